@@ -1,9 +1,8 @@
 //! Which files make up a project.
 
-use std::io::ErrorKind;
+use std::path::Path;
 
-use walkdir::{DirEntry, WalkDir};
-
+use super::listing::{Entry, inside};
 use super::{BUILD_PROFILE, Module, Project, ProjectError};
 
 /// Joins a relative path to a folder and resolves `.` and `..`. None if it is absolute or leaves the project.
@@ -38,29 +37,38 @@ pub fn is_source(path: &str) -> bool {
 impl Project {
     /// The files under a folder, sorted, without build output and tools' caches. Links are followed.
     pub fn files(&self, dir: &str) -> Result<Vec<String>, ProjectError> {
-        let top = self.locate(dir);
         let mut found = Vec::new();
-        let walk = WalkDir::new(&top).follow_links(true).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_generated(entry)) {
-            let entry = match entry {
-                Ok(entry) => entry,
-                // A link to nowhere, or back to one of its own parents, adds no file.
-                Err(error) if error.io_error().is_none_or(|cause| cause.kind() == ErrorKind::NotFound) => continue,
-                Err(error) => {
-                    let path = error.path().unwrap_or(&top).to_owned();
-                    return Err(ProjectError::Io { path, source: error.into() });
-                }
-            };
-            if entry.file_type().is_file() {
-                let relative = entry.path().strip_prefix(&self.root).unwrap_or(entry.path());
-                let Some(name) = relative.to_str() else {
-                    let reason = "the file's name is not Unicode; rename it".to_owned();
-                    return Err(ProjectError::Invalid { path: entry.into_path(), reason });
-                };
-                found.push(name.replace(std::path::MAIN_SEPARATOR, "/"));
+        self.walk(dir, &mut found)?;
+        Ok(found)
+    }
+
+    fn walk(&self, dir: &str, found: &mut Vec<String>) -> Result<(), ProjectError> {
+        let listing = self.listing(dir)?;
+        for entry in listing.iter() {
+            let path = inside(dir, &entry.name);
+            match entry.is_folder {
+                _ if !entry.is_unicode => return Err(self.invalid(&path, "the name is not Unicode; rename it")),
+                _ if self.is_generated(&path, entry, &listing)? => {}
+                true => self.walk(&path, found)?,
+                false => found.push(path),
             }
         }
-        Ok(found)
+        Ok(())
+    }
+
+    fn is_generated(&self, path: &str, entry: &Entry, beside: &[Entry]) -> Result<bool, ProjectError> {
+        let has = |entries: &[Entry], name: &str| entries.iter().any(|it| it.name == name && !it.is_folder);
+        Ok(match &*entry.name {
+            ".git" | ".svn" | ".idea" | ".hvigor" | ".preview" | ".cxx" | ".test" | "node_modules" => true,
+            "build" if entry.is_folder && has(beside, BUILD_PROFILE) => true,
+            _ if entry.is_link => is_listed_elsewhere(&self.locate(path)),
+            // Output of an earlier run or instrumentation, left inside the project.
+            _ if entry.is_folder => {
+                let held = self.listing(path)?;
+                has(&held, "hapscope-probes.json") || has(&held, "steps.jsonl")
+            }
+            _ => false,
+        })
     }
 
     /// A module's app code: the sources under `src/main`.
@@ -72,21 +80,11 @@ impl Project {
     }
 }
 
-fn is_generated(entry: &DirEntry) -> bool {
-    let has_beside = |name: &str| entry.path().with_file_name(name).is_file();
-    match entry.file_name().to_str() {
-        Some(".git" | ".svn" | ".idea" | ".hvigor" | ".preview" | ".cxx" | ".test" | "node_modules") => true,
-        Some("build") => entry.file_type().is_dir() && has_beside(BUILD_PROFILE),
-        // Output of an earlier run or instrumentation, left inside the project.
-        _ if entry.file_type().is_dir() && !entry.path_is_symlink() => {
-            ["hapscope-probes.json", "steps.jsonl"].iter().any(|marker| entry.path().join(marker).is_file())
-        }
-        // ohpm links each local package into `oh_modules`; its files are listed once, where they really are.
-        _ => entry.path_is_symlink() && is_link_to_module(entry),
-    }
-}
-
-fn is_link_to_module(entry: &DirEntry) -> bool {
-    let is_installed = |path: &std::path::Path| path.iter().any(|part| part == "oh_modules");
-    is_installed(entry.path()) && entry.path().canonicalize().is_ok_and(|target| !is_installed(&target))
+/// Whether a link leads back to a folder that it was reached through, or is one by which ohpm puts a local package
+/// into `oh_modules`. Such files are listed once, where they really are.
+fn is_listed_elsewhere(link: &Path) -> bool {
+    let Ok(target) = link.canonicalize() else { return true };
+    let is_installed = |path: &Path| path.iter().any(|part| part == "oh_modules");
+    (is_installed(link) && !is_installed(&target))
+        || link.ancestors().skip(1).any(|above| above.canonicalize().is_ok_and(|above| above == target))
 }

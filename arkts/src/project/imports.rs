@@ -30,8 +30,8 @@ impl Project {
 
     /// The source file at a path that may lack its extension, or name a folder with an index.
     pub(super) fn source_at(&self, path: &str) -> Option<String> {
-        let endings = [".ets", ".ts", ".js", "", "/index.ets", "/Index.ets", "/index.ts", "/Index.ts", "/index.js"];
-        endings.iter().map(|ending| format!("{path}{ending}")).find(|file| self.locate(file).is_file())
+        let endings = [".ets", ".ts", ".js", "", "/index.ets", "/index.ts", "/index.js"];
+        endings.iter().find_map(|ending| self.file_at([path, ending].concat().trim_start_matches('/')))
     }
 
     fn package_main(&self, dir: &str) -> Option<String> {

@@ -4,6 +4,7 @@
 
 mod files;
 mod imports;
+mod listing;
 mod module;
 #[cfg(test)]
 mod tests;
@@ -35,7 +36,7 @@ pub enum ProjectError {
     Invalid { path: PathBuf, reason: String },
 }
 
-/// A project on disk. Nothing here writes to it.
+/// A project on disk. Nothing here writes to it, and a file that is added after it was opened may not be seen.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Project {
@@ -48,6 +49,7 @@ pub struct Project {
     pub modules: Vec<Module>,
     /// The folders of the local packages that the root's `oh-package.json5` names.
     dependencies: BTreeMap<String, String>,
+    listings: listing::Listings,
 }
 
 impl Project {
@@ -69,6 +71,7 @@ impl Project {
             compatible_api: None,
             modules: Vec::new(),
             dependencies: BTreeMap::new(),
+            listings: listing::Listings::default(),
         };
         project.app = project.json(APP_MANIFEST)?.get("app").cloned().unwrap_or_default();
         let bundle = project.app["bundleName"].as_str().filter(|name| !name.is_empty());
@@ -106,7 +109,9 @@ impl Project {
 
     /// Where a file of the project is on disk.
     pub fn locate(&self, path: &str) -> PathBuf {
-        path.split('/').filter(|part| !part.is_empty()).fold(self.root.clone(), |full, part| full.join(part))
+        let mut full = self.root.clone();
+        full.extend(path.split('/').filter(|part| !part.is_empty()));
+        full
     }
 
     /// Reads a text file, whatever its encoding.

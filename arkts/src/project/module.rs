@@ -64,6 +64,8 @@ pub struct Module {
     pub widget_pages: Vec<String>,
     /// A warning for each file that its manifests name but that is not there. A build plugin may generate it.
     pub missing: Vec<String>,
+    /// The first of those warnings that is of a page. No plugin generates one, and the app cannot be built without it.
+    pub missing_page: Option<String>,
     pub(super) package: String,
     pub(super) main: Option<String>,
     pub(super) dependencies: BTreeMap<String, String>,
@@ -123,6 +125,7 @@ impl Module {
             routes: Vec::new(),
             widget_pages: Vec::new(),
             missing: Vec::new(),
+            missing_page: None,
         };
         let (abilities, extensions) =
             (list(&module.manifest["abilities"]), list(&module.manifest["extensionAbilities"]));
@@ -179,7 +182,9 @@ impl Module {
                 }
                 None => {
                     let expected = self.path(&format!("src/main/ets/{name}.ets"));
-                    self.missing.push(format!("{path}: the page `{name}` is listed, but {expected} does not exist"));
+                    let warning = format!("{path}: the page `{name}` is listed, but {expected} does not exist");
+                    self.missing_page.get_or_insert_with(|| warning.clone());
+                    self.missing.push(warning);
                 }
             }
         }

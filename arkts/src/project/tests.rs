@@ -64,6 +64,26 @@ fn imports_resolve_through_local_packages() {
 }
 
 #[test]
+fn an_import_in_the_wrong_letter_case_names_the_file_as_the_disk_spells_it() {
+    let (_dir, project) = open("", None);
+    let resolved = project.unwrap().resolve_import("my phone/src/main/ets/Main.ets", "./Pages/index");
+    assert_eq!(resolved.as_deref(), Some("my phone/src/main/ets/pages/Index.ets"));
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_but_not_in_circles() {
+    let (dir, _) = open("", None);
+    let code = dir.path().join("my phone/src/main/ets");
+    for (link, target) in [("up", ".."), ("nowhere", "gone"), ("same", "pages")] {
+        std::os::unix::fs::symlink(target, code.join(link)).unwrap();
+    }
+    let files = Project::open(dir.path()).unwrap().files("my phone/src/main/ets").unwrap();
+    let names: Vec<_> = files.iter().map(|file| file.rsplit_once("ets/").unwrap().1).collect();
+    assert_eq!(names, ["Main.ets", "pages/Index.ets", "same/Index.ets"]);
+}
+
+#[test]
 fn a_bad_project_is_refused_with_the_file_and_the_cause() {
     let deep = "[".repeat(100_000);
     for (path, content, expected) in [
