@@ -67,6 +67,7 @@ impl Instrumenter {
             out: Instrumented::empty(project),
         };
         let originals = pass.read_sources()?;
+        pass.analysis.expect_bytes(originals.values().map(String::len).sum());
         with_deep_stack(|| {
             originals.iter().for_each(|(path, text)| pass.file(path, text, &originals));
             let patterns = [&pass.include, &pass.exclude, &by_name[0].0, &by_name[1].0];
@@ -202,5 +203,5 @@ impl<'a> Pass<'a> {
 /// SHA-256, in hexadecimal.
 pub(crate) fn hash<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
     let digest = parts.into_iter().fold(Sha256::new(), |hasher, part| hasher.chain_update(part)).finalize();
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
+    digest.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|half| char::from_digit(half.into(), 16)).collect()
 }

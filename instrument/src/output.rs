@@ -1,6 +1,6 @@
 //! Writes an instrumented project: as a copy for DevEco Studio, or as a source package for the virtual device.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -74,17 +74,20 @@ impl Instrumented {
         // The probe map goes first: it marks the folder as ours, even if the rest is never finished.
         write_file(&dir.join(SourceMaps::FILE_NAME), |out| self.maps.write(out))?;
         write_file(&dir.join(ORIGINALS), |out| Ok(serde_json::to_writer(out, &self.originals)?))?;
-        let mut made = "";
-        for path in files.iter().filter(|path| !self.changed.contains_key(*path)) {
-            let (from, to) = (self.project.locate(path), dir.join(path));
-            if std::mem::replace(&mut made, parent(path)) != parent(path) {
-                fs::create_dir_all(dir.join(made)).map_err(InstrumentError::io(&to))?;
+        let paths: BTreeSet<&str> = files.iter().chain(self.changed.keys()).map(String::as_str).collect();
+        let mut made = HashSet::from([""]);
+        for path in paths {
+            let to = dir.join(path);
+            make_folder(dir, parent(path), &mut made).map_err(InstrumentError::io(&to))?;
+            match self.text(path) {
+                Some(text) => fs::write(&to, text).map_err(InstrumentError::io(&to))?,
+                None => {
+                    let from = self.project.locate(path);
+                    fs::copy(&from, &to).map_err(InstrumentError::io(&from))?;
+                }
             }
-            fs::copy(&from, &to).map_err(InstrumentError::io(&from))?;
         }
-        self.changed
-            .iter()
-            .try_for_each(|(path, text)| write_file(&dir.join(path), |out| out.write_all(text.as_bytes())))
+        Ok(())
     }
 
     /// Writes the source package that the virtual device installs.
@@ -151,10 +154,19 @@ pub fn plain_package(project: &Project, file: &Path) -> Result<(), InstrumentErr
     Instrumented::empty(project).write_package(file)
 }
 
+/// Makes a folder and those above it, asking the disk once for each.
+fn make_folder<'a>(top: &Path, folder: &'a str, made: &mut HashSet<&'a str>) -> io::Result<()> {
+    if made.insert(folder) {
+        make_folder(top, parent(folder), made)?;
+        fs::create_dir_all(top.join(folder))?;
+    }
+    Ok(())
+}
+
 fn write_file(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<(), InstrumentError> {
     let attempt = || {
         fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let mut out = BufWriter::new(File::create(path)?);
+        let mut out = BufWriter::with_capacity(1 << 16, File::create(path)?);
         write(&mut out)?;
         out.flush()
     };

@@ -21,9 +21,7 @@ pub(super) struct ProjectApp {
 impl ProjectApp {
     pub fn prepare(folder: &Path, args: &TargetArgs, settings: &Settings) -> Result<Prepared> {
         let project = Project::open(folder).map_err(Error::input)?;
-        // A build plugin may generate a route or a profile, so the lack of those is only a warning.
-        let mut missing = project.modules.iter().flat_map(|module| &module.missing);
-        if let Some(cause) = missing.find(|cause| cause.contains(": the page `")) {
+        if let Some(cause) = project.modules.iter().find_map(|module| module.missing_page.as_ref()) {
             return Err(Error::Input(format!("{}: {cause}", folder.display())));
         }
         let copy = if args.no_probes {

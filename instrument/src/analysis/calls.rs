@@ -20,13 +20,15 @@ impl CallGraph {
         let facts = values.facts;
         let mut graph =
             Self { direct: vec![Vec::new(); facts.units.len()], handed: vec![Vec::new(); facts.units.len()] };
+        let mut flows = Vec::new();
         for (index, unit) in facts.units.iter().enumerate() {
             if let Some(parent) = unit.parent.filter(|_| unit.is_inline) {
                 graph.direct[parent.0 as usize].push(UnitId(index as u32));
             }
             for &mention in &unit.mentions {
-                let flows = values.of(mention);
-                for flow in flows.iter() {
+                flows.clear();
+                values.add(mention, &mut flows);
+                for flow in &flows {
                     let edges = if flow.origin.is_some() { &mut graph.handed[index] } else { &mut graph.direct[index] };
                     match flow.value {
                         Value::Function(target) => edges.push(target),
@@ -43,9 +45,11 @@ impl CallGraph {
             }
         }
         for call in &facts.calls {
-            for flow in values.of(call.callee).iter() {
+            flows.clear();
+            values.add(call.callee, &mut flows);
+            for flow in &flows {
                 let Value::Class(class) = flow.value else { continue };
-                let construction = values.lineage(class).flat_map(|class| &facts.class(class).construction);
+                let construction = values.links.lineage(class).flat_map(|class| &facts.class(class).construction);
                 graph.direct[call.unit.0 as usize].extend(construction);
             }
         }

@@ -110,8 +110,10 @@ impl Mapper<'_, '_> {
             self.labels(term).into_iter().for_each(|text| add_once(&mut constants.strings, text));
             for flow in self.values.of(term).iter() {
                 match flow.value {
-                    Value::Number(number) if with_length => add_once(&mut constants.lengths, number as u32),
-                    Value::Number(number) if number.is_finite() => add_once(&mut constants.numbers, number),
+                    Value::Number(bits) if with_length => add_once(&mut constants.lengths, f64::from_bits(bits) as u32),
+                    Value::Number(bits) if f64::from_bits(bits).is_finite() => {
+                        add_once(&mut constants.numbers, f64::from_bits(bits));
+                    }
                     _ => {}
                 }
             }

@@ -117,7 +117,7 @@ impl Collector<'_> {
 
     pub fn declare(&mut self, name: &str, value: TermId) {
         let name = self.facts.intern(name);
-        self.facts.variables.entry((self.unit, name)).or_default().push(value);
+        self.facts.variables.entry((self.unit, name)).or_insert_with(|| Vec::with_capacity(1)).push(value);
     }
 
     fn export(&mut self, name: &str, value: TermId) {
@@ -131,7 +131,9 @@ impl Collector<'_> {
             Pat::Ident(binding) => {
                 let typed = self.of_type(binding.type_ann.as_deref());
                 self.declare(&binding.sym, value);
-                self.declare(&binding.sym, typed);
+                if typed != NOTHING {
+                    self.declare(&binding.sym, typed);
+                }
             }
             Pat::Assign(default) => {
                 let fallback = self.term(&default.right);

@@ -125,7 +125,7 @@ impl Collector<'_> {
             return;
         };
         for &(name, value) in fields {
-            match &**self.facts.text(name) {
+            match self.facts.text(name) {
                 "text" | "title" | "label" | "content" => element.text = value,
                 "placeholder" => element.placeholder = value,
                 _ => {}

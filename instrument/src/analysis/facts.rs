@@ -131,10 +131,39 @@ pub(super) struct Element {
     pub handlers: Vec<(Name, TermId)>,
 }
 
+/// Texts, each kept once.
+#[derive(Default)]
+pub(super) struct Names {
+    texts: Vec<Rc<str>>,
+    by_text: FxHashMap<Rc<str>, Name>,
+}
+
+impl Names {
+    pub fn intern(&mut self, text: &str) -> Name {
+        self.find(text).unwrap_or_else(|| {
+            let (name, text) = (Name(self.count()), Rc::<str>::from(text));
+            self.texts.push(text.clone());
+            self.by_text.insert(text, name);
+            name
+        })
+    }
+
+    pub fn find(&self, text: &str) -> Option<Name> {
+        self.by_text.get(text).copied()
+    }
+
+    pub fn text(&self, name: Name) -> &str {
+        &self.texts[name.0 as usize]
+    }
+
+    pub fn count(&self) -> u32 {
+        self.texts.len() as u32
+    }
+}
+
 /// Everything that was collected from a project.
 pub(super) struct Facts {
-    names: Vec<Rc<str>>,
-    name_ids: FxHashMap<Rc<str>, Name>,
+    pub names: Names,
     file_ids: FxHashMap<String, FileId>,
     pub terms: Vec<Term>,
     pub units: Vec<Unit>,
@@ -160,8 +189,7 @@ pub(super) struct Facts {
 impl Default for Facts {
     fn default() -> Self {
         Self {
-            names: Vec::new(),
-            name_ids: FxHashMap::default(),
+            names: Names::default(),
             file_ids: FxHashMap::default(),
             terms: vec![Term::Unknown, Term::Either(Box::new([]))],
             units: Vec::new(),
@@ -182,21 +210,11 @@ impl Default for Facts {
 
 impl Facts {
     pub fn intern(&mut self, text: &str) -> Name {
-        self.name(text).unwrap_or_else(|| {
-            let (name, text) = (Name(self.names.len() as u32), Rc::<str>::from(text));
-            self.names.push(text.clone());
-            self.name_ids.insert(text, name);
-            name
-        })
+        self.names.intern(text)
     }
 
-    /// None if the source never says it.
-    pub fn name(&self, text: &str) -> Option<Name> {
-        self.name_ids.get(text).copied()
-    }
-
-    pub fn text(&self, name: Name) -> &Rc<str> {
-        &self.names[name.0 as usize]
+    pub fn text(&self, name: Name) -> &str {
+        self.names.text(name)
     }
 
     pub fn add(&mut self, term: Term) -> TermId {
@@ -237,10 +255,10 @@ impl Facts {
         SourcePosition { file: self.file(self.unit(unit).file).path.clone(), line, column }
     }
 
-    /// The unit that declares the variable which `from` knows by this name.
-    pub fn declaring(&self, from: UnitId, name: Name) -> Option<UnitId> {
+    /// The unit that declares the variable which `from` knows by this name, and the variable's values.
+    pub fn declaring(&self, from: UnitId, name: Name) -> Option<(UnitId, &[TermId])> {
         std::iter::successors(Some(from), |&unit| self.unit(unit).parent)
-            .find(|&unit| self.variables.contains_key(&(unit, name)))
+            .find_map(|unit| Some((unit, &self.variables.get(&(unit, name))?[..])))
     }
 
     /// Files the assignments, now that every declaration is known.
@@ -248,7 +266,7 @@ impl Facts {
         for (target, value) in std::mem::take(&mut self.assignments) {
             match *self.term(target) {
                 Term::Variable(from, name) => {
-                    if let Some(unit) = self.declaring(from, name) {
+                    if let Some((unit, _)) = self.declaring(from, name) {
                         self.variables.entry((unit, name)).or_default().push(value);
                     }
                 }

@@ -9,6 +9,7 @@ mod code_map;
 mod collect;
 mod collect_ui;
 mod facts;
+mod links;
 mod navigation;
 mod terms;
 mod values;
@@ -29,6 +30,13 @@ impl<'a> Analysis<'a> {
         Self { project, facts: Facts::default() }
     }
 
+    /// Makes room for the facts of so much source. A list that grows by doubling leaves its old copies behind.
+    pub fn expect_bytes(&mut self, bytes: usize) {
+        self.facts.terms.reserve(bytes / 8);
+        self.facts.units.reserve(bytes / 128);
+        self.facts.calls.reserve(bytes / 64);
+    }
+
     pub fn add(&mut self, source: &Source<'_>, anchors: &Anchors) {
         collect::file(self.project, &mut self.facts, source, anchors);
     }
@@ -36,8 +44,10 @@ impl<'a> Analysis<'a> {
     pub fn finish(mut self) -> (CodeMap, StaticGraph) {
         self.add_package_indexes();
         self.facts.link();
-        let mut values = values::Values::new(&self.facts);
+        let links = links::Links::of(&self.facts);
+        let mut values = values::Values::new(&self.facts, &links);
         let calls = calls::CallGraph::build(&mut values);
+        values.follow_constants();
         let strings = self.project.string_resources();
         let navigation = navigation::Navigation::build(self.project, &strings, &mut values, &calls);
         (code_map::build(strings, &mut values, &calls, &navigation), navigation.graph)

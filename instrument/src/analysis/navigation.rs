@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::CallGraph;
 use super::facts::{ClassId, Facts, NavigationCall, Term, TermId, UnitId};
-use super::values::{Flow, Value, Values};
+use super::values::{Flow, Value, Values, collected};
 
 /// How an API names its target.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -153,16 +153,18 @@ impl Builder<'_, '_> {
     /// All the code of a class, starting with the first of the methods in `leading` that it has.
     fn class_units(&mut self, class: ClassId, leading: &[&str]) -> Vec<UnitId> {
         let facts = self.values.facts;
-        let methods = leading.iter().filter_map(|name| facts.members.get(&(class, facts.name(name)?))).flatten();
+        let methods = leading.iter().filter_map(|name| facts.members.get(&(class, facts.names.find(name)?))).flatten();
         let first =
             methods.filter_map(|&term| if let Term::Function(unit) = facts.term(term) { Some(*unit) } else { None });
-        first.chain(self.values.lineage(class).flat_map(|class| facts.class(class).units.iter().copied())).collect()
+        first
+            .chain(self.values.links.lineage(class).flat_map(|class| facts.class(class).units.iter().copied()))
+            .collect()
     }
 
     fn exported(&mut self, file: &str, name: &str) -> Vec<Value> {
         let facts = self.values.facts;
-        let flows = facts.find_file(file).zip(facts.name(name)).map(|(file, name)| self.values.export(file, name));
-        flows.unwrap_or_default().iter().map(|flow| flow.value.clone()).collect()
+        let Some((file, name)) = facts.find_file(file).zip(facts.names.find(name)) else { return Vec::new() };
+        collected(|out| self.values.export(file, name, out)).iter().map(|flow| flow.value).collect()
     }
 
     fn page_units(&mut self, path: &str) -> Vec<UnitId> {
@@ -273,7 +275,7 @@ impl Builder<'_, '_> {
         let facts = self.values.facts;
         let callee = self.values.of(call.callee);
         let is_from = |owner: &str| {
-            callee.iter().any(|flow| matches!(flow.value, Value::Foreign(name) if &**facts.text(name) == owner))
+            callee.iter().any(|flow| matches!(flow.value, Value::Foreign(name) if facts.text(name) == owner))
         };
         match call.via.as_str() {
             "push" | "replace" => is_from("router"),
@@ -287,13 +289,16 @@ impl Builder<'_, '_> {
         let flows = match route.field() {
             _ if route == Route::Ability => self.wanted(call.argument),
             Some(field) => self.values.field(call.argument, field),
-            None => self.values.of(call.argument).to_vec(),
+            None => self.values.of(call.argument),
         };
         let mut targets = Vec::new();
         for Flow { value, origin } in flows {
             match value {
-                Value::Text(name) if name.is_empty() => {}
-                Value::Text(name) => targets.push((Some(self.node_for(call, route, &name)), origin)),
+                Value::Text(name) if self.values.text(name).is_empty() => {}
+                Value::Text(name) => {
+                    let name = self.values.text(name).to_owned();
+                    targets.push((Some(self.node_for(call, route, &name)), origin));
+                }
                 Value::Ran(_) => {}
                 _ => targets.push((None, origin)),
             }
@@ -307,17 +312,18 @@ impl Builder<'_, '_> {
     /// What each `Want` asks for: another bundle, else one of the app's abilities, else an action or an address.
     fn wanted(&mut self, want: TermId) -> Vec<Flow> {
         let bundle = self.project.bundle.as_str();
-        self.values.each(want, |values, want| {
+        let asked = |values: &mut Values<'_>, want: Value| {
             let [bundles, abilities, actions, uris] = ["bundleName", "abilityName", "action", "uri"].map(|field| {
                 let flows = values.property(want, field).into_iter();
                 flows.filter(|flow| !matches!(flow.value, Value::Ran(_))).collect::<Vec<_>>()
             });
-            let is_other = |flow: &Flow| matches!(&flow.value, Value::Text(name) if &**name != bundle);
+            let is_other = |flow: &Flow| matches!(flow.value, Value::Text(name) if values.text(name) != bundle);
             if !bundles.is_empty() && bundles.iter().all(is_other) {
                 return bundles;
             }
             [abilities, actions, uris].into_iter().find(|flows| !flows.is_empty()).unwrap_or_default()
-        })
+        };
+        collected(|out| self.values.each(want, out, |values, want, out| out.extend(asked(values, want))))
     }
 
     fn node_for(&mut self, call: &NavigationCall, route: Route, written: &str) -> usize {
@@ -373,9 +379,9 @@ fn texts(values: &mut Values<'_>, term: TermId) -> Vec<String> {
 pub(super) fn labels(values: &mut Values<'_>, strings: &Strings, term: TermId) -> Vec<String> {
     let mut found: Vec<String> = Vec::new();
     for flow in values.of(term).iter() {
-        let texts = match &flow.value {
-            Value::Text(text) => &[text.to_string()][..],
-            Value::Resource(name) => strings.get(&**values.facts.text(*name)).map_or(&[][..], Vec::as_slice),
+        let texts = match flow.value {
+            Value::Text(text) => &[values.text(text).to_owned()][..],
+            Value::Resource(name) => strings.get(values.text(name)).map_or(&[][..], Vec::as_slice),
             _ => continue,
         };
         for text in texts {

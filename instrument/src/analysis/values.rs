@@ -1,20 +1,25 @@
 //! What a term may stand for: the union of all that can flow into it, in any order of execution.
 
-use std::rc::Rc;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facts::{ClassId, Facts, FileId, Name, Term, TermId, UnitId};
+use super::facts::{ClassId, Facts, FileId, Name, Names, Term, TermId, UnitId};
+use super::links::{Holder, Links};
 
 /// Past these, the answer includes [`Value::Unknown`].
 const MAX_VALUES: usize = 500;
 const MAX_DEPTH: usize = 100;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Value {
     Unknown,
-    Text(Rc<str>),
-    Number(f64),
+    /// Some text or number, while [constants are not followed](Values::follow_constants).
+    Constant,
+    /// [`Values::text`] spells it.
+    Text(Name),
+    /// The bits of an `f64`.
+    Number(u64),
     Resource(Name),
     Function(UnitId),
     Class(ClassId),
@@ -29,13 +34,17 @@ pub(super) enum Value {
 }
 
 /// A value, and the unit that first passed it as an argument, if any did. That tells apart the callers of a wrapper.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Flow {
     pub value: Value,
     pub origin: Option<UnitId>,
 }
 
-pub(super) type Flows = Rc<[Flow]>;
+impl From<Value> for Flow {
+    fn from(value: Value) -> Self {
+        Self { value, origin: None }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
@@ -46,295 +55,272 @@ enum Key {
     Term(TermId),
 }
 
+/// Most questions add their answer to a list that the caller gives, which spares an allocation for each term.
 pub(super) struct Values<'a> {
     pub facts: &'a Facts,
-    /// An entry that is being worked out is empty, which ends cycles.
-    known: FxHashMap<Key, Flows>,
+    pub links: &'a Links,
+    /// Ranges of `answers`. An entry that is being worked out is empty, which ends cycles.
+    known: FxHashMap<Key, Range<u32>>,
+    answers: Vec<Flow>,
+    seen: FxHashSet<Flow>,
     depth: usize,
-    /// The calls of each function, as indexes into [`Facts::calls`].
-    callers: FxHashMap<UnitId, Vec<usize>>,
-    /// What components are given, and what code outside a class stores in its fields.
-    given: FxHashMap<(ClassId, Name), Vec<(UnitId, TermId)>>,
-    stored: FxHashMap<(Holder, Name), Vec<TermId>>,
-    parents: FxHashMap<ClassId, ClassId>,
-    children: FxHashMap<ClassId, Vec<ClassId>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Holder {
-    Class(ClassId),
-    Literal(TermId),
-}
-
-fn plain(value: Value) -> Vec<Flow> {
-    vec![Flow { value, origin: None }]
-}
-
-fn from(origin: Option<UnitId>, flows: &[Flow]) -> impl Iterator<Item = Flow> + '_ {
-    flows.iter().map(move |flow| Flow { value: flow.value.clone(), origin: flow.origin.or(origin) })
+    /// The texts that concatenation has made; none while constants are not followed.
+    joined: Option<Names>,
 }
 
 impl<'a> Values<'a> {
-    /// Works out who calls whom without following arguments, so that later answers can follow them.
-    pub fn new(facts: &'a Facts) -> Self {
-        let (known, callers, given, stored, parents, children) = Default::default();
-        let mut values = Self { facts, known, depth: 0, callers, given, stored, parents, children };
-        for (child, class) in (0..).map(ClassId).zip(&facts.classes) {
-            let candidates = class.parent.map(|parent| values.of(parent)).unwrap_or_default();
-            if let Some(&Flow { value: Value::Class(parent), .. }) = candidates.first() {
-                values.parents.insert(child, parent);
-                values.children.entry(parent).or_default().push(child);
-            }
-        }
-        values.known.clear();
-        let (mut callers, mut given, mut stored) =
-            (values.callers.clone(), values.given.clone(), values.stored.clone());
-        for (index, call) in facts.calls.iter().enumerate() {
-            for flow in values.of(call.callee).iter() {
-                match (&flow.value, call.arguments.first().map(|&first| facts.term(first))) {
-                    (&Value::Function(unit), _) => callers.entry(unit).or_default().push(index),
-                    (&Value::Class(class), Some(Term::Object(fields))) if facts.class(class).is_struct => {
-                        fields.iter().for_each(|&(name, value)| {
-                            given.entry((class, name)).or_default().push((call.unit, value))
-                        });
-                    }
-                    (&Value::Class(class), _) => {
-                        let constructor = values.lineage(class).find_map(|class| facts.class(class).constructor);
-                        constructor.into_iter().for_each(|unit| callers.entry(unit).or_default().push(index));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        for (&name, stores) in &facts.stores {
-            for &(object, value) in stores {
-                for holder in values.of(object).iter().filter_map(|flow| holder(&flow.value)) {
-                    stored.entry((holder, name)).or_default().push(value);
-                }
-            }
-        }
-        Self { known: FxHashMap::default(), callers, given, stored, ..values }
+    pub fn new(facts: &'a Facts, links: &'a Links) -> Self {
+        let (known, answers, seen) = Default::default();
+        Self { facts, links, known, answers, seen, depth: 0, joined: None }
     }
 
-    /// A class and those that it derives from.
-    pub fn lineage(&self, class: ClassId) -> impl Iterator<Item = ClassId> + '_ {
-        std::iter::successors(Some(class), |class| self.parents.get(class).copied()).take(32)
+    /// Tells texts and numbers apart from here on. Who calls whom does not depend on them, and they are most values.
+    pub fn follow_constants(&mut self) {
+        self.known.clear();
+        self.answers.clear();
+        self.joined = Some(Names::default());
     }
 
-    pub fn of(&mut self, term: TermId) -> Flows {
+    pub fn text(&self, name: Name) -> &str {
+        match self.joined.as_ref().zip(name.0.checked_sub(self.facts.names.count())) {
+            Some((joined, index)) => joined.text(Name(index)),
+            None => self.facts.text(name),
+        }
+    }
+
+    pub fn of(&mut self, term: TermId) -> Vec<Flow> {
+        collected(|out| self.add(term, out))
+    }
+
+    pub fn field(&mut self, object: TermId, name: &str) -> Vec<Flow> {
+        collected(|out| self.each(object, out, |values, value, out| out.extend(values.property(value, name))))
+    }
+
+    /// The values of a property whose name the source may never mention.
+    pub fn property(&mut self, object: Value, name: &str) -> Vec<Flow> {
+        match self.facts.names.find(name) {
+            Some(name) => collected(|out| self.member(object, name, out)),
+            None if matches!(object, Value::Literal(_)) => Vec::new(),
+            None => vec![Value::Unknown.into()],
+        }
+    }
+
+    pub fn add(&mut self, term: TermId, out: &mut Vec<Flow>) {
         let facts = self.facts;
         let value = match *facts.term(term) {
             Term::Unknown => Value::Unknown,
-            Term::Text(name) => Value::Text(facts.text(name).clone()),
-            Term::Number(number) => Value::Number(number),
+            Term::Text(_) | Term::Number(_) | Term::Resource(_) | Term::Concat(..) if self.joined.is_none() => {
+                Value::Constant
+            }
+            Term::Text(name) => Value::Text(name),
+            Term::Number(number) => Value::Number(number.to_bits()),
             Term::Resource(name) => Value::Resource(name),
             Term::Foreign(name) => Value::Foreign(name),
             Term::Function(unit) => Value::Function(unit),
             Term::Class(class) => Value::Class(class),
             Term::Object(_) | Term::Array(_) => Value::Literal(term),
+            Term::Either(ref terms) if terms.is_empty() => return,
             Term::Import(file, None) => Value::Exports(file),
-            Term::Import(file, Some(name)) => return self.export(file, name),
+            Term::Import(file, Some(name)) => return self.export(file, name, out),
             Term::Variable(from, name) => match facts.declaring(from, name) {
-                Some(unit) => {
-                    return self
-                        .remember(Key::Variable(unit, name), |values| values.all(&facts.variables[&(unit, name)]));
+                Some((unit, terms)) => {
+                    return self.remember(Key::Variable(unit, name), out, |values, out| values.all(terms, out));
                 }
                 None => Value::Foreign(name),
             },
-            _ => return self.remember(Key::Term(term), |values| values.compound(term)),
+            Term::InstanceOf(class) if let Term::Class(class) = *facts.term(class) => Value::Instance(class),
+            _ => return self.remember(Key::Term(term), out, |values, out| values.compound(term, out)),
         };
-        plain(value).into()
+        out.push(value.into());
     }
 
-    fn remember(&mut self, key: Key, work_out: impl FnOnce(&mut Self) -> Vec<Flow>) -> Flows {
-        if let Some(flows) = self.known.get(&key) {
-            return flows.clone();
+    fn remember(&mut self, key: Key, out: &mut Vec<Flow>, work_out: impl FnOnce(&mut Self, &mut Vec<Flow>)) {
+        if let Some(known) = self.known.get(&key) {
+            return out.extend_from_slice(&self.answers[known.start as usize..known.end as usize]);
         }
         if self.depth == MAX_DEPTH {
-            return plain(Value::Unknown).into();
+            return out.push(Value::Unknown.into());
         }
-        self.known.insert(key, Flows::default());
+        // A cycle through the term that was asked about also passes a variable, a member or a result, and ends there.
+        let is_outermost = matches!(key, Key::Term(_)) && self.depth == 0;
+        if !is_outermost {
+            self.known.insert(key, 0..0);
+        }
+        let start = out.len();
         self.depth += 1;
-        let mut flows: Vec<Flow> = Vec::new();
-        for flow in work_out(self) {
-            if flows.len() == MAX_VALUES {
-                flows.extend(plain(Value::Unknown));
+        work_out(self, out);
+        self.depth -= 1;
+        self.drop_repeats(out, start);
+        if !is_outermost {
+            let first = self.answers.len() as u32;
+            self.answers.extend_from_slice(&out[start..]);
+            self.known.insert(key, first..self.answers.len() as u32);
+        }
+    }
+
+    fn drop_repeats(&mut self, out: &mut Vec<Flow>, start: usize) {
+        let (is_short, mut end) = (out.len() - start <= 16, start);
+        if !is_short {
+            self.seen.clear();
+        }
+        for index in start..out.len() {
+            let flow = out[index];
+            if end - start == MAX_VALUES {
+                (out[end], end) = (Value::Unknown.into(), end + 1);
                 break;
             }
-            if !flows.contains(&flow) {
-                flows.push(flow);
+            if if is_short { !out[start..end].contains(&flow) } else { self.seen.insert(flow) } {
+                (out[end], end) = (flow, end + 1);
             }
         }
-        self.depth -= 1;
-        let flows = Flows::from(flows);
-        // Only a term that others are built on is asked about twice, and that is cheap to work out again.
-        if matches!(key, Key::Term(_)) && flows.len() < 4 && self.depth == 0 {
-            self.known.remove(&key);
-        } else {
-            self.known.insert(key, flows.clone());
-        }
-        flows
+        out.truncate(end);
     }
 
-    fn all(&mut self, terms: &[TermId]) -> Vec<Flow> {
-        terms.iter().flat_map(|&term| self.of(term).to_vec()).collect()
+    fn all(&mut self, terms: &[TermId], out: &mut Vec<Flow>) {
+        terms.iter().for_each(|&term| self.add(term, out));
     }
 
-    fn compound(&mut self, term: TermId) -> Vec<Flow> {
+    fn passed_by(&mut self, unit: UnitId, term: TermId, out: &mut Vec<Flow>) {
+        let start = out.len();
+        self.add(term, out);
+        // Only code is credited to the unit that passed it, until constants are followed.
+        let is_credited = |flow: &&mut Flow| flow.origin.is_none() && flow.value != Value::Constant;
+        out[start..].iter_mut().filter(is_credited).for_each(|flow| flow.origin = Some(unit));
+    }
+
+    fn compound(&mut self, term: TermId, out: &mut Vec<Flow>) {
         let facts = self.facts;
         match *facts.term(term) {
-            Term::Either(ref terms) => self.all(terms),
-            Term::Initialised(unit, value) => [plain(Value::Ran(unit)), self.of(value).to_vec()].concat(),
-            Term::Parameter(unit, index) => {
-                let Some(calls) = self.callers.get(&unit).cloned() else { return plain(Value::Unknown) };
-                let arguments = calls.into_iter().map(|call| &facts.calls[call]);
-                let given = arguments.filter_map(|call| Some((call.unit, *call.arguments.get(index as usize)?)));
-                given
-                    .flat_map(|(caller, argument)| from(Some(caller), &self.of(argument)).collect::<Vec<_>>())
-                    .collect()
+            Term::Either(ref terms) => self.all(terms, out),
+            Term::Initialised(unit, value) => {
+                out.push(Value::Ran(unit).into());
+                self.add(value, out);
             }
-            Term::InstanceOf(class) => self.each(class, |_, value| match *value {
-                Value::Class(class) => plain(Value::Instance(class)),
-                Value::Foreign(name) if &**facts.text(name) == "NavPathStack" => plain(value.clone()),
-                _ => Vec::new(),
+            Term::Parameter(unit, index) => {
+                let Some(calls) = self.links.callers.get(&unit) else { return out.push(Value::Unknown.into()) };
+                for call in calls.iter().map(|&call| &facts.calls[call]) {
+                    call.arguments.get(index as usize).into_iter().for_each(|&it| self.passed_by(call.unit, it, out));
+                }
+            }
+            Term::InstanceOf(class) => self.each(class, out, |_, value, out| match value {
+                Value::Class(class) => out.push(Value::Instance(class).into()),
+                Value::Foreign(name) if facts.text(name) == "NavPathStack" => out.push(value.into()),
+                _ => {}
             }),
-            Term::Member(object, name) => self.each(object, |values, value| values.member(value, name)),
-            Term::Item(collection) => self.each(collection, Self::items),
-            Term::Result(callee) => self.result(callee),
-            Term::Concat(left, right) => self.concat(left, right),
-            _ => self.of(term).to_vec(),
+            Term::Member(object, name) => self.each(object, out, |values, value, out| values.member(value, name, out)),
+            Term::Item(collection) => self.each(collection, out, Self::items),
+            Term::Result(callee) => self.result(callee, out),
+            Term::Concat(left, right) => self.each(left, out, |values, head, out| {
+                values.each(right, out, |values, tail, out| out.push(values.concat(head, tail).into()));
+            }),
+            _ => self.add(term, out),
         }
     }
 
     /// Maps each value of a term to others, which inherit its origin.
-    pub fn each(&mut self, term: TermId, mut map: impl FnMut(&mut Self, &Value) -> Vec<Flow>) -> Vec<Flow> {
-        let mut found = Vec::new();
-        for flow in self.of(term).iter().filter(|flow| !matches!(flow.value, Value::Ran(_))) {
-            found.extend(from(flow.origin, &map(self, &flow.value)));
-            if found.len() > MAX_VALUES * 8 {
-                return [found, plain(Value::Unknown)].concat();
+    pub fn each(&mut self, term: TermId, out: &mut Vec<Flow>, mut map: impl FnMut(&mut Self, Value, &mut Vec<Flow>)) {
+        let start = out.len();
+        self.add(term, out);
+        let end = out.len();
+        for index in start..end {
+            let (Flow { value, origin }, mapped) = (out[index], out.len());
+            if !matches!(value, Value::Ran(_)) {
+                map(self, value, out);
+                out[mapped..].iter_mut().for_each(|flow| flow.origin = flow.origin.or(origin));
+            }
+            if out.len() - end > MAX_VALUES * 8 {
+                out.push(Value::Unknown.into());
+                break;
             }
         }
-        found
+        out.drain(start..end);
     }
 
-    pub fn field(&mut self, object: TermId, name: &str) -> Vec<Flow> {
-        self.each(object, |values, value| values.property(value, name))
-    }
-
-    /// The values of a property whose name the source may never mention.
-    pub fn property(&mut self, object: &Value, name: &str) -> Vec<Flow> {
-        match self.facts.name(name) {
-            Some(name) => self.member(object, name),
-            None if matches!(object, Value::Literal(_)) => Vec::new(),
-            None => plain(Value::Unknown),
-        }
-    }
-
-    pub fn member(&mut self, object: &Value, name: Name) -> Vec<Flow> {
-        let facts = self.facts;
-        match *object {
+    fn member(&mut self, object: Value, name: Name, out: &mut Vec<Flow>) {
+        match object {
             Value::Class(class) | Value::Instance(class) => {
-                self.remember(Key::Member(class, name), |values| values.class_member(class, name)).to_vec()
+                self.remember(Key::Member(class, name), out, |values, out| values.class_member(class, name, out));
             }
-            Value::Literal(literal) => match facts.term(literal) {
-                Term::Object(fields) => {
-                    let own = fields.iter().filter(|(field, _)| *field == name).map(|&(_, value)| value);
-                    let later = self.stored.get(&(Holder::Literal(literal), name)).into_iter().flatten().copied();
-                    self.all(&own.chain(later).collect::<Vec<_>>())
-                }
-                _ => plain(Value::Foreign(name)),
-            },
-            Value::Exports(file) => self.export(file, name).to_vec(),
-            Value::Foreign(_) => plain(object.clone()),
-            Value::Unknown => plain(Value::Unknown),
-            _ => plain(Value::Foreign(name)),
-        }
-    }
-
-    fn class_member(&mut self, class: ClassId, name: Name) -> Vec<Flow> {
-        let facts = self.facts;
-        if &**facts.text(name) == "super" {
-            return self.parents.get(&class).map(|&parent| plain(Value::Class(parent))).unwrap_or_default();
-        }
-        let derived = self.children.get(&class).into_iter().flatten().copied();
-        let family: Vec<ClassId> = self.lineage(class).chain(derived).collect();
-        let mut found = Vec::new();
-        for class in family {
-            let own = facts.members.get(&(class, name)).into_iter().flatten();
-            let terms: Vec<TermId> =
-                own.chain(self.stored.get(&(Holder::Class(class), name)).into_iter().flatten()).copied().collect();
-            found.extend(self.all(&terms));
-            for (unit, value) in self.given.get(&(class, name)).cloned().unwrap_or_default() {
-                found.extend(from(Some(unit), &self.of(value)));
+            Value::Literal(literal) if let Term::Object(fields) = self.facts.term(literal) => {
+                fields.iter().filter(|(field, _)| *field == name).for_each(|&(_, value)| self.add(value, out));
+                self.all(listed(&self.links.stored, (Holder::Literal(literal), name)), out);
             }
-        }
-        found
-    }
-
-    fn items(&mut self, collection: &Value) -> Vec<Flow> {
-        match *collection {
-            Value::Literal(literal) => match self.facts.term(literal) {
-                Term::Array(items) => self.all(items),
-                Term::Object(fields) => self.all(&fields.iter().map(|&(_, value)| value).collect::<Vec<_>>()),
-                _ => Vec::new(),
-            },
-            _ => plain(Value::Unknown),
+            Value::Exports(file) => self.export(file, name, out),
+            Value::Foreign(_) | Value::Unknown | Value::Constant => out.push(object.into()),
+            _ => out.push(Value::Foreign(name).into()),
         }
     }
 
-    fn result(&mut self, callee: TermId) -> Vec<Flow> {
+    fn class_member(&mut self, class: ClassId, name: Name, out: &mut Vec<Flow>) {
+        let (facts, links) = (self.facts, self.links);
+        if facts.text(name) == "super" {
+            return out.extend(links.parents.get(&class).map(|&parent| Flow::from(Value::Class(parent))));
+        }
+        for class in links.lineage(class).chain(listed(&links.children, class).iter().copied()) {
+            self.all(listed(&facts.members, (class, name)), out);
+            self.all(listed(&links.stored, (Holder::Class(class), name)), out);
+            listed(&links.given, (class, name)).iter().for_each(|&(unit, value)| self.passed_by(unit, value, out));
+        }
+    }
+
+    fn items(&mut self, collection: Value, out: &mut Vec<Flow>) {
+        let Value::Literal(literal) = collection else { return out.push(Value::Unknown.into()) };
+        match self.facts.term(literal) {
+            Term::Array(items) => self.all(items, out),
+            Term::Object(fields) => fields.iter().for_each(|&(_, value)| self.add(value, out)),
+            _ => {}
+        }
+    }
+
+    fn result(&mut self, callee: TermId, out: &mut Vec<Flow>) {
         let facts = self.facts;
-        let mut found = Vec::new();
         if let Term::Member(receiver, method) = *facts.term(callee) {
             let is_array =
                 |flow: &Flow| matches!(flow.value, Value::Literal(term) if matches!(facts.term(term), Term::Array(_)));
-            match &**facts.text(method) {
-                "filter" | "slice" | "reverse" | "sort" | "toString" | "trim" => return self.of(receiver).to_vec(),
+            match facts.text(method) {
+                "filter" | "slice" | "reverse" | "sort" | "toString" | "trim" => return self.add(receiver, out),
                 "find" | "pop" | "shift" | "at" | "get" if self.of(receiver).iter().any(is_array) => {
-                    return self.each(receiver, Self::items);
+                    return self.each(receiver, out, Self::items);
                 }
                 _ => {}
             }
         }
-        found.extend(self.each(callee, |values, function| match *function {
+        self.each(callee, out, |values, function, out| match function {
             Value::Function(unit) => {
-                values.remember(Key::Result(unit), |values| values.all(&facts.unit(unit).returns)).to_vec()
+                values.remember(Key::Result(unit), out, |values, out| values.all(&facts.unit(unit).returns, out));
             }
-            _ => plain(Value::Unknown),
-        }));
-        found
+            _ => out.push(Value::Unknown.into()),
+        });
     }
 
-    fn concat(&mut self, left: TermId, right: TermId) -> Vec<Flow> {
-        let text = |value: &Value| match value {
-            Value::Text(text) => Some(text.to_string()),
-            Value::Number(number) => Some(number.to_string()),
-            _ => None,
+    fn concat(&mut self, head: Value, tail: Value) -> Value {
+        let text = match (head, tail) {
+            (Value::Text(head), Value::Text(tail)) => [self.text(head), self.text(tail)].concat(),
+            (Value::Text(head), Value::Number(tail)) => format!("{}{}", self.text(head), f64::from_bits(tail)),
+            (Value::Number(head), Value::Text(tail)) => format!("{}{}", f64::from_bits(head), self.text(tail)),
+            _ => return Value::Unknown,
         };
-        self.each(left, |values, head| {
-            values.each(right, |_, tail| match (text(head), text(tail)) {
-                _ if matches!((head, tail), (Value::Number(_), Value::Number(_))) => plain(Value::Unknown),
-                (Some(head), Some(tail)) if head.len() + tail.len() < 400 => plain(Value::Text((head + &tail).into())),
-                _ => plain(Value::Unknown),
-            })
-        })
+        let names = &self.facts.names;
+        let Some(joined) = self.joined.as_mut().filter(|_| text.len() < 400) else { return Value::Unknown };
+        Value::Text(names.find(&text).unwrap_or_else(|| Name(names.count() + joined.intern(&text).0)))
     }
 
-    pub fn export(&mut self, file: FileId, name: Name) -> Flows {
+    pub fn export(&mut self, file: FileId, name: Name, out: &mut Vec<Flow>) {
         let facts = self.facts.file(file);
-        self.remember(Key::Export(file, name), |values| match facts.exports.get(&name) {
-            Some(&term) => values.of(term).to_vec(),
-            None if facts.top.is_none() => plain(Value::Unknown),
-            None => facts.forwards.iter().flat_map(|&other| values.export(other, name).to_vec()).collect(),
-        })
+        self.remember(Key::Export(file, name), out, |values, out| match facts.exports.get(&name) {
+            Some(&term) => values.add(term, out),
+            None if facts.top.is_none() => out.push(Value::Unknown.into()),
+            None => facts.forwards.iter().for_each(|&other| values.export(other, name, out)),
+        });
     }
 }
 
-fn holder(value: &Value) -> Option<Holder> {
-    match *value {
-        Value::Class(class) | Value::Instance(class) => Some(Holder::Class(class)),
-        Value::Literal(term) => Some(Holder::Literal(term)),
-        _ => None,
-    }
+pub(super) fn collected(add: impl FnOnce(&mut Vec<Flow>)) -> Vec<Flow> {
+    let mut flows = Vec::new();
+    add(&mut flows);
+    flows
+}
+
+fn listed<K: Eq + std::hash::Hash, T>(lists: &FxHashMap<K, Vec<T>>, key: K) -> &[T] {
+    lists.get(&key).map_or(&[], Vec::as_slice)
 }

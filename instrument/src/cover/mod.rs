@@ -158,6 +158,8 @@ impl<'a> Cover<'a> {
         self.file.branches.sort_by_key(|branch| branch.at);
         self.file.unmeasured.sort_by_key(|place| place.at);
         self.file.statements.shrink_to_fit();
+        self.file.functions.shrink_to_fit();
+        self.file.branches.shrink_to_fit();
         Covered { file: self.file, anchors: self.anchors, starts_thread: self.starts_thread, splices: self.splices }
     }
 
