@@ -116,7 +116,16 @@ impl<'run> Analysis<'run> {
     /// The moves between pages that the source has, beside those that the run made.
     pub fn comparison(&self) -> Option<GraphComparison> {
         let node = |step: &Step| Some(&*self.pages[self.page_of(step.to?)].declared?.name);
-        Some(self.static_graph()?.compare(self.run.steps().iter().map(|step| (step, node(step)))))
+        let run = self.run.steps().iter().map(|step| (step, node(step)));
+        Some(self.static_graph()?.compare_with_hosts(run, |step| self.touches_host(step).unwrap_or(false)))
+    }
+
+    /// Whether a step touched the part of a `Navigation` that is its page's own.
+    fn touches_host(&self, step: &Step) -> Option<bool> {
+        let before = self.run.screen(self.run.steps().get(step.number.checked_sub(2)?)?.screen)?;
+        let touched = step.target.as_ref().map(|target| target.index).filter(|&it| it < before.components.len())?;
+        let mut kinds = before.ancestors(touched).map(|outer| &*before.components[outer].kind);
+        Some(kinds.find(|kind| matches!(*kind, "NavBar" | "NavDestination"))? == "NavBar")
     }
 
     /// The pages that count towards coverage: with source those that it declares, and else those seen.

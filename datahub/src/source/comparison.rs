@@ -34,6 +34,16 @@ impl StaticGraph {
     /// A return to a page that is still on the stack is no transition, and neither is a restart. A page that moves on
     /// before it is seen makes one step out of two calls; both then count as shared.
     pub fn compare<'a>(&self, run: impl IntoIterator<Item = (&'a Step, Option<&'a str>)>) -> GraphComparison {
+        self.compare_with_hosts(run, |_| false)
+    }
+
+    /// In split mode a `Navigation`'s own page stays beside its destination. A step that `touches_host` there is a move
+    /// from that page.
+    pub(crate) fn compare_with_hosts<'a>(
+        &self,
+        run: impl IntoIterator<Item = (&'a Step, Option<&'a str>)>,
+        touches_host: impl Fn(&Step) -> bool,
+    ) -> GraphComparison {
         let known = self.page_edges();
         let mut seen = BTreeSet::new();
         let mut stack: Vec<&str> = Vec::new();
@@ -50,7 +60,11 @@ impl StaticGraph {
             let from = std::mem::replace(&mut previous, node).filter(|_| !is_launch);
             let Some(to) = node.filter(|&to| from != Some(to)) else { continue };
             let edge = from.map(|from| PageEdge { from: from.to_owned(), to: to.to_owned() });
-            let edge = edge.filter(|_| step.event != Event::Back);
+            let edge = edge.filter(|_| step.event != Event::Back).map(|edge| {
+                let host = stack.iter().rfind(|name| self.node(name).is_some_and(|node| node.kind == NodeKind::Page));
+                let host = host.filter(|&&host| host != to && !known.contains(&edge) && touches_host(step));
+                PageEdge { from: host.map_or(edge.from, |&host| host.to_owned()), to: edge.to }
+            });
             match (edge, stack.iter().rposition(|&below| below == to)) {
                 (Some(edge), _) if known.contains(&edge) => _ = seen.insert(edge),
                 (_, Some(below)) => stack.truncate(below),
@@ -107,4 +121,29 @@ fn through_one_page<'a>(known: &'a BTreeSet<PageEdge>, moved: &PageEdge) -> Opti
         let second = known.get(&PageEdge { from: first.to.clone(), to: moved.to.clone() })?;
         Some([first, second])
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+
+    #[test]
+    fn a_tap_beside_a_destination_is_a_move_from_its_host() {
+        let node = |name, kind| json!({ "name": name, "kind": kind, "module": "entry" });
+        let position = json!({ "file": "a.ets", "line": 1, "column": 1 });
+        let edge = |to| json!({ "from": "host", "to": to, "via": "pushPath", "position": position, "expression": "" });
+        let nodes = [node("host", "page"), node("a", "destination"), node("b", "destination")];
+        let graph: StaticGraph = from_value(json!({ "nodes": nodes, "edges": [edge("a"), edge("b")] })).unwrap();
+        let (id, event) = ("0000000000000000", json!({ "kind": "click", "at": { "x": 0, "y": 0 } }));
+        let reason = json!({ "summary": "" });
+        let step =
+            json!({ "number": 1, "elapsed_ms": 0, "event": event, "action": id, "reason": reason, "screen": id });
+        let tap: Step = from_value(step).unwrap();
+        let compare =
+            |is_beside| graph.compare_with_hosts(["host", "a", "b"].map(|it| (&tap, Some(it))), |_| is_beside);
+        assert_eq!((compare(true).shared.len(), compare(true).missed.len()), (2, 0));
+        assert_eq!(compare(false).missed, [PageEdge { from: "a".into(), to: "b".into() }]);
+    }
 }
