@@ -1,15 +1,16 @@
 //! Which source line made each component, from the ArkUI inspector of a debug build.
 //!
 //! The layout dump does not tell, and the inspector's answer is heavy. So it is asked once for each state, the two
-//! trees are joined on type and rectangle, and later screens of that state take their lines from what was learnt.
+//! trees are joined on type and rectangle, and later screens of that state take their lines from what was learnt. Only
+//! where scrolling brings out controls whose lines the answer held but the screen did not show, it is asked again.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
-use hapscope_datahub::{Outline, Rect, Screen, SourcePosition, stable_hash};
+use hapscope_datahub::{Component, Outline, Rect, Screen, SourcePosition, stable_hash, steady_label};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use tokio::net::TcpStream;
@@ -27,8 +28,18 @@ const FAILURE_LIMIT: u8 = 3;
 /// The dump cuts fractions of a pixel off; the inspector keeps them.
 const TOLERANCE: u32 = 2;
 
-/// The lines of one state, by a component's place in the tree, with and without its text. `None` is ambiguous.
-type Lines = HashMap<u64, Option<SourcePosition>>;
+/// A state is not asked about again after so many answers in a row that placed no new line.
+const IDLE_LIMIT: u8 = 3;
+
+/// What has been learnt of one state.
+#[derive(Default)]
+struct Lines {
+    /// By each of a component's [`keys`]. `None` is ambiguous.
+    by_key: HashMap<u64, Option<SourcePosition>>,
+    /// The lines of the last answer that were not on its screen.
+    out_of_sight: Vec<SourcePosition>,
+    idle_answers: u8,
+}
 
 pub(crate) struct Inspector {
     link: Link,
@@ -37,12 +48,15 @@ pub(crate) struct Inspector {
     /// The connection, and the process that it leads to.
     socket: Option<(u32, WebSocketStream<TcpStream>)>,
     states: HashMap<u64, Lines>,
+    /// The lines that have been seen on some screen.
+    placed: HashSet<SourcePosition>,
     failures: u8,
 }
 
 impl Inspector {
     pub(crate) fn new(link: Link, bundle: &str) -> Self {
-        Self { link, bundle: bundle.to_owned(), forward: None, socket: None, states: HashMap::new(), failures: 0 }
+        let (states, placed) = Default::default();
+        Self { link, bundle: bundle.to_owned(), forward: None, socket: None, states, placed, failures: 0 }
     }
 
     /// Whether the inspector has been given up.
@@ -55,10 +69,15 @@ impl Inspector {
         let state = Outline::of(&layout.screen).state();
         let keys = keys(&layout.screen);
         if let Some(lines) = self.states.get(&state) {
-            for (node, keys) in layout.screen.components.iter_mut().zip(keys) {
-                node.source = keys.iter().find_map(|key| lines.get(key)?.clone());
+            let nodes = &mut layout.screen.components;
+            for (node, keys) in nodes.iter_mut().zip(&keys) {
+                node.source = keys.iter().find_map(|key| lines.by_key.get(key)?.clone());
             }
-            return;
+            let is_unknown = |(node, keys): (&Component, &Keys)| node.clickable && !lines.by_key.contains_key(&keys[0]);
+            let may_tell = || lines.out_of_sight.iter().any(|line| !self.placed.contains(line));
+            if !(lines.idle_answers < IDLE_LIMIT && nodes.iter().zip(&keys).any(is_unknown) && may_tell()) {
+                return;
+            }
         }
         if self.is_useless() {
             return;
@@ -71,14 +90,16 @@ impl Inspector {
             return;
         }
         self.failures = 0;
-        join(layout, elements);
-        let lines = self.states.entry(state).or_default();
-        for (node, keys) in layout.screen.components.iter().zip(keys).filter(|(node, _)| node.source.is_some()) {
-            for key in keys {
-                let known = lines.entry(key).or_insert_with(|| node.source.clone());
+        let (lines, placed_before) = (self.states.entry(state).or_default(), self.placed.len());
+        lines.out_of_sight = join(layout, elements);
+        for (node, keys) in layout.screen.components.iter().zip(keys) {
+            self.placed.extend(node.source.clone());
+            for key in &keys[..if node.source.is_some() { keys.len() } else { 1 }] {
+                let known = lines.by_key.entry(*key).or_insert_with(|| node.source.clone());
                 known.take_if(|known| Some(&*known) != node.source.as_ref());
             }
         }
+        lines.idle_answers = if self.placed.len() > placed_before { 0 } else { lines.idle_answers + 1 };
     }
 
     /// Forgets the connection, which has died with the link or with the process.
@@ -176,7 +197,8 @@ fn debug_line(text: &str) -> Option<SourcePosition> {
 }
 
 /// Gives each component the first unused element of its type and rectangle, so that nested twins keep their order.
-fn join(layout: &mut Layout, elements: Vec<Element>) {
+/// Returns the lines of the elements that are left.
+fn join(layout: &mut Layout, elements: Vec<Element>) -> Vec<SourcePosition> {
     let mut by_kind: HashMap<String, Vec<(Rect, SourcePosition)>> = HashMap::new();
     for element in elements {
         by_kind.entry(element.kind).or_default().push((element.bounds, element.source));
@@ -188,19 +210,28 @@ fn join(layout: &mut Layout, elements: Vec<Element>) {
         let found = unused.iter().position(|(bounds, _)| close(*bounds, whole) || close(*bounds, node.bounds));
         node.source = found.map(|index| unused.remove(index).1);
     }
+    by_kind.into_values().flatten().map(|(_, source)| source).collect::<HashSet<_>>().into_iter().collect()
 }
 
-/// For each component, a key of its place and text, and one of its place alone. All rows of a list share a place.
-fn keys(screen: &Screen) -> Vec<[u64; 2]> {
-    let mut keys: Vec<[u64; 2]> = Vec::with_capacity(screen.components.len());
+/// What a component is known by, surest first: its place and the last text up to it; its own text; its place alone.
+type Keys = [u64; 3];
+
+/// All rows of a list, and all pages of a swiper, share a place.
+fn keys(screen: &Screen) -> Vec<Keys> {
+    let mut keys: Vec<Keys> = Vec::with_capacity(screen.components.len());
     let mut siblings: HashMap<(Option<usize>, &str), u32> = HashMap::new();
+    // The last text, and how many components have followed it.
+    let mut heading = (0, 0);
     for node in &screen.components {
         let before = siblings.entry((node.parent, &node.kind)).or_default();
         let is_row = matches!(&*node.kind, "ListItem" | "ListItemGroup" | "GridItem" | "FlowItem");
         let scrolls = node.parent.is_some_and(|parent| screen.components[parent].scrollable);
-        let [path, place] = node.parent.map_or([0, 0], |parent| keys[parent]);
+        let [_, path, place] = node.parent.map_or([0; 3], |parent| keys[parent]);
         let place = stable_hash((place, &node.kind, if is_row || scrolls { 0 } else { *before }));
-        keys.push([stable_hash((path, &node.kind, &node.id, &node.text, &node.hint)), place]);
+        let path = stable_hash((path, &node.kind, &node.id, &node.text, &node.hint));
+        let is_mute = node.text.is_empty() || node.is_editable();
+        heading = if is_mute { (heading.0, heading.1 + 1) } else { (stable_hash(steady_label(&node.text)), 0) };
+        keys.push([stable_hash((place, heading)), path, place]);
         *before += 1;
     }
     keys
@@ -208,7 +239,6 @@ fn keys(screen: &Screen) -> Vec<[u64; 2]> {
 
 #[cfg(test)]
 mod tests {
-    use hapscope_datahub::Component;
     use serde_json::json;
 
     use super::*;
