@@ -12,6 +12,7 @@ mod remote;
 mod settings;
 mod stage;
 pub mod stages;
+mod values;
 mod words;
 
 pub use builtin::{NAMES, Options, build, pipeline};

@@ -47,6 +47,9 @@ pub(crate) const SUBMIT: &[&str] = &[
     "登录", "登陆", "注册", "发布", "发表", "计算", "验证", "修改", "生成", "导入", "加入", "应用", "✓", "✔", "√", "確定", "確認", "登入", "註冊",
 ];
 
+/// What programmers call the icon or the handler that sends a form.
+pub(crate) const SUBMIT_IN_CODE: &[&str] = &["save", "submit", "send", "confirm", "ok", "checkmark", "done", "commit"];
+
 /// Ways out of a page, a dialog or the app.
 #[rustfmt::skip]
 pub(crate) const LEAVE: &[&str] = &[

@@ -29,10 +29,10 @@ pub(super) struct Glance {
 }
 
 impl Glance {
-    pub fn of(hub: &Hub, before: Option<&Self>) -> Self {
+    pub fn of(hub: &Hub, before: Option<&Self>, uses_source: bool) -> Self {
         let (screen, outline) = (hub.screen(), hub.outline());
         let mut glance = Self {
-            page: before.filter(|before| only_typed(hub, before)).map_or_else(|| page(screen), |before| before.page),
+            page: before.filter(|it| only_typed(hub, it)).map_or_else(|| page(screen, uses_source), |it| it.page),
             router_page: stable_hash(&screen.page),
             state: outline.state(),
             keyboard: screen.keyboard.is_some(),
@@ -68,10 +68,10 @@ impl Glance {
 }
 
 /// Names a page. A destination with no title of its own goes by where the source creates it, if the device tells.
-fn page(screen: &Screen) -> u64 {
+fn page(screen: &Screen, uses_source: bool) -> u64 {
     let top = screen.components.iter().rfind(|node| node.kind == "NavDestination");
     let is_untitled = screen.destination.as_ref().is_some_and(|name| name.starts_with("untitled-"));
-    let name = match top.and_then(|top| top.source.as_ref()).filter(|_| is_untitled) {
+    let name = match top.and_then(|top| top.source.as_ref()).filter(|_| is_untitled && uses_source) {
         Some(source) => Some(source.to_string()),
         None if is_untitled => screen.destination.clone(),
         None => screen.destination.as_deref().map(steady_label),

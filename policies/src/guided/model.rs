@@ -1,5 +1,7 @@
 //! The guided policy's picture of the app: places, the actions that each offers, and where those lead.
 
+use std::cell::RefCell;
+
 use hapscope_datahub::{ActionKey, Direction, Event, Hub, Step};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -7,6 +9,7 @@ use super::abstraction::{Abstraction, Glance};
 use super::actions::{Actions, Changes, Yield};
 use super::atlas::Atlas;
 use super::forms::FormNews;
+use super::route::Survey;
 use crate::Candidate;
 
 /// An action in one place.
@@ -36,7 +39,8 @@ pub(super) struct Place {
     by_action: FxHashMap<usize, usize>,
     /// Where going back is expected to lead.
     pub below: Option<usize>,
-    last_visit: usize,
+    pub last_visit: usize,
+    pub survey: RefCell<Survey>,
     /// What seeing it again is worth once the app's data has changed, which may fill a list that was empty.
     appetite: f64,
     /// How many such visits in a row have shown nothing new.
@@ -213,7 +217,7 @@ impl Model {
 
     /// Finds the current screen's place, and adds what it offers.
     fn survey(&mut self, hub: &Hub, candidates: &[Candidate], before: Option<&Here>, news: &FormNews) -> Here {
-        let glance = Glance::of(hub, before.map(|before| &before.glance));
+        let glance = Glance::of(hub, before.map(|before| &before.glance), self.uses_source);
         let index = self.abstraction.place(hub, &glance, before.map(|before| (before.place, &before.glance)));
         if index == self.places.len() {
             self.places.push(Place::default());
@@ -379,10 +383,8 @@ impl Model {
     }
 
     fn note_start(&mut self, hub: &Hub, place: usize) {
-        let mut recent = hub.steps().iter().rev();
-        let Some(step) = recent.find(|step| step.from.is_some() || !matches!(step.event, Event::Wait { .. })) else {
-            return;
-        };
+        // A splash screen that is waited out is no place to plan from.
+        let Some(step) = hub.steps().iter().rfind(|step| !matches!(step.event, Event::Wait { .. })) else { return };
         match step.event {
             Event::Restart { clean } => self.starts[usize::from(clean)] = Some(place),
             _ if step.number == 1 => self.starts = [Some(place); 2],

@@ -1,5 +1,7 @@
 //! The guided policy's selector: act here, or travel to where more is to be had.
 
+use std::mem::replace;
+
 use hapscope_datahub::{Choice, Event, Hub};
 
 use super::Shared;
@@ -26,6 +28,7 @@ struct Goal {
     seeking: bool,
     /// Whether its place has been left since it was set.
     has_been_away: bool,
+    has_restarted: bool,
 }
 
 pub(super) struct Pursue {
@@ -54,10 +57,10 @@ impl Pursue {
     }
 
     /// The route to follow, if any is better than `floor`. A goal is kept to until it is reached or given up.
-    fn route(&mut self, model: &mut Model, floor: f64) -> Option<Route> {
+    fn route(&mut self, model: &mut Model, floor: f64, now: usize) -> Option<Route> {
         let here = model.here.as_ref()?;
-        let router =
-            Router { model, here, in_view: here.offers.values().copied().collect(), restart_costs: self.restart_costs };
+        let in_view = here.offers.values().copied().collect();
+        let router = Router { model, here, in_view, restart_costs: self.restart_costs, now };
         if let Some(goal) = &mut self.goal {
             let arrived = goal.place == here.place && router.in_view.contains(&goal.offer);
             goal.has_been_away |= goal.place != here.place;
@@ -70,7 +73,7 @@ impl Pursue {
                 }
                 None if !arrived => {
                     self.give_up(model, None);
-                    return self.route(model, floor);
+                    return self.route(model, floor, now);
                 }
                 _ => {
                     self.goal = None;
@@ -84,7 +87,8 @@ impl Pursue {
         let steps_left = route.cost * 2 + 5;
         let Route { place, offer, .. } = route;
         let has_been_away = matches!(route.hop, Hop::Restart { .. });
-        self.goal = Some(Goal { place, offer, steps_left, dead_ends: 0, seeking: false, has_been_away });
+        self.goal =
+            Some(Goal { place, offer, steps_left, dead_ends: 0, seeking: false, has_been_away, has_restarted: false });
         model.places[place].offers[offer].sought += 1;
         Some(route)
     }
@@ -225,7 +229,7 @@ impl Selector for Pursue {
         let mut value = totals[best];
         let travelling = self.goal.is_some();
         for _ in 0..4 {
-            let Some(route) = self.route(model, totals[best]) else { break };
+            let Some(route) = self.route(model, totals[best], hub.steps().len()) else { break };
             value = route.value;
             if !travelling && value < LEAN && dice.chance(0.15) {
                 self.goal = None;
@@ -234,6 +238,10 @@ impl Selector for Pursue {
             }
             let why = format!("heading for an event worth {:.2}, {} steps away", route.value, route.cost);
             match route.hop {
+                // A second restart would only lead where the first did.
+                Hop::Restart { .. } if self.goal.as_mut().is_some_and(|it| replace(&mut it.has_restarted, true)) => {
+                    self.give_up(model, None);
+                }
                 Hop::Restart { clean } => return Ok(self.restart(hub, clean, &why)),
                 Hop::Offer(offer) => match self.towards(model, candidates, offer) {
                     Some(index) => {

@@ -35,6 +35,7 @@ impl Scorer for Properties {
             (matches!(candidate.event, Event::Text { .. }), 4.0),
             (node.checkable, 2.0),
             (node.clickable, 2.0),
+            (node.kind == "Button", 0.25),
             (node.long_clickable, 0.5),
             (node.scrollable, 1.0),
             (!hub.screen().label(index).is_empty(), 0.5),

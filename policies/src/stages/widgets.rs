@@ -2,9 +2,14 @@
 
 use hapscope_datahub::{Component, Direction, Event, Hub, Point, Rect, Screen};
 
+use super::rules::field_names;
+use crate::values::Field;
 use crate::{Candidate, Dice, PolicyError, Source};
 
-/// What a field is given when nothing is known of it.
+/// Which of the values that fit a field it is given, in turn; `None` stands for [`PLAIN_TEXTS`].
+const VALUE_TURNS: [Option<usize>; 8] = [Some(0), Some(0), Some(2), None, Some(0), Some(1), Some(2), None];
+/// A turn lasts this many steps, so that the fields of one form agree, and an account that was made is signed in to.
+const TURN_LASTS: usize = 40;
 const PLAIN_TEXTS: &[&str] =
     &["test", "hello world", "123456", "1", "42", "测试", "你好", "13800138000", "test@example.com", "Abc12345", ""];
 
@@ -141,7 +146,10 @@ impl Proposals<'_> {
                 return;
             }
             let at = center;
-            let text = self.dice.pick(PLAIN_TEXTS).copied().unwrap_or_default().to_owned();
+            let text = match VALUE_TURNS[self.hub.steps().len() / TURN_LASTS % VALUE_TURNS.len()] {
+                Some(turn) => Field::named(field_names(self.screen, index)).nth_valid(turn),
+                None => self.dice.pick(PLAIN_TEXTS).copied().unwrap_or_default().to_owned(),
+            };
             self.add(index, Event::Text { at, text }, 1.0);
             self.add(index, Event::Click { at }, 0.1);
             if self.screen.subtree(index).any(|inner| self.screen.components[inner].focused) {

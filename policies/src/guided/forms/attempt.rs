@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::form::Form;
 use super::submit::Button;
-use super::values::Role;
 use super::{content, is_field};
+use crate::values::Role;
 use crate::words::{self, mentions};
 use crate::{Candidate, Dice};
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::content;
 use super::memory::{Login, Memory};
 use super::submit::Button;
-use super::values::{Field, Role};
+use crate::values::{Field, Role};
 use crate::{Candidate, Dice};
 
 const MOST_FIELDS: usize = 64;

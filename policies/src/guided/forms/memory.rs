@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use hapscope_datahub::Hub;
 use regex::Regex;
 
-use super::values::Role;
 use crate::Dice;
+use crate::values::Role;
 use crate::words::mentions;
 
 const MOST_LOGINS: usize = 12;

@@ -7,7 +7,6 @@ mod attempt;
 mod form;
 mod memory;
 mod submit;
-mod values;
 
 use hapscope_datahub::{ActionKey, Event, FileConstants, Hub, Screen, stable_hash};
 use rustc_hash::FxHashMap;
@@ -15,10 +14,10 @@ use rustc_hash::FxHashMap;
 use self::attempt::Attempt;
 use self::form::Form;
 use self::memory::Memory;
-use self::values::{Field, Role};
 use super::Shared;
 use super::atlas::Atlas;
 use crate::stages::rules::field_names;
+use crate::values::{Field, Role};
 use crate::{Candidate, Dice, PolicyError, Source};
 
 /// What the model needs to know of forms, for the current screen and the step that led to it.

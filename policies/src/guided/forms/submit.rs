@@ -41,17 +41,29 @@ pub(super) fn buttons(hub: &Hub, all: &[Candidate], mut atlas: Option<&mut Atlas
             let leads = atlas.leads(hub, index, &candidate.event);
             atlas.work(&leads)
         });
+        let mut is_called_so = || {
+            let Some(atlas) = atlas.as_mut() else { return false };
+            let elements = atlas.locate(hub, index);
+            elements.iter().flat_map(|&it| &atlas.element(it).words).any(|word| mentions(word, words::SUBMIT_IN_CODE))
+        };
         let score = match (is_enter, work) {
             (true, Some(Some(_))) => SURE + 2.0,
             (true, Some(None)) => return None,
             (true, None) if is_search => SURE + 1.0,
             (true, None) => 1.5,
+            // An icon at the top of a form is most often its tick.
+            (false, _) if !is_search && screen.label(index).is_empty() && is_in_title_menu(hub, index) => SURE + 0.5,
+            (false, _) if !is_search && screen.label(index).is_empty() && is_called_so() => SURE + 1.0,
             (false, _) => tap_score(hub, index, last_field, work.flatten(), is_search)?,
         };
         let registers = !is_enter && mentions(screen.label(index), words::REGISTER);
         (score >= PLAUSIBLE).then_some(Button { action: candidate.action, score, uses: 0, is_enter, registers })
     };
     all.iter().filter_map(rate).collect()
+}
+
+fn is_in_title_menu(hub: &Hub, index: usize) -> bool {
+    hub.screen().ancestors(index).take(2).any(|outer| hub.screen().components[outer].kind == "NavigationMenu")
 }
 
 /// How much a component looks like the way to send a form. `work` is how much code a tap on it may run, if known.

@@ -72,7 +72,7 @@ const ODD: &[&str] = &[
 
 /// What a field is for, as far as that matters beyond its values.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Password,
     Code,
     Phone,
@@ -83,7 +83,7 @@ pub(super) enum Role {
 }
 
 /// What is known of one field.
-pub(super) struct Field<'a> {
+pub(crate) struct Field<'a> {
     /// Its hint, id, description and caption.
     pub names: [&'a str; 4],
     /// The `InputType` that its source gives it.
@@ -93,7 +93,12 @@ pub(super) struct Field<'a> {
     pub constants: Vec<&'a FileConstants>,
 }
 
-impl Field<'_> {
+impl<'a> Field<'a> {
+    /// A field that is known only from the screen.
+    pub fn named(names: [&'a str; 4]) -> Self {
+        Self { names, input_type: None, is_search_box: false, constants: Vec::new() }
+    }
+
     pub fn role(&self) -> Role {
         if self.is_search_box || self.names[..3].iter().any(|name| mentions(name, words::SEARCH)) {
             return Role::Search;
@@ -145,6 +150,10 @@ impl Field<'_> {
         let matched =
             values.iter().find(|value| !is_free_text && patterns.iter().any(|pattern| pattern.is_match(value)));
         (*matched.unwrap_or(&values[0])).to_owned()
+    }
+
+    pub fn nth_valid(&self, n: usize) -> String {
+        self.fitting_values().get(n).filter(|_| n > 0).map_or_else(|| self.valid(), |&value| value.to_owned())
     }
 
     pub fn other_valid(&self, dice: &mut Dice) -> String {
