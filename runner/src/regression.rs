@@ -132,12 +132,8 @@ fn starts_clean(step: &Step) -> bool {
 
 /// The steps of each of the app's processes, from the one that started it to the last before a fault.
 fn lives(steps: &[Step]) -> Vec<Range<usize>> {
-    let starts_process = |&index: &usize| match steps[index].event {
-        Event::Restart { .. } => true,
-        Event::Launch { .. } => index == 0 || !steps[index - 1].faults.is_empty(),
-        _ => false,
-    };
-    let starts: Vec<usize> = (0..steps.len()).filter(starts_process).chain([steps.len()]).collect();
+    let starts = (0..steps.len()).filter(|&index| crate::run::starts_process(steps, index));
+    let starts: Vec<usize> = starts.chain([steps.len()]).collect();
     let life =
         |pair: &[usize]| pair[0]..(pair[0]..pair[1]).find(|&index| !steps[index].faults.is_empty()).unwrap_or(pair[1]);
     starts.windows(2).map(life).collect()

@@ -217,3 +217,12 @@ impl Run<'_> {
         self.session.take_notes().iter().for_each(|note| watch(Update::Note(note)));
     }
 }
+
+/// Whether the step with this index started a process of the app.
+pub(crate) fn starts_process(steps: &[Step], index: usize) -> bool {
+    match steps[index].event {
+        Event::Restart { .. } => true,
+        Event::Launch { .. } => index == 0 || !steps[index - 1].faults.is_empty(),
+        _ => false,
+    }
+}

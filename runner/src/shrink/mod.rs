@@ -11,6 +11,7 @@ use hapscope_executor::Session;
 use hapscope_scenarios::{Command, Replay, Script, transcribe};
 
 use self::reduce::{Reducer, Verdict};
+use crate::run::starts_process;
 use crate::{Error, Limits, Run, Screenshots};
 
 /// How many times the final script is run, to say how reliable it is.
@@ -132,14 +133,9 @@ impl Shrinker<'_> {
         let after = |end: usize, is_start: &dyn Fn(usize) -> bool| -> Vec<usize> {
             ((0..end).rev().find(|&index| is_start(index)).unwrap_or(0) + 1..end).collect()
         };
-        let starts_process = |index: usize| match steps[index].event {
-            Event::Restart { .. } => true,
-            Event::Launch { .. } => index == 0 || !steps[index - 1].faults.is_empty(),
-            _ => false,
-        };
         let starts_clean = |index: usize| steps[index].event == Event::Restart { clean: true };
         let ends = || fault.steps.iter().copied().filter(|&end| end <= steps.len());
-        let mut lives: Vec<Vec<usize>> = ends().map(|end| after(end, &starts_process)).collect();
+        let mut lives: Vec<Vec<usize>> = ends().map(|end| after(end, &|index| starts_process(steps, index))).collect();
         lives.sort_by_key(Vec::len);
         lives.truncate(OCCURRENCES);
         let mut starts: Vec<Vec<usize>> = Vec::new();
@@ -160,6 +156,10 @@ impl Shrinker<'_> {
         let steps = self.run.steps();
         let item = |&index: &usize| {
             let (step, before) = (&steps[index], steps[index - 1].screen);
+            // Such a launch would start no process without the crash before it, which need not be a part of the fault.
+            if matches!(step.event, Event::Launch { .. }) && starts_process(steps, index) {
+                return Some(Item { command: Command::restart(false), from: None, kind: "restart", is_idle: false });
+            }
             let command = transcribe(step, &self.run.screen(before)?)?;
             let is_idle = step.screen == before && step.new_probes.is_empty();
             Some(Item { command, from: step.from, kind: step.event.name(), is_idle })
