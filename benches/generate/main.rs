@@ -18,7 +18,7 @@ use hapscope_scenarios::generate::{Atlas, Meanings, ModelSource, Setting};
 use self::support::{App, Result, Rig, flag};
 
 /// As `generate` does by default.
-const EXPLORED_STEPS: usize = 500;
+const EXPLORED_STEPS: usize = 800;
 
 /// An app that has been explored.
 struct Ground {

@@ -9,7 +9,7 @@ use hapscope_scenarios::generate::{Atlas, Meanings, Sentence, StepFollower};
 use crate::support::{Result, flag};
 use crate::{Ground, drive};
 
-const WAYS: [&str; 3] = ["Meaning and planning", "Meaning alone", "Spelling and planning"];
+const WAYS: [&str; 4] = ["All", "Without planning", "Without the model", "By spelling"];
 
 pub struct Script {
     half: &'static str,
@@ -56,7 +56,7 @@ fn is_meant(meant: &str, screen: &Screen, touched: usize) -> bool {
 #[derive(Default)]
 pub struct Tally {
     /// By half: the sentences, and those carried out in each way.
-    halves: BTreeMap<&'static str, (usize, [usize; 3])>,
+    halves: BTreeMap<&'static str, (usize, [usize; 4])>,
     seconds: Vec<f64>,
     exploring: Vec<f64>,
 }
@@ -69,7 +69,11 @@ impl Tally {
         *count += sentences.len();
         for (way, done) in done.iter_mut().enumerate().take(if flag("quick").is_some() { 1 } else { WAYS.len() }) {
             let atlas = if way == 1 { Atlas::new(Some(ground.app.maps.clone())) } else { ground.atlas.clone() };
-            let matcher = if way == 2 { Meanings::default() } else { std::mem::take(meanings) };
+            let matcher = match way {
+                2 => Meanings::default(),
+                3 => Meanings::of_spelling(),
+                _ => std::mem::take(meanings),
+            };
             let (started, mut touches) = (Instant::now(), HashMap::new());
             let mut follower = StepFollower::new(sentences.clone(), atlas, matcher, &ground.setting);
             drive(&mut ground.rig, &ground.app, &mut follower, usize::MAX, &mut |before, hub| {
@@ -90,7 +94,7 @@ impl Tally {
                 self.seconds.push(started.elapsed().as_secs_f64());
                 self.exploring.push(ground.exploring.as_secs_f64());
             }
-            if way != 2 {
+            if way < 2 {
                 *meanings = follower.into_meanings();
             }
         }
@@ -98,7 +102,7 @@ impl Tally {
     }
 
     pub fn print(&mut self) {
-        println!("| Half | Sentences | {} |\n| --- | --: | --: | --: | --: |", WAYS.join(" | "));
+        println!("| Half | Sentences | {} |\n| --- | --: | --: | --: | --: | --: |", WAYS.join(" | "));
         for (half, (count, done)) in &self.halves {
             println!(
                 "| {half} | {count} | {} |",

@@ -70,7 +70,7 @@ impl Tally {
         for (number, script) in scripts.iter().enumerate() {
             let (mut replay, mut hits) = (Replay::of(script.transcript.plan(), ReplayOptions::default()), Vec::new());
             ground.rig.run(&mut replay, |_, hub, hit| {
-                let is_own = hub.last_step().is_some_and(|step| step.reason.summary.starts_with("step "));
+                let is_own = hub.last_step().is_some_and(Replay::is_own);
                 hits.extend(is_own.then_some(hit));
             })?;
             let mut last = hits.iter().rev().take(if row[1] == "search" { 2 } else { 1 });

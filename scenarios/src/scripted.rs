@@ -85,7 +85,7 @@ impl Scripted {
         // The app of a resumed run has been set up already.
         self.is_set_up |= !hub.steps().is_empty() && !self.has_been_set_up && self.running.is_none();
         let was_cleared = |event: &Event| matches!(event, Event::Restart { clean: true } | Event::ClearData);
-        if hub.last_step().is_some_and(|step| was_cleared(&step.event) && !step.reason.summary.starts_with("step ")) {
+        if hub.last_step().is_some_and(|step| was_cleared(&step.event) && !Replay::is_own(step)) {
             self.is_set_up = false;
         }
         if let Some(plan) = self.setup.clone().filter(|_| !self.is_set_up) {

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use hapscope_datahub::{ActionKey, Event, Hub, Outline, RunError, RunFolder, Screen, SourceMaps, Step};
+use hapscope_datahub::{ActionKey, Direction, Event, Hub, Outline, RunError, RunFolder, Screen, SourceMaps, Step};
 
-use super::widget::{Role, Widget, title, widgets};
+use super::widget::{Role, Widget, page_words, title, widgets};
 use crate::recording::Memory;
 use crate::transcribe;
 
@@ -24,6 +24,8 @@ pub(super) struct Known {
     pub approach: Option<Arc<Memory>>,
     /// Where tapping it has led.
     pub leads_to: Option<PlaceId>,
+    /// Whether that was onto another page, and not back.
+    pub opens_page: bool,
 }
 
 /// A way from one place to another.
@@ -36,6 +38,45 @@ pub(super) struct Way {
     pub form: Vec<Arc<Memory>>,
     pub step: Arc<Memory>,
     pub approach: Option<Arc<Memory>>,
+    /// The earlier form that was given the same texts, as an account is made before it is signed in to.
+    pub needs: Option<Box<Way>>,
+}
+
+impl Way {
+    fn texts(&self) -> HashSet<&str> {
+        self.form.iter().filter_map(|step| typed(step)).filter(|text| !text.is_empty()).collect()
+    }
+}
+
+pub(super) fn typed(step: &Memory) -> Option<&str> {
+    if let Some(Event::Text { text, .. }) = &step.event { Some(text) } else { None }
+}
+
+/// Whether the field or box of a form's step holds something on a screen; none if it is not in sight.
+pub(super) fn is_filled(step: &Memory, screen: &Screen) -> Option<bool> {
+    let node = &screen.components[step.command.target()?.find(screen)?];
+    Some(if node.is_editable() { !node.text.is_empty() } else { node.checked })
+}
+
+/// Whether a step only raised the keyboard or left it up, however much that hides.
+fn is_only_typing(step: &Step, before: &Screen, after: &Screen) -> bool {
+    let dialogs = |screen: &Screen| screen.components.iter().filter(|node| node.is_overlay()).count();
+    let touched = step.target.as_ref().and_then(|target| before.components.get(target.index));
+    let is_in_field = touched.is_some_and(|node| node.is_editable()) && !matches!(step.event, Event::Key { .. });
+    let has_stayed = before.keyboard.is_some() && before.destination == after.destination;
+    after.keyboard.is_some()
+        && before.page == after.page
+        && dialogs(before) == dialogs(after)
+        && (is_in_field || has_stayed)
+}
+
+/// A step that typed into a field or ticked a box.
+#[derive(Debug, Clone)]
+struct Filled {
+    page: String,
+    place: PlaceId,
+    action: ActionKey,
+    step: Arc<Memory>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -45,9 +86,14 @@ pub struct Atlas {
     by_key: HashMap<(PlaceId, u64), usize>,
     seen: HashSet<hapscope_datahub::ScreenId>,
     pub(super) ways: Vec<Way>,
-    /// The last screen and its widgets, and the form as it has been filled since coming to its place.
+    /// The last screen and its widgets.
     last: Option<(Arc<Screen>, PlaceId, Vec<Widget>)>,
-    form: BTreeMap<ActionKey, Arc<Memory>>,
+    /// What has been typed and ticked in this process of the app, in order.
+    filled: Vec<Filled>,
+    /// The forms that have led to another page since the app's data was cleared.
+    sent: Vec<Way>,
+    /// The pages that were passed on the way to the current one.
+    pages_below: Vec<String>,
     /// The last touch that changed what the current place shows.
     approach: Option<Arc<Memory>>,
 }
@@ -69,27 +115,32 @@ impl Atlas {
         hub.last_step().into_iter().for_each(|step| self.add(step, hub.screen()));
     }
 
-    pub(super) fn widgets(&self, hub: &Hub) -> Vec<Widget> {
-        let mut live = widgets(hub.screen(), hub.outline(), self.source.as_deref());
-        for widget in &mut live {
-            // What was learned of it, such as where it leads, is part of what it may be called.
-            let known = self.find(self.place_of(hub), widget.key).filter(|known| known.widget.label == widget.label);
-            known
-                .iter()
-                .flat_map(|known| &known.widget.names)
-                .for_each(|(name, weight)| widget.add_name(name, *weight));
-        }
-        live
+    /// The widgets of the current screen, with what was learned of them earlier.
+    pub(super) fn live(&self, hub: &Hub) -> Vec<Known> {
+        let (screen, place) = (hub.screen(), self.place_of(hub));
+        let enriched = |mut widget: Widget| {
+            let known = self.find(place, widget.key);
+            if let Some(known) = known.filter(|known| known.widget.label == widget.label) {
+                known.widget.names.iter().for_each(|(name, weight)| widget.add_name(name, *weight));
+                widget.role = known.widget.role;
+            }
+            let (leads_to, opens_page) = known.map_or((None, false), |known| (known.leads_to, known.opens_page));
+            Known { widget, screen: screen.clone(), place, approach: None, leads_to, opens_page }
+        };
+        widgets(screen, hub.outline(), self.source.as_deref()).into_iter().map(enriched).collect()
     }
 
-    pub(super) fn find(&self, place: PlaceId, key: u64) -> Option<&Known> {
+    fn find(&self, place: PlaceId, key: u64) -> Option<&Known> {
         self.by_key.get(&(place, key)).map(|&index| &self.known[index])
     }
 
-    /// The current place. One from which no way is known stands for the known place of its page that is most like it.
+    /// The current place, whatever the keyboard hides. One from which no way is known stands for the known place of
+    /// its page that is most like it.
     pub(super) fn place_of(&self, hub: &Hub) -> PlaceId {
         let (here, outline, screen) = (hub.outline().state(), hub.outline(), hub.screen());
         let has_ways = |place: PlaceId| self.ways.iter().any(|way| way.from == place);
+        let observed = self.last.as_ref().filter(|(last, ..)| Arc::ptr_eq(last, screen));
+        let here = observed.map_or(here, |&(_, place, _)| place);
         if has_ways(here) {
             return here;
         }
@@ -128,20 +179,27 @@ impl Atlas {
 
     fn add(&mut self, step: &Step, screen: &Arc<Screen>) {
         let last = self.last.take().filter(|_| !step.event.is_lifecycle());
+        if step.event == (Event::Restart { clean: true }) {
+            self.sent.clear();
+        }
         if step.to.is_none() {
             // A permission prompt is no place; what follows it comes of the step before.
             self.last = last.filter(|_| crate::replay::is_system_prompt(screen));
             return;
         }
         let outline = Outline::of(screen);
-        let place = outline.state();
+        let stays = last.as_ref().filter(|(before, ..)| is_only_typing(step, before, screen));
+        let place = stays.map_or(outline.state(), |&(_, place, _)| place);
         let now = widgets(screen, &outline, self.source.as_deref());
         match last.filter(|_| step.from.is_some()) {
             Some((before, from, then)) => self.connect(step, (&before, from, &then), (screen, place)),
-            None => (self.form, self.approach) = (BTreeMap::new(), None),
+            None => (self.filled, self.pages_below, self.approach) = Default::default(),
         }
         if self.seen.insert(step.screen) {
             let room = MOST_WIDGETS_A_PLACE.saturating_sub(self.known.iter().filter(|it| it.place == place).count());
+            // Typing may bring out suggestions or results.
+            let typing =
+                self.filled.last().filter(|_| matches!(step.event, Event::Text { .. })).map(|it| it.step.clone());
             let is_new = |widget: &&Widget| !self.by_key.contains_key(&(place, widget.key));
             for widget in now.iter().filter(is_new).take(room).cloned().collect::<Vec<_>>() {
                 self.by_key.insert((place, widget.key), self.known.len());
@@ -149,8 +207,9 @@ impl Atlas {
                     widget,
                     screen: screen.clone(),
                     place,
-                    approach: self.approach.clone(),
+                    approach: typing.clone().or(self.approach.clone()),
                     leads_to: None,
+                    opens_page: false,
                 });
             }
         }
@@ -170,41 +229,82 @@ impl Atlas {
         let (event, picture) = (Some(step.event.clone()), None);
         let memory = Arc::new(Memory { command, target, event, before: before.clone(), after: after.clone(), picture });
         let is_tap = matches!(step.event, Event::Click { .. });
+        let (page, next_page) = (before.page_name(), after.page_name());
+        let fills =
+            matches!(step.event, Event::Text { .. }) || (is_tap && touched.is_some_and(|it| it.role == Role::Switch));
+        let leaves_page = page != next_page && !fills;
+        let opens_page = leaves_page && self.enter(&page, &next_page);
         let known =
             touched.and_then(|widget| self.by_key.get(&(from, widget.key))).map(|&index| &mut self.known[index]);
         let approach = known.as_ref().and_then(|known| known.approach.clone());
         if let Some(known) = known.filter(|known| is_tap && (from != to || known.leads_to.is_none())) {
-            known.leads_to = Some(to);
-            if from != to && known.widget.role == Role::Plain {
-                known.widget.role = Role::Control;
-            }
-            if before.page_name() != after.page_name() && known.widget.names.len() < 16 {
-                let weight = if known.widget.label.is_empty() { 0.88 } else { 0.8 };
-                known.widget.add_name(title(after).unwrap_or_default(), weight);
-                known.widget.add_code_name(after.page_name().rsplit(['/', '#']).next().unwrap_or_default(), weight);
-            }
+            known.note_outcome(after, to, opens_page);
         }
-        let fills =
-            matches!(step.event, Event::Text { .. }) || (is_tap && touched.is_some_and(|it| it.role == Role::Switch));
-        if fills && before.page_name() == after.page_name() {
-            self.form.insert(step.action, memory.clone());
-        } else if from == to && is_tap && before != after {
+        let is_row_swipe = matches!(step.event.direction(), Some(Direction::Left | Direction::Right))
+            && step.target.as_ref().is_some_and(|target| target.kind == "ListItem");
+        if fills {
+            self.filled.retain(|it| (&it.page, it.action) != (&before.page, step.action));
+            self.filled.push(Filled {
+                page: before.page.clone(),
+                place: from,
+                action: step.action,
+                step: memory.clone(),
+            });
+        } else if from == to && (is_tap || is_row_swipe) && before != after {
             self.approach = Some(memory.clone());
         }
-        if from == to {
-            return;
+        if from != to {
+            let is_submitted = !fills && (is_tap || before.keyboard.is_some());
+            let form = if is_submitted { self.form_on(before, from) } else { Vec::new() };
+            self.add_way(Way { from, to, action: step.action, form, step: memory, approach, needs: None }, leaves_page);
+            self.approach = None;
         }
-        let is_submitted = is_tap || matches!(step.event, Event::Key { .. });
-        let form = self.form.values().filter(|_| is_submitted && !fills).cloned().collect();
-        let way = Way { from, to, action: step.action, form, step: memory, approach };
-        match self.ways.iter_mut().find(|old| (old.from, old.to, old.action) == (from, to, step.action)) {
+    }
+
+    /// Notes a move to another page, and says whether it leads on and not back.
+    fn enter(&mut self, from: &str, to: &str) -> bool {
+        let below = self.pages_below.iter().position(|page| page == to);
+        match below {
+            Some(index) => self.pages_below.truncate(index),
+            None => self.pages_below.push(from.to_owned()),
+        }
+        below.is_none()
+    }
+
+    /// The steps that made a screen's form what it is. A page may keep its texts while another lies over it.
+    fn form_on(&mut self, screen: &Screen, place: PlaceId) -> Vec<Arc<Memory>> {
+        self.filled.retain(|it| it.page != screen.page || is_filled(&it.step, screen) != Some(false));
+        let belongs =
+            |it: &&Filled| it.page == screen.page && (it.place == place || is_filled(&it.step, screen).is_some());
+        self.filled.iter().filter(belongs).map(|it| it.step.clone()).collect()
+    }
+
+    fn add_way(&mut self, mut way: Way, leaves_page: bool) {
+        if leaves_page && way.texts().len() > 1 {
+            let is_elsewhere = |earlier: &&Way| earlier.step.before.page_name() != way.step.before.page_name();
+            let needs = self.sent.iter().filter(is_elsewhere).find(|earlier| earlier.texts().is_superset(&way.texts()));
+            way.needs = needs.cloned().map(Box::new);
+            self.sent.extend(way.needs.is_none().then(|| way.clone()));
+        }
+        match self.ways.iter_mut().find(|old| (old.from, old.to, old.action) == (way.from, way.to, way.action)) {
             Some(old) if old.form.len() > way.form.len() => *old = way,
             Some(_) => {}
             None => self.ways.push(way),
         }
-        self.approach = None;
-        if before.page_name() != after.page_name() {
-            self.form.clear();
+    }
+}
+
+impl Known {
+    /// Where a tap leads is a part of what the widget may be called.
+    fn note_outcome(&mut self, after: &Screen, to: PlaceId, opens_page: bool) {
+        (self.leads_to, self.opens_page) = (Some(to), opens_page);
+        if to != self.place && self.widget.role == Role::Plain {
+            self.widget.role = Role::Control;
+        }
+        if opens_page && self.widget.names.len() < 16 {
+            let weight = if self.widget.label.is_empty() { 0.88 } else { 0.78 };
+            self.widget.add_name(title(after).unwrap_or_default(), weight);
+            self.widget.add_code_name(&page_words(after), weight);
         }
     }
 }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use hapscope_datahub::{ActionKey, Event, Hub};
 
-use super::atlas::{Atlas, Known, PlaceId, Way};
+use super::atlas::{Atlas, Known, PlaceId, Way, is_filled, typed};
+use crate::Command;
 use crate::recording::Memory;
 use crate::replay::is_in_sight;
 
-const MOST_LEGS: usize = 16;
+const MOST_LEGS: usize = 20;
 
 pub(super) enum Leg {
     /// Steps that lead nearer.
@@ -25,12 +26,15 @@ pub(super) struct Journey {
     spent: HashSet<(PlaceId, ActionKey)>,
     /// The approaches that have been made.
     approached: HashSet<*const Memory>,
+    /// The form that is to be sent before the way can go on, and whether one has been.
+    errand: Option<Way>,
+    has_run_errand: bool,
     legs: usize,
 }
 
 impl Journey {
     pub fn new(goal: Known) -> Self {
-        Self { goal, spent: HashSet::new(), approached: HashSet::new(), legs: 0 }
+        Self { goal, spent: HashSet::new(), approached: HashSet::new(), errand: None, has_run_errand: false, legs: 0 }
     }
 
     pub fn next(&mut self, atlas: &Atlas, hub: &Hub) -> Leg {
@@ -39,33 +43,50 @@ impl Journey {
             return Leg::Lost;
         }
         let (here, goal) = (atlas.place_of(hub), &self.goal);
+        if let Some(errand) = self.errand.take_if(|errand| errand.from == here || is_at_hand(errand, hub)) {
+            self.has_run_errand = true;
+            self.spent.clear();
+            return self.take(&errand, hub);
+        }
         if is_in_sight(&goal.screen, goal.widget.component, hub.screen())
             && (here == goal.place || !goal.widget.label.is_empty())
         {
             return Leg::Arrived;
         }
+        if here == goal.place && hub.screen().keyboard.is_some() && goal.screen.keyboard.is_none() {
+            return Leg::Go(vec![Arc::new(Memory::of(Command::HideKeyboard, None, hub.screen()))]);
+        }
         if here == goal.place {
             return self.approach(goal.approach.clone()).unwrap_or(Leg::Arrived);
         }
         let routes = atlas.routes(here, &|way: &Way| !self.spent.contains(&(way.from, way.action)));
-        let Some(way) = routes.get(&goal.place).and_then(|&(_, first)| first) else { return Leg::Lost };
-        let is_hidden = way.step.target.is_some_and(|target| !is_in_sight(&way.step.before, target, hub.screen()));
-        if let Some(leg) = self.approach(way.approach.clone().filter(|_| is_hidden)) {
-            return leg;
+        let wanted = self.errand.as_ref().map_or(goal.place, |errand| errand.from);
+        let Some(way) = routes.get(&wanted).and_then(|&(_, first)| first) else { return Leg::Lost };
+        if let Some(needed) = way.needs.as_ref().filter(|_| !self.has_run_errand && self.errand.is_none()) {
+            self.errand = Some(Way::clone(needed));
+            return self.next(atlas, hub);
         }
+        let is_hidden = way.step.target.is_some() && !is_at_hand(way, hub);
+        self.approach(way.approach.clone().filter(|_| is_hidden)).unwrap_or_else(|| self.take(way, hub))
+    }
+
+    fn take(&mut self, way: &Way, hub: &Hub) -> Leg {
         // With the keyboard up, Back only hides it.
         if way.step.event != Some(Event::Back) || hub.screen().keyboard.is_none() {
             self.spent.insert((way.from, way.action));
         }
-        let is_unfilled = |step: &&Arc<Memory>| {
-            let live = step.command.target().and_then(|target| target.find(hub.screen()));
-            live.map(|index| &hub.screen().components[index])
-                .is_some_and(|node| if node.is_editable() { node.text.is_empty() } else { !node.checked })
+        // What the tester has typed stays, unless the form wants the very texts of another.
+        let is_due = |step: &&Arc<Memory>| {
+            is_filled(step, hub.screen()) != Some(true) || (self.has_run_errand && typed(step).is_some())
         };
-        Leg::Go(way.form.iter().filter(is_unfilled).chain([&way.step]).cloned().collect())
+        Leg::Go(way.form.iter().filter(is_due).chain([&way.step]).cloned().collect())
     }
 
     fn approach(&mut self, approach: Option<Arc<Memory>>) -> Option<Leg> {
         approach.filter(|step| self.approached.insert(Arc::as_ptr(step))).map(|step| Leg::Go(vec![step]))
     }
+}
+
+fn is_at_hand(way: &Way, hub: &Hub) -> bool {
+    way.step.target.is_some_and(|target| is_in_sight(&way.step.before, target, hub.screen()))
 }

@@ -3,6 +3,7 @@
 mod atlas;
 mod course;
 mod journey;
+mod lexicon;
 mod meanings;
 #[cfg(feature = "embeddings")]
 mod model;

@@ -1,9 +1,10 @@
 //! The things on a screen that a person can mean, and what each may be called. Steps, usages and tasks share them.
 
-use hapscope_datahub::{Event, Outline, Point, Rect, Screen, SourceMaps};
+use std::sync::Arc;
+
+use hapscope_datahub::{Component, Event, Outline, Point, Rect, Screen, SourceMaps};
 
 use super::meanings::{Meanings, plain};
-use super::usage::synonyms;
 use crate::replay::free_point;
 
 /// A control that holds more texts than this is a part of the page, not a thing on it.
@@ -35,6 +36,8 @@ pub(super) struct Widget {
     pub label: String,
     /// What it may be called, in [`plain`] words, and how far each can be trusted.
     pub names: Vec<(String, f64)>,
+    /// What its screen is called, in plain words.
+    pub heading: Arc<str>,
     /// Its place among the widgets that the same code made, and their number.
     pub rank: (usize, usize),
     pub is_row: bool,
@@ -62,20 +65,23 @@ impl Widget {
         self.add_name(&words.join(" "), weight);
     }
 
-    /// Adds other words for what it is called, where it has one of the names that most apps use.
-    fn add_synonyms(&mut self) {
-        for (name, weight) in self.names.clone().into_iter().filter(|(_, weight)| *weight >= 0.85) {
-            synonyms(&name).for_each(|synonym| self.add_name(synonym, weight * 0.88));
-        }
-    }
-
+    /// Its names and its heading, to be [prepared](Meanings::prepare).
     pub fn phrases(&self) -> impl Iterator<Item = &str> {
-        self.names.iter().map(|(name, _)| name.as_str())
+        self.names.iter().map(|(name, _)| name.as_str()).chain([&*self.heading])
     }
 
     /// How well its best name fits a phrase.
     pub fn fit(&self, phrase: &str, meanings: &Meanings) -> f64 {
-        self.names.iter().map(|(name, weight)| weight * meanings.similarity(phrase, name)).fold(0.0, f64::max)
+        self.best(|name| meanings.similarity(phrase, name))
+    }
+
+    /// As `fit`, where the phrase may also say what the screen is about, as in "save the order" for `Save`.
+    pub fn fit_on_screen(&self, phrase: &str, meanings: &Meanings) -> f64 {
+        self.best(|name| meanings.similarity_on(phrase, name, &self.heading))
+    }
+
+    pub fn best(&self, measure: impl Fn(&str) -> f64) -> f64 {
+        self.names.iter().map(|(name, weight)| weight * measure(name)).fold(0.0, f64::max)
     }
 
     pub fn describe(&self, screen: &Screen) -> String {
@@ -114,7 +120,7 @@ fn texts(screen: &Screen, index: usize) -> impl Iterator<Item = &str> {
 
 /// The text that labels a widget from outside: the nearest in the smallest box that holds one, on the left or above
 /// rather than after it.
-fn caption(screen: &Screen, index: usize) -> Option<&str> {
+fn caption(screen: &Screen, index: usize) -> Option<&Component> {
     let (own, bounds) = (screen.subtree(index), screen.components[index].bounds);
     screen.ancestors(index).take(4).find_map(|outer| {
         let is_caption = |other: &usize| {
@@ -127,8 +133,15 @@ fn caption(screen: &Screen, index: usize) -> Option<&str> {
             (down + if *other > index { bounds.height() / 2 } else { 0 }, other.abs_diff(index))
         };
         let nearest = screen.subtree(outer).filter(is_caption).min_by_key(distance)?;
-        (distance(&nearest).0 < bounds.height().max(60) * 2).then(|| screen.components[nearest].text.trim())
+        (distance(&nearest).0 < bounds.height().max(60) * 2).then(|| &screen.components[nearest])
     })
+}
+
+/// The two things that a short label such as `Help & feedback` names.
+fn halves(label: &str) -> Option<[&str; 2]> {
+    let (first, second) = ["与", "和", "及", "&", "/", " and "].iter().find_map(|word| label.split_once(word))?;
+    let is_name = |half: &&str| (2..=if half.is_ascii() { 16 } else { 6 }).contains(&half.trim().chars().count());
+    Some([first, second]).filter(|halves| halves.iter().all(is_name))
 }
 
 fn described(screen: &Screen, component: usize, role: Role, outline: &Outline, source: Option<&SourceMaps>) -> Widget {
@@ -146,16 +159,31 @@ fn described(screen: &Screen, component: usize, role: Role, outline: &Outline, s
         bounds: node.bounds,
         label: label.unwrap_or_default().chars().take(60).collect(),
         names: Vec::new(),
+        heading: "".into(),
         rank: (0, 1),
         is_row,
-        key: hapscope_datahub::stable_hash((outline.identity(component), label.filter(|text| text.len() < 4))),
+        key: hapscope_datahub::stable_hash((
+            &screen.page,
+            outline.identity(component),
+            label.filter(|text| text.len() < 4),
+        )),
     };
-    widget.add_name(label.unwrap_or_default(), 1.0);
-    inside.iter().take(4).for_each(|text| widget.add_name(text, 0.9));
     let is_mute = label.is_none_or(|label| !label.chars().any(char::is_alphabetic));
-    let is_labelled_outside = matches!(role, Role::Field | Role::Switch | Role::Slider);
-    if let Some(caption) = caption(screen, component).filter(|_| is_mute || is_labelled_outside) {
-        widget.add_name(caption, if is_labelled_outside { 0.97 } else { 0.7 });
+    widget.add_name(label.unwrap_or_default(), if is_mute { 0.9 } else { 1.0 });
+    halves(label.unwrap_or_default()).into_iter().flatten().for_each(|half| widget.add_name(half, 0.9));
+    inside.iter().take(4).for_each(|text| widget.add_name(text, 0.82));
+    let is_in_field = screen.ancestors(component).take(2).any(|outer| screen.components[outer].is_editable());
+    let is_labelled_outside = matches!(role, Role::Field | Role::Switch | Role::Slider) || node.kind == "Select";
+    if let Some(caption) = caption(screen, component).filter(|_| node.kind != "BackButton" && !is_in_field) {
+        let (text, beside) = (caption.text.trim(), caption.bounds);
+        let is_in_its_row = beside.right <= node.bounds.left && (beside.top..beside.bottom).contains(&widget.at.y);
+        let shows_a_value = role == Role::Control && is_in_its_row && !caption.clickable && !is_row;
+        match () {
+            () if is_labelled_outside => widget.add_name(text, 0.97),
+            () if shows_a_value => widget.add_name(text, 0.85),
+            () if is_mute => widget.add_name(text, 0.7),
+            () => {}
+        }
     }
     if node.kind == "BackButton" || node.kind == "Search" {
         widget.add_code_name(&node.kind, 1.0);
@@ -171,7 +199,6 @@ fn described(screen: &Screen, component: usize, role: Role, outline: &Outline, s
             handler.leads_to.iter().take(2).for_each(|page| widget.add_code_name(page, 0.85));
         }
     }
-    widget.add_synonyms();
     widget
 }
 
@@ -190,11 +217,24 @@ pub(super) fn widgets(screen: &Screen, outline: &Outline, source: Option<&Source
         found.extend(role.map(|role| described(screen, index, role, outline, source)));
     }
     let families: Vec<u64> = found.iter().map(|widget| outline.family(widget.component)).collect();
+    let heading: Arc<str> = heading(screen).into();
     for (index, widget) in found.iter_mut().enumerate() {
+        widget.heading = heading.clone();
         let count = |others: &[u64]| others.iter().filter(|&&other| other == families[index]).count();
         widget.rank = (count(&families[..index]), count(&families));
     }
     found
+}
+
+/// The last part of a screen's page name, if people could say it.
+pub(super) fn page_words(screen: &Screen) -> String {
+    let page = screen.page_name();
+    let name = page.rsplit(['/', '#']).next().filter(|name| !name.starts_with("untitled-"));
+    plain(name.unwrap_or_default())
+}
+
+fn heading(screen: &Screen) -> String {
+    plain(&format!("{} {}", title(screen).unwrap_or_default(), page_words(screen)))
 }
 
 /// What heads a screen: the first words of its dialog, or else of its page.

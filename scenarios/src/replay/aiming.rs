@@ -12,6 +12,8 @@ use crate::recording::Memory;
 use crate::script::ScrollUntilVisible;
 use crate::{Command, Selector};
 
+/// How the reason begins for an event that the script itself asks for.
+pub(super) const OWN_STEP: &str = "step ";
 pub(super) const MISSING: &str = "it is not visible";
 
 impl Replay {
@@ -182,7 +184,7 @@ impl Replay {
     }
 
     fn make(&mut self, command: Command, component: Option<usize>, event: Event, hub: &Hub) -> Next {
-        let why = format!("step {} of the script", self.next + 1);
+        let why = format!("{OWN_STEP}{} of the script", self.next + 1);
         self.complete(command, component, Some(event.clone()), hub);
         Next::Act(Choice::new(event, why).on(component))
     }

@@ -38,7 +38,7 @@ impl Replay {
         // What was dismissed since the event comes before the next step.
         self.effort = Effort { prelude: std::mem::take(&mut self.effort.prelude), ..Effort::default() };
         // The typed text is taken from the record, in which secrets are concealed.
-        let made = hub.steps().iter().rfind(|step| step.reason.summary.starts_with("step "));
+        let made = hub.steps().iter().rfind(|step| Self::is_own(step));
         let event = made.map(|step| step.event.clone());
         let memory = Memory { event, after: hub.screen().clone(), picture: hub.picture().cloned(), ..done.memory };
         self.done.push(Done { memory, ..done });

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use hapscope_datahub::{Choice, Decision, Divergence, Event, Hub, Repair, Screen, ScriptResult, StopReason};
+use hapscope_datahub::{Choice, Decision, Divergence, Event, Hub, Repair, Screen, ScriptResult, Step, StopReason};
 use hapscope_policies::{Policy, PolicyError};
 
 pub(crate) use self::events::free_point;
@@ -172,6 +172,11 @@ impl Replay {
 
     pub(crate) fn going_anywhere(self) -> Self {
         Self { goes_anywhere: true, ..self }
+    }
+
+    /// Whether a run's step is one that a script asked for, and not waiting, scrolling or the like on the way to one.
+    pub fn is_own(step: &Step) -> bool {
+        step.reason.summary.starts_with(aiming::OWN_STEP)
     }
 
     /// The steps that have been carried out, counted from 0.

@@ -20,7 +20,7 @@ use crate::output;
 use crate::target::{AppSpec, TargetArgs};
 
 /// How long to explore first: a phone makes about a step a second.
-const EXPLORED_STEPS: (usize, usize) = (500, 150);
+const EXPLORED_STEPS: (usize, usize) = (800, 150);
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("what").required(true).args(["steps_file", "task", "usage"])))]
@@ -46,7 +46,7 @@ pub(crate) struct Args {
     /// Take the ways through the app from this earlier run
     #[arg(long, value_name = "RUN", conflicts_with_all = ["task", "explore_steps"])]
     from: Option<PathBuf>,
-    /// Explore this long first; with 0, only what is on the screen is matched [default: 500, on a phone 150]
+    /// Explore this long first; with 0, only what is on the screen is matched [default: 800, on a phone 150]
     #[arg(long, value_name = "N", conflicts_with = "task")]
     explore_steps: Option<usize>,
     /// How many different scripts of a usage to look for

@@ -38,6 +38,8 @@ pub(super) struct Intent {
     pub phrases: Vec<String>,
     pub position: Position,
     pub sort: Option<Sort>,
+    /// It asks to be shown something, which a widget that leads elsewhere is likelier to do.
+    pub opens: bool,
 }
 
 /// A pattern that ignores case. In it, `Q` stands for a text in any kind of quotes.
@@ -100,7 +102,9 @@ impl Intent {
             !phrase.is_empty() && !pattern!("^(?:one|item|row|entry|button|icon|按钮|图标|项|条目)$").is_match(phrase)
         });
         phrases.dedup();
-        Self { verb, phrases, position, sort }
+        let opens =
+            pattern!(r"^\s*(?:open|go to|view|show|see|visit|look at|打开|进入|前往|查看|看|去)").is_match(&about);
+        Self { verb, phrases, position, sort, opens: opens && sort != Some(Sort::Switch) }
     }
 
     pub fn needs_widget(&self) -> bool {

@@ -17,14 +17,14 @@ use super::journey::{Journey, Leg};
 use super::{Atlas, Generated, Generator, Meanings, Setting};
 use crate::recording::Memory;
 use crate::script::{Stroke, read_text};
-use crate::{Command, ScriptError, Selector};
+use crate::{Command, Replay, ScriptError, Selector};
 
 const MOST_SENTENCES: usize = 500;
 const LONGEST_SENTENCE: usize = 2_000;
 /// Below this confidence, a sentence matches nothing.
-const LEAST_CONFIDENCE: f64 = 0.45;
+const LEAST_CONFIDENCE: f64 = 0.3;
 /// Below this, the script says that the match is in doubt.
-const SURE: f64 = 0.65;
+const SURE: f64 = 0.55;
 /// How much less sure than the best a widget may be, and still be tried when the best cannot be reached.
 const LEEWAY: f64 = 0.12;
 
@@ -84,6 +84,8 @@ pub struct StepFollower {
     candidates: Vec<Ranked>,
     /// The script's length when the current sentence began.
     begun_at: usize,
+    /// The keys of the widgets that sentences have meant.
+    used: Vec<u64>,
     results: Vec<SentenceResult>,
 }
 
@@ -102,6 +104,7 @@ impl StepFollower {
             stage: Stage::Ranking,
             candidates: Vec::new(),
             begun_at: 0,
+            used: Vec::new(),
             results: Vec::new(),
         }
     }
@@ -131,7 +134,7 @@ impl StepFollower {
             Verb::Swipe(way) => Command::Swipe(Stroke { direction: Some(way), ..Stroke::default() }),
             Verb::Expect(text) => Command::AssertVisible(Selector { contains: Some(text), ..Selector::default() }),
             _ => {
-                let ranked = ranking::rank(intents, &self.atlas, self.plans, &mut self.meanings, hub)?;
+                let ranked = ranking::rank(intents, &self.used, &self.atlas, self.plans, &mut self.meanings, hub)?;
                 self.choose_among(ranked, hub);
                 return Ok(());
             }
@@ -174,7 +177,8 @@ impl StepFollower {
     fn arrive(&mut self, hub: &Hub) -> Result<(), PolicyError> {
         let intents = &self.intents[self.results.len()..];
         if intents[0].position.is_given() {
-            let best = ranking::rank(intents, &self.atlas, false, &mut self.meanings, hub)?.into_iter().next();
+            let best =
+                ranking::rank(intents, &self.used, &self.atlas, false, &mut self.meanings, hub)?.into_iter().next();
             if let Some(best) = best.filter(|best| best.confidence >= self.candidates[0].confidence) {
                 self.candidates[0] = best;
             }
@@ -210,6 +214,7 @@ impl StepFollower {
     }
 
     fn carried_out(&mut self, hub: &Hub) {
+        self.used.extend(self.candidates.first().map(|chosen| chosen.known.widget.key));
         let mut remarks: Vec<String> = self.candidates.first().map(describe).into_iter().collect();
         if self.candidates.first().is_some_and(|chosen| chosen.confidence < SURE) {
             let other = self.candidates.get(1).map(|other| format!(", as it may mean {}", describe(other)));
@@ -220,7 +225,7 @@ impl StepFollower {
         remarks.extend(
             hub.last_step().and_then(|step| step.faults.first()).map(|it| format!("the app failed: {}", it.message)),
         );
-        let made = hub.steps().iter().rfind(|step| step.reason.summary.starts_with("step "));
+        let made = hub.steps().iter().rfind(|step| Replay::is_own(step));
         self.conclude(made.map(|step| step.number), remarks.join("; "));
     }
 }

@@ -14,6 +14,10 @@ use crate::generate::widget::{Role, Widget};
 const CANDIDATES: usize = 5;
 /// How much it counts that the next sentence can be carried out from where a widget leads.
 const FORESIGHT: f64 = 0.35;
+/// What it takes off a widget's worth that an earlier sentence meant it too.
+const AGAIN: f64 = 0.15;
+/// How sure it is at least that a text is meant for the screen's only empty field, whatever that is called.
+const ONLY_FIELD: f64 = 0.52;
 
 #[derive(Debug, Clone)]
 pub(super) struct Ranked {
@@ -25,7 +29,7 @@ pub(super) struct Ranked {
 
 /// What it takes off a widget's confidence that so many steps would have been left out before it.
 fn cost(steps: usize) -> f64 {
-    if steps == 0 { 0.04 } else { 0.09 + 0.06 * (steps as f64).ln() }
+    if steps == 0 { 0.05 } else { 0.15 + 0.05 * (steps as f64).ln() }
 }
 
 fn confidence(intent: &Intent, widget: &Widget, screen: &Screen, meanings: &Meanings) -> f64 {
@@ -33,7 +37,8 @@ fn confidence(intent: &Intent, widget: &Widget, screen: &Screen, meanings: &Mean
     if is_typing && widget.role != Role::Field {
         return 0.0;
     }
-    let meaning = intent.phrases.iter().map(|phrase| widget.fit(phrase, meanings)).reduce(f64::max).unwrap_or(0.5);
+    let meaning =
+        intent.phrases.iter().map(|phrase| widget.fit_on_screen(phrase, meanings)).reduce(f64::max).unwrap_or(0.5);
     let is_its_sort = intent.sort.map(|sort| match sort {
         Sort::Icon => !widget.label.chars().any(char::is_alphabetic),
         Sort::Switch => widget.role == Role::Switch,
@@ -44,6 +49,7 @@ fn confidence(intent: &Intent, widget: &Widget, screen: &Screen, meanings: &Mean
         Role::Field if is_typing => {
             0.15 + 0.1 * f64::from(u8::from(screen.components[widget.component].focused && intent.phrases.is_empty()))
         }
+        Role::Switch if is_its_sort == Some(true) => 0.15,
         _ if is_its_sort == Some(true) => 0.08,
         Role::Plain => -0.2,
         Role::Field => -0.1,
@@ -55,9 +61,10 @@ fn confidence(intent: &Intent, widget: &Widget, screen: &Screen, meanings: &Mean
     }
 }
 
-/// The likeliest widgets for the first of some sentences, best first.
+/// The likeliest widgets for the first of some sentences, best first. `used` has the keys of earlier ones.
 pub(super) fn rank(
     intents: &[Intent],
+    used: &[u64],
     atlas: &Atlas,
     plans: bool,
     meanings: &mut Meanings,
@@ -65,11 +72,7 @@ pub(super) fn rank(
 ) -> Result<Vec<Ranked>> {
     let (intent, here) = (&intents[0], atlas.place_of(hub));
     let following = intents.get(1).filter(|next| next.needs_widget() && plans);
-    let live = atlas.widgets(hub).into_iter().map(|widget| {
-        let leads_to = atlas.find(here, widget.key).and_then(|known| known.leads_to);
-        Known { widget, screen: hub.screen().clone(), place: here, approach: None, leads_to }
-    });
-    let live: Vec<Known> = live.collect();
+    let live = atlas.live(hub);
     let elsewhere = if plans { &atlas.known[..] } else { &[] };
     let both = || std::iter::once(intent).chain(following);
     let said =
@@ -84,7 +87,14 @@ pub(super) fn rank(
     let names = live.iter().chain(elsewhere).flat_map(|known| known.widget.phrases());
     meanings.prepare(names.chain(said.chain(&texts).map(String::as_str)))?;
 
-    let sure = |intent: &Intent, known: &Known| confidence(intent, &known.widget, &known.screen, meanings);
+    let mut fields = live.iter().filter(|it| it.widget.role == Role::Field && !used.contains(&it.widget.key));
+    let only_field = fields.next().filter(|_| fields.next().is_none());
+    let sure = |intent: &Intent, known: &Known| {
+        let opens = intent.opens && known.leads_to.is_some_and(|to| to != known.place);
+        let is_only = matches!(intent.verb, Verb::Type(_)) && only_field.is_some_and(|it| std::ptr::eq(it, known));
+        let confidence = confidence(intent, &known.widget, &known.screen, meanings) + if opens { 0.05 } else { 0.0 };
+        if is_only { confidence.max(ONLY_FIELD) } else { confidence }
+    };
     let routes = atlas.routes(here, &|_| true);
     let is_shown = |known: &&Known| known.place == here && live.iter().any(|it| it.widget.key == known.widget.key);
     let far = elsewhere
@@ -102,7 +112,9 @@ pub(super) fn rank(
                 known: known.clone(),
                 is_live: steps.is_none(),
                 confidence,
-                worth: confidence - steps.map_or(0.0, cost),
+                worth: confidence
+                    - steps.map_or(0.0, cost)
+                    - if used.contains(&known.widget.key) { AGAIN } else { 0.0 },
             }
         })
         .collect();

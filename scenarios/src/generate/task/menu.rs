@@ -28,7 +28,7 @@ impl Menu {
         {
             let (node, it) = (&screen.components[widget.component], Some(widget.component));
             let name =
-                if widget.label.is_empty() { widget.phrases().next().unwrap_or_default() } else { &widget.label };
+                if widget.label.is_empty() { widget.names.first().map_or("", |it| &it.0) } else { &widget.label };
             let name = format!(
                 "{} {}",
                 node.kind.chars().filter(char::is_ascii_alphanumeric).collect::<String>(),

@@ -4,7 +4,7 @@ use hapscope_datahub::{Outline, Screen};
 
 use super::{Document, Key, Move, Pick, Usage, VERSION};
 use crate::generate::meanings::plain;
-use crate::generate::widget::{Role, title, widgets};
+use crate::generate::widget::{Role, page_words, title, widgets};
 use crate::plan::{PlannedStep, Work};
 use crate::{Command, Plan, ScriptError};
 
@@ -47,7 +47,7 @@ impl Document {
         let touched =
             all.iter().rfind(|widget| memory.target.is_some_and(|it| screen.subtree(widget.component).contains(&it)));
         let mut name = || {
-            let says: Vec<String> = touched?.phrases().take(3).map(str::to_owned).collect();
+            let says: Vec<String> = touched?.names.iter().take(3).map(|(name, _)| name.clone()).collect();
             let name = identifier(says.first()?);
             self.widgets.entry(name.clone()).or_insert(says);
             Some(name)
@@ -67,7 +67,7 @@ impl Document {
     }
 
     fn screen_of(&mut self, screen: &Screen) -> String {
-        let page = plain(screen.page_name().rsplit(['/', '#']).next().unwrap_or_default());
+        let page = page_words(screen);
         let words: Vec<String> =
             [page, plain(title(screen).unwrap_or_default())].into_iter().filter(|it| !it.is_empty()).collect();
         let name = identifier(&words.join(" "));

@@ -2,6 +2,7 @@
 
 mod derive;
 mod graph;
+mod likeness;
 mod suggest;
 mod tester;
 
@@ -46,13 +47,6 @@ struct Vocabulary {
 /// The screens and widgets that every usage may name.
 static VOCABULARY: LazyLock<Vocabulary> =
     LazyLock::new(|| from_yaml(include_str!("../../../usages/vocabulary.yaml")).expect("the vocabulary is valid"));
-
-/// The other phrases for a widget that goes by one of the vocabulary's.
-pub(super) fn synonyms(name: &str) -> impl Iterator<Item = &'static str> {
-    static GROUPS: LazyLock<Vec<Vec<String>>> =
-        LazyLock::new(|| VOCABULARY.widgets.values().map(|says| says.iter().map(|it| plain(it)).collect()).collect());
-    GROUPS.iter().find(|says| says.iter().any(|it| it == name)).into_iter().flatten().take(6).map(String::as_str)
-}
 
 /// A widget that is known by what it is, whatever it says.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,12 +1,12 @@
 //! The policy that finds ways to carry out a usage, each from a fresh start.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use hapscope_datahub::{Decision, Event, Hub, Screen, StopReason};
+use hapscope_datahub::{Decision, Event, Hub, Outline, Screen, StopReason};
 use hapscope_policies::{Candidate, Offers, Policy, PolicyError};
 
-use super::suggest::{Situation, Suggestion};
+use super::suggest::{Rank, Situation, Suggestion};
 use super::{Pick, Usage};
 use crate::generate::atlas::Known;
 use crate::generate::course::{Course, Progress};
@@ -17,6 +17,10 @@ use crate::generate::{Atlas, Generated, Generator, Meanings, Setting};
 const MOST_EVENTS: usize = 20;
 const MOST_ATTEMPTS: usize = 14;
 const OFFERED: usize = 5;
+/// How much less like its canonical widget the end of a further way may be than that of the first.
+const LEEWAY: f64 = 0.2;
+/// From this likeness on, a further way may end on another page than the first did.
+const UNMISTAKABLE: f64 = 0.85;
 
 /// Shows a person the best choices, and gives the one that they take; none gives the attempt up.
 pub type Chooser = Box<dyn FnMut(&Screen, &[String]) -> Option<usize>>;
@@ -46,8 +50,18 @@ pub struct UsageTester {
     /// The canonical screens of the scripts so far. The next steers for the other hubs.
     visited: HashSet<usize>,
     attempts: usize,
-    /// Each script, and the pages and moves by which it differs from the others.
-    found: Vec<(Generated, Vec<String>)>,
+    /// How like its canonical widget the last move's was.
+    similarity: f64,
+    hid_keyboard: bool,
+    found: Vec<Found>,
+}
+
+struct Found {
+    script: Generated,
+    /// What it taps, by which it differs from the others.
+    taps: BTreeSet<String>,
+    last_page: String,
+    similarity: f64,
 }
 
 impl UsageTester {
@@ -66,6 +80,8 @@ impl UsageTester {
             closed: HashSet::new(),
             visited: HashSet::new(),
             attempts: 1,
+            similarity: 0.0,
+            hid_keyboard: false,
             found: Vec::new(),
         }
     }
@@ -108,27 +124,32 @@ impl UsageTester {
         Ok(candidates.pop().map(|candidate| candidate.event))
     }
 
-    fn live(&self, hub: &Hub) -> Vec<Known> {
-        let place = self.atlas.place_of(hub);
-        let known = |widget| Known { widget, screen: hub.screen().clone(), place, approach: None, leads_to: None };
-        self.atlas.widgets(hub).into_iter().map(known).collect()
-    }
-
     fn choose(&mut self, hub: &Hub) -> Result<(), PolicyError> {
         let hubs: Vec<usize> = self.usage.hubs.iter().copied().filter(|hub| !self.visited.contains(hub)).collect();
         let situation = Situation { usage: &self.usage, made: &self.made, hubs: &hubs };
         let mut open = Vec::new();
-        for suggestion in situation.suggest(self.live(hub), &self.atlas, &mut self.meanings, hub)? {
+        for suggestion in situation.suggest(&self.atlas, &mut self.meanings, hub)? {
             let path = [&self.made[..], &[made_by(&suggestion)]].concat();
             let is_offered = open.iter().any(|other| made_by(other).1 == made_by(&suggestion).1);
             if open.len() < OFFERED
                 && !is_offered
+                && (self.chooser.is_some() || self.is_worth_trying(&suggestion))
                 && !self.closed.contains(&path)
                 && (!suggestion.is_live || self.vetted(&suggestion, hub)?.is_some())
             {
                 open.push(suggestion);
             }
         }
+        // The keyboard may hide the rest of a form.
+        if hub.screen().keyboard.is_some()
+            && open.first().is_none_or(|best| best.rank > Rank::Ending || !best.is_live)
+            && !self.hid_keyboard
+        {
+            self.course.aim(&Event::Back, None, hub.screen());
+            self.hid_keyboard = true;
+            return Ok(());
+        }
+        self.hid_keyboard = false;
         let described: Vec<String> = open.iter().map(|suggestion| self.describe(suggestion)).collect();
         let choice = match &mut self.chooser {
             _ if open.is_empty() || self.course.len() > MOST_EVENTS => None,
@@ -140,13 +161,24 @@ impl UsageTester {
             return Ok(());
         };
         self.made.push(made_by(&suggestion));
+        self.similarity = suggestion.similarity;
         match suggestion.known.clone().filter(|_| !suggestion.is_live) {
-            Some(goal) => {
+            Some(goal) if suggestion.rank != Rank::Filling || !self.offers.allows(&goal.screen, goal.widget.at) => {
                 self.stage = Stage::Travelling(Box::new(Journey::new(goal)), suggestion);
                 self.travel(hub)
             }
-            None => self.make(&suggestion, hub),
+            _ => self.make(&suggestion, hub),
         }
+    }
+
+    /// Once one way is known, another is not sought through widgets that are much less likely to be the right ones.
+    fn is_worth_trying(&self, suggestion: &Suggestion) -> bool {
+        let sends_form = self.usage.document.moves[suggestion.step].after.is_some() && suggestion.known.is_some();
+        self.found.first().is_none_or(|first| match suggestion.rank {
+            Rank::Ending if sends_form => suggestion.similarity >= first.similarity,
+            Rank::Ending => suggestion.similarity >= first.similarity - LEEWAY,
+            rank => rank != Rank::Doubtful,
+        })
     }
 
     fn describe(&self, suggestion: &Suggestion) -> String {
@@ -196,6 +228,8 @@ impl UsageTester {
             || it.tap.is_none()
             || hub.last_step().is_some_and(|step| !step.new_probes.is_empty())
             || self.course.has_changed_picture();
+        let had_effect =
+            had_effect && (it.pick != Some(Pick::Item) || Outline::of(before).state() != hub.outline().state());
         let has_ended = self.usage.is_end(it.destination());
         if had_effect && has_ended {
             self.keep(hub);
@@ -208,29 +242,34 @@ impl UsageTester {
     /// Keeps the script, unless an earlier one went the same way.
     fn keep(&mut self, hub: &Hub) {
         let moves = || self.made.iter().map(|&(step, _)| &self.usage.document.moves[step]);
-        let mut way: Vec<String> = self.course.transcript.screens_before().map(Screen::page_name).collect();
-        way.dedup();
-        way.push(
-            self.course
-                .transcript
-                .script()
-                .steps
-                .last()
-                .map(ToString::to_string)
-                .filter(|_| moves().next_back().is_some_and(|it| it.pick.is_none()))
-                .unwrap_or_default(),
-        );
-        let is_a_detour = |(_, other): &(Generated, Vec<String>)| {
-            other.last() == way.last() && other.iter().all(|page| way.contains(page))
-        };
-        if self.found.iter().any(is_a_detour) {
+        let steps = self.course.transcript.steps();
+        // One row of a list is as good as another.
+        let is_picked = moves().next_back().is_some_and(|it| it.pick.is_some());
+        let taps =
+            steps[..steps.len() - usize::from(is_picked)].iter().filter_map(|step| match (&step.event, step.target) {
+                (Some(Event::Click { .. }), Some(target)) if !step.before.label(target).is_empty() => {
+                    Some(step.before.label(target).to_owned())
+                }
+                (Some(Event::Click { .. } | Event::Key { .. }), _) => Some(step.command.to_string()),
+                _ => None,
+            });
+        let (taps, last_page): (BTreeSet<String>, _) = (taps.collect(), hub.screen().page_name());
+        let is_a_detour = self.found.iter().any(|other| other.taps.is_subset(&taps));
+        let strays = self.found.first().is_some_and(|first| first.last_page != last_page);
+        if is_a_detour || (strays && self.similarity < UNMISTAKABLE) {
             return;
         }
         let screens: Vec<&str> = moves().map(super::Move::destination).collect();
         self.visited.extend(screens.iter().map(|screen| self.usage.screen(screen)));
         let notes = vec![format!("The usage {}, by way of: {}", self.usage.name, screens.join(", "))];
         self.course.conclude(None, hub);
-        self.found.push((Generated { transcript: self.course.transcript.clone(), is_complete: true, notes }, way));
+        let script = Generated { transcript: self.course.transcript.clone(), is_complete: true, notes };
+        self.found.push(Found { script, taps, last_page, similarity: self.similarity });
+    }
+
+    fn was_filling_more(&self) -> bool {
+        let fills = |&(step, _): &Made| self.usage.document.moves[step].fill.is_some();
+        matches!(&self.made[..], [.., earlier, last] if fills(earlier) && fills(last))
     }
 
     /// Closes the way that was being tried, and begins the next attempt.
@@ -261,6 +300,8 @@ impl Policy for UsageTester {
             match (self.course.advance(hub)?, &self.stage) {
                 (Progress::Act(decision), _) => return Ok(decision),
                 (_, Stage::Travelling(..)) => self.travel(hub)?,
+                // A field that was seen on this page earlier may belong to another of its forms.
+                (Progress::Failed, Stage::Moving(_)) if self.was_filling_more() => self.stage = Stage::Choosing,
                 (Progress::Failed, _) => self.start_over(),
                 (Progress::Done, Stage::Moving(before)) => self.moved(&before.clone(), hub),
                 (Progress::Done, Stage::Choosing) => self.choose(hub)?,
@@ -276,6 +317,6 @@ impl Policy for UsageTester {
 
 impl Generator for UsageTester {
     fn scripts(&self) -> Vec<Generated> {
-        self.found.iter().map(|(script, _)| script.clone()).collect()
+        self.found.iter().map(|found| found.script.clone()).collect()
     }
 }
