@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use hapscope_datahub::{ActionKey, Direction, Event, Hub, Outline, RunError, RunFolder, Screen, SourceMaps, Step};
 
+use super::way::{Way, is_filled};
 use super::widget::{Role, Widget, page_words, title, widgets};
 use crate::recording::Memory;
 use crate::transcribe;
@@ -26,36 +27,6 @@ pub(super) struct Known {
     pub leads_to: Option<PlaceId>,
     /// Whether that was onto another page, and not back.
     pub opens_page: bool,
-}
-
-/// A way from one place to another.
-#[derive(Debug, Clone)]
-pub(super) struct Way {
-    pub from: PlaceId,
-    pub to: PlaceId,
-    pub action: ActionKey,
-    /// The fields that had been filled and the boxes that had been ticked.
-    pub form: Vec<Arc<Memory>>,
-    pub step: Arc<Memory>,
-    pub approach: Option<Arc<Memory>>,
-    /// The earlier form that was given the same texts, as an account is made before it is signed in to.
-    pub needs: Option<Box<Way>>,
-}
-
-impl Way {
-    fn texts(&self) -> HashSet<&str> {
-        self.form.iter().filter_map(|step| typed(step)).filter(|text| !text.is_empty()).collect()
-    }
-}
-
-pub(super) fn typed(step: &Memory) -> Option<&str> {
-    if let Some(Event::Text { text, .. }) = &step.event { Some(text) } else { None }
-}
-
-/// Whether the field or box of a form's step holds something on a screen; none if it is not in sight.
-pub(super) fn is_filled(step: &Memory, screen: &Screen) -> Option<bool> {
-    let node = &screen.components[step.command.target()?.find(screen)?];
-    Some(if node.is_editable() { !node.text.is_empty() } else { node.checked })
 }
 
 /// Whether a step only raised the keyboard or left it up, however much that hides.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use hapscope_datahub::{ActionKey, Event, Hub};
 
-use super::atlas::{Atlas, Known, PlaceId, Way, is_filled, typed};
+use super::atlas::{Atlas, Known, PlaceId};
+use super::way::{Way, is_filled, typed};
 use crate::Command;
 use crate::recording::Memory;
 use crate::replay::is_in_sight;

@@ -10,6 +10,7 @@ mod model;
 mod steps;
 mod task;
 mod usage;
+mod way;
 mod web;
 mod widget;
 

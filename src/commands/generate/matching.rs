@@ -10,7 +10,7 @@ pub(super) struct MatchingArgs {
     /// A folder with the sentence model, or a mirror of Hugging Face to fetch it from [default: HF_ENDPOINT, or Hugging Face]
     #[arg(long, value_name = "DIR|URL", env = "HAPSCOPE_EMBEDDING_MODEL")]
     embedding_model: Option<String>,
-    /// Match by spelling alone, with no model
+    /// Match by spelling and the built-in lexicon alone, with no model
     #[arg(long)]
     literal: bool,
 }
