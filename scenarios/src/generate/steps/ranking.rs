@@ -55,10 +55,14 @@ fn confidence(intent: &Intent, widget: &Widget, screen: &Screen, meanings: &Mean
         Role::Field => -0.1,
         _ => 0.0,
     };
-    match intent.position.is_given() {
-        true => 0.5 * meaning + 0.5 * intent.position.fit(widget, screen, meanings) + fitness,
-        false => meaning + fitness,
+    if !intent.position.is_given() {
+        return meaning + fitness;
     }
+    let place = intent.position.fit(widget, screen, meanings);
+    // Without the neighbour that is named, as when a list held other rows, only the widget's very name is trusted.
+    let is_called_so = widget.names.iter().any(|(name, _)| intent.phrases.contains(name));
+    let trust = if intent.position.neighbour.is_none() || is_called_so { 1.0 } else { 0.5 + 0.5 * place };
+    0.5 * trust * meaning + 0.5 * place + fitness
 }
 
 /// The likeliest widgets for the first of some sentences, best first. `used` has the keys of earlier ones.
