@@ -30,7 +30,7 @@ type Made = (usize, u64);
 
 enum Stage {
     Choosing,
-    Travelling(Box<Journey>, Suggestion),
+    Travelling(Box<Journey>, Box<Suggestion>),
     /// With the screen before the move.
     Moving(Arc<Screen>),
 }
@@ -164,7 +164,7 @@ impl UsageTester {
         self.similarity = suggestion.similarity;
         match suggestion.known.clone().filter(|_| !suggestion.is_live) {
             Some(goal) if suggestion.rank != Rank::Filling || !self.offers.allows(&goal.screen, goal.widget.at) => {
-                self.stage = Stage::Travelling(Box::new(Journey::new(goal)), suggestion);
+                self.stage = Stage::Travelling(Box::new(Journey::new(goal)), Box::new(suggestion));
                 self.travel(hub)
             }
             _ => self.make(&suggestion, hub),
