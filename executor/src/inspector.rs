@@ -37,7 +37,7 @@ struct Lines {
     /// By each of a component's [`keys`]. `None` is ambiguous.
     by_key: HashMap<u64, Option<SourcePosition>>,
     /// The lines of the last answer that were not on its screen.
-    out_of_sight: Vec<SourcePosition>,
+    out_of_sight: HashSet<SourcePosition>,
     idle_answers: u8,
 }
 
@@ -74,7 +74,7 @@ impl Inspector {
                 node.source = keys.iter().find_map(|key| lines.by_key.get(key)?.clone());
             }
             let is_unknown = |(node, keys): (&Component, &Keys)| node.clickable && !lines.by_key.contains_key(&keys[0]);
-            let may_tell = || lines.out_of_sight.iter().any(|line| !self.placed.contains(line));
+            let may_tell = || !lines.out_of_sight.is_subset(&self.placed);
             if !(lines.idle_answers < IDLE_LIMIT && nodes.iter().zip(&keys).any(is_unknown) && may_tell()) {
                 return;
             }
@@ -198,7 +198,7 @@ fn debug_line(text: &str) -> Option<SourcePosition> {
 
 /// Gives each component the first unused element of its type and rectangle, so that nested twins keep their order.
 /// Returns the lines of the elements that are left.
-fn join(layout: &mut Layout, elements: Vec<Element>) -> Vec<SourcePosition> {
+fn join(layout: &mut Layout, elements: Vec<Element>) -> HashSet<SourcePosition> {
     let mut by_kind: HashMap<String, Vec<(Rect, SourcePosition)>> = HashMap::new();
     for element in elements {
         by_kind.entry(element.kind).or_default().push((element.bounds, element.source));
@@ -210,7 +210,7 @@ fn join(layout: &mut Layout, elements: Vec<Element>) -> Vec<SourcePosition> {
         let found = unused.iter().position(|(bounds, _)| close(*bounds, whole) || close(*bounds, node.bounds));
         node.source = found.map(|index| unused.remove(index).1);
     }
-    by_kind.into_values().flatten().map(|(_, source)| source).collect::<HashSet<_>>().into_iter().collect()
+    by_kind.into_values().flatten().map(|(_, source)| source).collect()
 }
 
 /// What a component is known by, surest first: its place and the last text up to it; its own text; its place alone.

@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use hapscope_datahub::{Event, Hub, RunFolder, Secrets, Step, StopReason};
+use hapscope_datahub::{Hub, RunFolder, Secrets, Step, StopReason};
 use hapscope_executor::Session;
 use hapscope_policies::Policy;
 use hapscope_scenarios::{Command, Matching, Plan, Replay, ReplayOptions, Script, Transcript, transcribe};
 
+use crate::run::{starts_clean, starts_process};
 use crate::{Error, Limits, Run, Screenshots};
 
 /// What a step is the first to reach: a probe, or for an app without source a state.
@@ -126,13 +127,9 @@ impl SuiteMaker<'_> {
     }
 }
 
-fn starts_clean(step: &Step) -> bool {
-    step.event == Event::Restart { clean: true }
-}
-
 /// The steps of each of the app's processes, from the one that started it to the last before a fault.
 fn lives(steps: &[Step]) -> Vec<Range<usize>> {
-    let starts = (0..steps.len()).filter(|&index| crate::run::starts_process(steps, index));
+    let starts = (0..steps.len()).filter(|&index| starts_process(steps, index));
     let starts: Vec<usize> = starts.chain([steps.len()]).collect();
     let life =
         |pair: &[usize]| pair[0]..(pair[0]..pair[1]).find(|&index| !steps[index].faults.is_empty()).unwrap_or(pair[1]);

@@ -218,6 +218,10 @@ impl Run<'_> {
     }
 }
 
+pub(crate) fn starts_clean(step: &Step) -> bool {
+    step.event == Event::Restart { clean: true }
+}
+
 /// Whether the step with this index started a process of the app.
 pub(crate) fn starts_process(steps: &[Step], index: usize) -> bool {
     match steps[index].event {

@@ -61,8 +61,11 @@ impl StaticGraph {
             let Some(to) = node.filter(|&to| from != Some(to)) else { continue };
             let edge = from.map(|from| PageEdge { from: from.to_owned(), to: to.to_owned() });
             let edge = edge.filter(|_| step.event != Event::Back).map(|edge| {
+                if known.contains(&edge) || !touches_host(step) {
+                    return edge;
+                }
                 let host = stack.iter().rfind(|name| self.node(name).is_some_and(|node| node.kind == NodeKind::Page));
-                let host = host.filter(|&&host| host != to && !known.contains(&edge) && touches_host(step));
+                let host = host.filter(|&&host| host != to);
                 PageEdge { from: host.map_or(edge.from, |&host| host.to_owned()), to: edge.to }
             });
             match (edge, stack.iter().rposition(|&below| below == to)) {

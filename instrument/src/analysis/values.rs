@@ -169,7 +169,8 @@ impl<'a> Values<'a> {
                 (out[end], end) = (Value::Unknown.into(), end + 1);
                 break;
             }
-            if if is_short { !out[start..end].contains(&flow) } else { self.seen.insert(flow) } {
+            let is_new = if is_short { !out[start..end].contains(&flow) } else { self.seen.insert(flow) };
+            if is_new {
                 (out[end], end) = (flow, end + 1);
             }
         }

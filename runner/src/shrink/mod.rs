@@ -11,7 +11,7 @@ use hapscope_executor::Session;
 use hapscope_scenarios::{Command, Replay, Script, transcribe};
 
 use self::reduce::{Reducer, Verdict};
-use crate::run::starts_process;
+use crate::run::{starts_clean, starts_process};
 use crate::{Error, Limits, Run, Screenshots};
 
 /// How many times the final script is run, to say how reliable it is.
@@ -133,7 +133,6 @@ impl Shrinker<'_> {
         let after = |end: usize, is_start: &dyn Fn(usize) -> bool| -> Vec<usize> {
             ((0..end).rev().find(|&index| is_start(index)).unwrap_or(0) + 1..end).collect()
         };
-        let starts_clean = |index: usize| steps[index].event == Event::Restart { clean: true };
         let ends = || fault.steps.iter().copied().filter(|&end| end <= steps.len());
         let mut lives: Vec<Vec<usize>> = ends().map(|end| after(end, &|index| starts_process(steps, index))).collect();
         lives.sort_by_key(Vec::len);
@@ -147,7 +146,7 @@ impl Shrinker<'_> {
         starts.dedup();
         // What was saved by an earlier process matters only if it is not there anyway.
         if self.session.may_clear() {
-            starts.extend(ends().map(|end| after(end, &starts_clean)).min_by_key(Vec::len));
+            starts.extend(ends().map(|end| after(end, &|index| starts_clean(&steps[index]))).min_by_key(Vec::len));
         }
         starts
     }

@@ -178,11 +178,12 @@ fn described(screen: &Screen, component: usize, role: Role, outline: &Outline, s
         let (text, beside) = (caption.text.trim(), caption.bounds);
         let is_in_its_row = beside.right <= node.bounds.left && (beside.top..beside.bottom).contains(&widget.at.y);
         let shows_a_value = role == Role::Control && is_in_its_row && !caption.clickable && !is_row;
-        match () {
-            () if is_labelled_outside => widget.add_name(text, 0.97),
-            () if shows_a_value => widget.add_name(text, 0.85),
-            () if is_mute => widget.add_name(text, 0.7),
-            () => {}
+        if is_labelled_outside {
+            widget.add_name(text, 0.97);
+        } else if shows_a_value {
+            widget.add_name(text, 0.85);
+        } else if is_mute {
+            widget.add_name(text, 0.7);
         }
     }
     if node.kind == "BackButton" || node.kind == "Search" {
