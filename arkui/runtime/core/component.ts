@@ -1,12 +1,12 @@
 // Custom components: the base class of every struct, and its place in the tree.
 
-import { guard } from '../host/tasks';
+import { guard, runJobs } from '../host/tasks';
 import type * as Themes from '../system/@ohos.arkui.theme';
 import type { Cell } from './cell';
 import { releaseDerived, startMonitors } from './derived';
 import { type UiCode, build } from './element';
 import { type Field, type FieldSource, type Parameters, declareField, followParent, initialiseFields } from './fields';
-import { Fragment, buildInto, currentCursor, postpone } from './node';
+import { Fragment, buildInto, currentCursor, outsideUiCode, postpone } from './node';
 import { alsoReading, reading, untracked } from './reactive';
 import { LocalStorage, sharedStorage } from './storage';
 
@@ -136,7 +136,7 @@ export class ComponentNode extends Fragment {
     if (this.disposed) return;
     const component = this.component;
     this.appeared = true;
-    this.reach('aboutToAppear');
+    if (this.reach('aboutToAppear')) outsideUiCode(runJobs);
     if (this.disposed) return;
     if (component.onWillApplyTheme) {
       const { currentTheme } = __host.requireRuntime('system/@ohos.arkui.theme.ts') as typeof Themes;
@@ -152,14 +152,13 @@ export class ComponentNode extends Fragment {
     this.reach('onDidBuild');
   }
 
-  /** Calls the method of this name, and those that a decorator has tied to the same moment. */
-  private reach(moment: Moment): void {
+  /** Calls the method of this name, and those that a decorator has tied to the same moment. False if there is none. */
+  private reach(moment: Moment): boolean {
     const methods = this.component as unknown as Record<PropertyKey, unknown>;
     const decorated = (methods[Symbol.for(moment)] ?? []) as string[];
-    for (const name of [moment, ...decorated]) {
-      const method = methods[name];
-      if (typeof method === 'function') untracked(() => void method.call(methods));
-    }
+    const found = [moment, ...decorated].map((name) => methods[name]).filter((method) => typeof method === 'function');
+    for (const method of found) untracked(() => void method.call(methods));
+    return found.length > 0;
   }
 
   /** The parent's state has changed. */

@@ -24,6 +24,8 @@ export interface Field {
   readonly watchers: string[];
   /** Whether it takes the parent's value again whenever that changes. */
   readonly follows: boolean;
+  /** A `@Provide` that may hide an ancestor's of the same name. */
+  readonly overrides: boolean;
 }
 
 type Maker = (field: Field, node: ComponentNode, given: (() => unknown) | undefined) => Cell<unknown>;
@@ -41,6 +43,10 @@ const local: Maker = (field, node) => new TracedCell(initial(field, node));
 
 function providing(make: Maker): Maker {
   return (field, node, given) => {
+    if (field.kind === 'Provide' && !field.overrides && node.provided(field.key) instanceof StateCell) {
+      const problem = `duplicate @Provide property with name ${field.key}. @Provide override not allowed.`;
+      throw platformError(new ReferenceError(`${describe(field, node)}: ${problem}`));
+    }
     const cell = make(field, node, given);
     node.provide(field.key, cell);
     if (field.kind === 'Provide') node.provide(field.name, cell);
@@ -130,6 +136,7 @@ export function declareField(prototype: object, [name, decorators, initialiser]:
     key: typeof alias === 'string' && alias !== '' ? alias : name,
     initialiser,
     watchers: known.filter(([decorator]) => decorator === 'Watch').map(([, method]) => String(method)),
+    overrides: typeof main?.[1] === 'object',
     follows: kind === 'Prop' || kind === 'ObjectLink' || (kind === 'Param' && !once),
   };
 }

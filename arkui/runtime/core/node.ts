@@ -40,6 +40,17 @@ export function buildInto(parent: UiNode, owner: Component | undefined, code: ()
   }
 }
 
+/** Runs code that is no UI code in the middle of some that is. */
+export function outsideUiCode(code: () => void): void {
+  const outer = cursor;
+  cursor = undefined;
+  try {
+    reading(undefined, code);
+  } finally {
+    cursor = outer;
+  }
+}
+
 /** A custom component is created where it stands, but built only once the code around it has finished. */
 export function postpone(render: () => void): void {
   postponed.push(render);

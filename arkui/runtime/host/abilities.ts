@@ -10,7 +10,7 @@ import { loadFile, sourceFile } from './loader';
 import { bundleName, manifest, moduleNamed } from './manifest';
 import type { AbilityManifest, ModuleManifest } from './manifest';
 import { onProfileChange, refreshProfile } from './profile';
-import { guard, runTask } from './tasks';
+import { guard, runJobs, runTask } from './tasks';
 
 export interface Want {
   bundleName?: string;
@@ -45,7 +45,10 @@ export let contextOfNext: object | undefined;
 
 function hook(target: Hooks | undefined, name: string, ...args: unknown[]): unknown {
   const method = target?.[name];
-  return typeof method === 'function' ? guard((): unknown => method.apply(target, args)) : undefined;
+  if (typeof method !== 'function') return undefined;
+  const result = guard((): unknown => method.apply(target, args));
+  runJobs();
+  return result;
 }
 
 function observe(type: string, name: string, ...args: unknown[]): void {

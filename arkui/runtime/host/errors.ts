@@ -102,7 +102,7 @@ function settle<T>(work: () => T | Promise<T>, resolve: (value: T) => void, reje
 export function answer<T>(
   args: readonly unknown[],
   work: () => T | Promise<T>,
-  success: unknown = null,
+  success?: unknown,
 ): Promise<T> | undefined {
   const caller = new Error();
   return deliver<T>(args, success, (resolve, reject) => {
@@ -140,7 +140,7 @@ export function asynchronous<This, A extends unknown[], T>(
         throw error;
       };
     }
-    return deliver<T>(args, null, (resolve, reject) => soon(() => settle(outcome, resolve, reject)));
+    return deliver<T>(args, undefined, (resolve, reject) => soon(() => settle(outcome, resolve, reject)));
   };
 }
 

@@ -1,4 +1,5 @@
 /** Gaps: what an app asks for and the runtime does not model. Each is logged, and none fakes success. */
+import { after } from './clock';
 import { businessError, callbackOf, soon } from './errors';
 import type { BusinessError } from './errors';
 import { logReserved, placeOf } from './log';
@@ -30,6 +31,19 @@ export function unsupported(name: string): BusinessError {
   const error = businessError(801, `Capability not supported. ${name} is not available on this device.`);
   gapErrors.add(error);
   return error;
+}
+
+const PROMPT_REFUSALS = 20;
+const SLOW_REFUSAL_MS = 500;
+const refusals = new Map<string, number>();
+
+/** Answers a call with error 801. An app that retries without a pause would spin, so later answers come slowly. */
+function refuse(name: string, answer: (error: BusinessError) => void): void {
+  const count = (refusals.get(name) ?? 0) + 1;
+  refusals.set(name, count);
+  const fail = (): void => answer(unsupported(name));
+  if (count > PROMPT_REFUSALS) after(SLOW_REFUSAL_MS, fail);
+  else soon(fail);
 }
 
 export function isGapError(error: unknown): boolean {
@@ -70,7 +84,7 @@ function makeInert(name: string, isResult: boolean, listed: string | undefined):
     if (key === 'toString' || key === 'valueOf' || key === 'toJSON') return () => (touch(), '');
     if (isResult && (key === 'then' || key === 'catch' || key === 'finally')) {
       return (...handlers: never[]): unknown => {
-        const failure = new Promise((_, reject) => soon(() => reject(unsupported(name))));
+        const failure = new Promise((_, reject) => refuse(name, reject));
         return (failure[key] as (...args: never[]) => unknown)(...handlers);
       };
     }
@@ -94,7 +108,7 @@ function makeInert(name: string, isResult: boolean, listed: string | undefined):
     apply(_, _this, args: unknown[]): unknown {
       reportGap(gap);
       const callback = callbackOf(args);
-      if (callback && !TAKES_LISTENER.test(name)) soon(() => callback(unsupported(name)));
+      if (callback && !TAKES_LISTENER.test(name)) refuse(name, callback);
       return makeInert(name, true, gap);
     },
     construct(_, _args, newTarget): object {

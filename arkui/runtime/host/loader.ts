@@ -96,7 +96,15 @@ export function loadFile(path: string): Namespace {
   return mainModules.load(path);
 }
 
+type Route = (typeof manifest.modules)[0]['routes'][0];
+
+/** The builder that a route names, which its file need not export. */
+export function routeBuilder({ file, buildFunction }: Route): unknown {
+  const exports = loadFile(file);
+  return exports[buildFunction] ?? (exports.__builders as Namespace | undefined)?.[buildFunction];
+}
+
 /** The route maps of all modules, the entry module's first. */
-export function routeNamed(name: string): (typeof manifest.modules)[0]['routes'][0] | undefined {
+export function routeNamed(name: string): Route | undefined {
   return manifest.modules.flatMap((module) => module.routes).find((route) => route.name === name);
 }

@@ -1,7 +1,7 @@
 /** System modules as apps see them: what `system/` models, the SDK's enums and constants, and gaps for the rest. */
 import { buildEnum, facts } from './facts';
 import type { Declarations } from './facts';
-import { gapPrototype, inert, inertPackage } from './gap';
+import { gapPrototype, inert, inertPackage, reportGap } from './gap';
 
 type Namespace = Record<string, unknown>;
 type Override = (name: string) => Namespace | undefined;
@@ -15,6 +15,10 @@ export const ALIASES: Readonly<Record<string, string>> = {
   '@ohos.application.BackupExtensionAbility': '@ohos.app.ability.ExtensionAbility',
   '@ohos.app.form.FormExtensionAbility': '@ohos.app.ability.ExtensionAbility',
   '@ohos.WorkSchedulerExtensionAbility': '@ohos.app.ability.ExtensionAbility',
+  '@hms.core.authentication': 'account/authentication',
+  '@hms.core.account.LoginComponent': 'account/button',
+  '@hms.core.atomicserviceComponent.atomicserviceUi': '@kit.ScenarioFusionKit',
+  '@hms.hds.HdsSideBar': '@kit.UIDesignKit',
   '@ohos.bytrace': '@ohos.hiTraceMeter',
   '@ohos.data.rdb': '@ohos.data.relationalStore',
   '@ohos.data.sendablePreferences': '@ohos.data.preferences',
@@ -24,6 +28,9 @@ export const ALIASES: Readonly<Record<string, string>> = {
   '@ohos.distributedHardware.deviceManager': '@ohos.distributedDeviceManager',
   '@ohos.systemTime': '@ohos.systemDateTime',
 };
+
+/** Packages that so many apps use that a file of `libraries/` stands in for each, if it is not installed. */
+const LIBRARIES: Readonly<Record<string, string | undefined>> = { '@ohos/axios': 'axios', dayjs: 'dayjs' };
 
 const modules = new Map<string, Namespace>();
 
@@ -82,6 +89,13 @@ function missingPackage(specifier: string): Namespace {
   return Object.create(gapPrototype(specifier, exported)) as Namespace;
 }
 
+/** The stand-in may differ from the app's version of the package, so its use is a gap all the same. */
+function library(name: string): Namespace | undefined {
+  if (!Object.hasOwn(LIBRARIES, name)) return undefined;
+  reportGap(`${name} (no source in oh_modules; a built-in stand-in ran)`);
+  return __host.requireRuntime(`libraries/${LIBRARIES[name]}.ts`);
+}
+
 function modelled(name: string): Namespace | undefined {
   const path = `system/${ALIASES[name] ?? name}.ts`;
   return __host.hasRuntimeFile(path) ? __host.requireRuntime(path) : undefined;
@@ -122,7 +136,7 @@ export function systemModule(name: string, override: Override = () => undefined)
   let module = modules.get(name);
   if (!module) {
     const isPlatform = /^@(?:ohos|system|kit|hms|arkts)\./.test(name);
-    const exports = isPlatform ? modelled(name) : undefined;
+    const exports = isPlatform ? modelled(name) : library(name);
     module = exports ? presentModule(name, exports) : isPlatform ? missingModule(name) : missingPackage(name);
     modules.set(name, module);
   }

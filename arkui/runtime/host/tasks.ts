@@ -75,18 +75,27 @@ function reportRejection(promise: Promise<unknown>, reason: unknown): void {
   for (const observer of [...observers.rejection]) guard(() => observer(reason, promise));
 }
 
+let draining = false;
+
+/**
+ * Runs the promise jobs that are waiting, unless one is running already. A phone does so whenever a call from the
+ * framework into the app returns: so what a hook does after awaiting a settled promise precedes the next hook.
+ */
+export function runJobs(): void {
+  if (draining) return;
+  draining = true;
+  try {
+    while (guard(() => (__host.drainJobs(), true)) === undefined);
+  } finally {
+    draining = false;
+  }
+}
+
 /** Runs `run`, then the promise jobs that follow from it, all within one work budget. */
 export function runTask<T>(run: () => T): T | undefined {
   __host.beginTask(now());
   const result = guard(run);
-  for (;;) {
-    try {
-      __host.drainJobs();
-      break;
-    } catch (error) {
-      uncaught(error);
-    }
-  }
+  runJobs();
   for (const [promise, reason] of rejected) {
     rejected.delete(promise);
     reportRejection(promise, reason);

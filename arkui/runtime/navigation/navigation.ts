@@ -6,7 +6,7 @@ import { FILL, theme } from '../controls/theme';
 import { Widget, box, call, rectOf } from '../controls/widget';
 import type { Child } from '../controls/widget';
 import { enumName, enumValue } from '../host/enums';
-import { loadFile, routeNamed } from '../host/loader';
+import { routeBuilder, routeNamed } from '../host/loader';
 import { profile } from '../host/profile';
 import { blur } from '../input/focus';
 import { commonProps, length } from '../visual/props';
@@ -109,7 +109,7 @@ export class NavigationElement extends Barred {
     };
     const tried = attempt(this.attr('navDestination'));
     const route = stop.destination ? undefined : routeNamed(name);
-    return (route !== undefined && attempt(loadFile(route.file)[route.buildFunction])) || tried;
+    return (route !== undefined && attempt(routeBuilder(route))) || tried;
   }
 
   /** Undefined if the path asked to be told of failure, and failed. Any other failure leaves a blank destination. */

@@ -189,7 +189,8 @@ export class Router {
   }
 
   private schedule(change: () => void): void {
-    after(this.startsAt - now(), () => {
+    // It takes its turn after the system calls that the app made before it.
+    after(Math.max(this.startsAt - now(), 1), () => {
       if (!this.window.root.disposed) change();
     });
   }

@@ -33,12 +33,12 @@ export const equal = asynchronous(
 export function trigger(
   agent: object,
   { code }: { code: number },
-  callback?: (error: null, data: object) => void,
+  callback?: (error: undefined, data: object) => void,
 ): void {
   const want = infos.get(agent)?.wants[0];
   if (!want) return;
   soon(() => {
     startAbility(want, currentAbility());
-    callback?.(null, { info: agent, want, finalCode: code, finalData: '' });
+    callback?.(undefined, { info: agent, want, finalCode: code, finalData: '' });
   });
 }

@@ -4,7 +4,7 @@ import { after } from '../host/clock';
 import { asynchronous, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
 
-type Receiver = (error: null, data: object) => void;
+type Receiver = (error: undefined, data: object) => void;
 
 interface Published {
   code?: number;
@@ -61,7 +61,7 @@ export const publish = asynchronous((event: string, published?: Published) => {
   for (const subscriber of [...receivers.keys()].filter(({ _info }) => _info.events.includes(event))) {
     after(2, () => {
       subscriber._latest = sent;
-      receivers.get(subscriber)?.(null, sent);
+      receivers.get(subscriber)?.(undefined, sent);
     });
   }
 });

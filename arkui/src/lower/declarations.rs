@@ -35,6 +35,8 @@ pub struct Ui<'a> {
     pub class: Enclosing,
     /// The `@Entry` struct's name and the decorator's arguments.
     entry: Option<(Ident, Vec<ExprOrSpread>)>,
+    /// The file's own builders, by name.
+    route_builders: Vec<PropOrSpread>,
 }
 
 /// Style functions are renamed, since one name may extend several components, and UI code may shadow it.
@@ -75,6 +77,7 @@ pub fn lower(module: &mut Module, path: &str, lines: &LineIndex, structs: &Struc
         global_styles: FxHashSet::default(),
         class: Enclosing::default(),
         entry: None,
+        route_builders: Vec::new(),
     };
     module.visit_mut_with(&mut ui);
 
@@ -83,9 +86,17 @@ pub fn lower(module: &mut Module, path: &str, lines: &LineIndex, structs: &Struc
         let mut all = make::plain([Expr::Ident(name)]);
         all.extend(args);
         let entry = make::call_with(DUMMY_SP, make::member(make::ident("__ui"), "entry"), all);
-        let Stmt::Decl(decl) = make::variable(VarDeclKind::Const, make::name("__entry"), Some(entry)) else { return };
-        module.body.push(ModuleDecl::ExportDecl(ExportDecl { span: DUMMY_SP, decl }).into());
+        export(module, "__entry", entry);
     }
+    // A route map may name a builder that its file does not export.
+    if !ui.route_builders.is_empty() {
+        export(module, "__builders", make::object(ui.route_builders));
+    }
+}
+
+fn export(module: &mut Module, name: &str, value: Expr) {
+    let Stmt::Decl(decl) = make::variable(VarDeclKind::Const, make::name(name), Some(value)) else { return };
+    module.body.push(ModuleDecl::ExportDecl(ExportDecl { span: DUMMY_SP, decl }).into());
 }
 
 impl Ui<'_> {
@@ -209,6 +220,13 @@ fn is_dialog_controller(ty: &TsType) -> bool {
 }
 
 impl VisitMut for Ui<'_> {
+    fn visit_mut_ts_module_block(&mut self, block: &mut TsModuleBlock) {
+        // The builders of a namespace are out of the file's scope.
+        let outer = take(&mut self.route_builders);
+        block.visit_mut_children_with(self);
+        self.route_builders = outer;
+    }
+
     fn visit_mut_module_items(&mut self, items: &mut Vec<ModuleItem>) {
         let mut builders = Vec::new();
         for (id, function) in items.iter_mut().filter_map(declared_function) {
@@ -218,6 +236,7 @@ impl VisitMut for Ui<'_> {
             } else if function.body.is_some() && find_decorator(&function.decorators, BUILDER).is_some() {
                 self.global_builders.insert(id.sym.to_string());
                 builders.push(Expr::Ident(id.clone()));
+                self.route_builders.push(make::property(&id.sym, Expr::Ident(id.clone())));
             }
         }
         items.visit_mut_children_with(self);

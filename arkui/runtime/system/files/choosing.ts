@@ -1,7 +1,7 @@
 /** The system's pickers. The gallery has two photos, and the documents are those that the app saved, and one note. */
 import { ask, say } from '../ability/ask';
 import { bytesOf } from '../bytes';
-import { attempt, put, sizeOf } from './access';
+import { attempt, pathOf, put, sizeOf } from './access';
 
 const DOCUMENTS = '/storage/Users/currentUser/Download';
 const PHOTO_SIZE = [96, 128];
@@ -32,13 +32,24 @@ export function newPhoto(name: string, content: Uint8Array | string = ''): strin
   return `file://media/${encodeURI(photoPath(name))}`;
 }
 
-export async function pickPhoto(options?: { MIMEType?: string }): Promise<object> {
+export async function pickPhoto(options?: {
+  MIMEType?: string;
+}): Promise<{ photoUris: string[]; isOriginalPhoto: false }> {
   const names = options?.MIMEType === 'video/*' ? [] : PHOTO_TINTS.map((_, index) => `IMG_00${index + 1}.jpg`);
   const chosen = await choose(say('选择图片', 'Choose a photo'), names);
   return {
     photoUris: chosen.map((name) => newPhoto(name, photo(PHOTO_TINTS[names.indexOf(name)]))),
     isOriginalPhoto: false,
   };
+}
+
+/** Gives the photo's URI, which is `target` if the app has named a file for it, or nothing on Cancel. */
+export async function takePhoto(target: string | undefined): Promise<string | undefined> {
+  if ((await choose(say('相机', 'Camera'), [say('拍照', 'Take a photo')])).length === 0) return undefined;
+  const picture = photo(PHOTO_TINTS[0]);
+  if (!target) return newPhoto('IMG_003.jpg', picture);
+  put(pathOf(target), picture);
+  return target;
 }
 
 const documentUri = (name: string): string => `file://docs${DOCUMENTS}/${encodeURIComponent(name)}`;

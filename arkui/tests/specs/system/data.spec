@@ -83,3 +83,8 @@ const [found] = await asset.query(new Map([alias, [asset.Tag.RETURN_TYPE, asset.
 equal(found.get(asset.Tag.SECRET), [9])
 asset.removeSync(new Map([alias]))
 await fails(() => asset.query(new Map([alias])), 24000002)
+
+=== the callback of a call that succeeds gets undefined for its error
+--- main
+import { preferences } from '@kit.ArkData'
+equal(await new Promise((done) => preferences.getPreferences(context, 'p', (error) => done(typeof error))), 'undefined')

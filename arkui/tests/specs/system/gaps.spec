@@ -1,14 +1,15 @@
 === a module that is not modelled has its enums, and never fakes success
 --- main
-import { sensor } from '@kit.SensorServiceKit'
-equal(sensor.SensorId.ACCELEROMETER, 1)
-sensor.on(1, () => { throw new Error('a listener must stay silent') })
-await fails(() => sensor.getSensorList(), 801)
-equal(await new Promise((done) => sensor.getSingleSensor(1, (error) => done(error.code))), 801)
+import { sms } from '@kit.TelephonyKit'
+import { wifiManager } from '@kit.ConnectivityKit'
+equal(wifiManager.WifiSecurityType.WIFI_SEC_TYPE_OPEN, 1)
+wifiManager.on('wifiStateChange', () => { throw new Error('a listener must stay silent') })
+await fails(() => wifiManager.getLinkedInfo(), 801)
+equal(await new Promise((done) => sms.getDefaultSmsSlotId((error) => done(error.code))), 801)
 --- steps
-gap "@ohos.sensor.on at entry/src/main/ets/Main.ets:3"
-gap "@ohos.sensor.getSensorList at"
-gap "@ohos.sensor.getSingleSensor at"
+gap "@ohos.wifiManager.on at entry/src/main/ets/Main.ets:4"
+gap "@ohos.wifiManager.getLinkedInfo at"
+gap "@ohos.telephony.sms.getDefaultSmsSlotId at"
 
 === a member that an object lacks is a gap only if the SDK has it
 --- main
@@ -42,3 +43,15 @@ import hilog from '@ohos.hilog'
 hilog.info(0, 'HapscopeGap', 'mine %{public}s %s', 'a', 'b')
 --- steps
 logs "mine a <private>"
+
+=== an app that retries a gap at once is slowed down
+--- main
+import { wifiManager } from '@kit.ConnectivityKit'
+let tries = 0
+const retry = () => wifiManager.getLinkedInfo().catch(() => { tries++; retry() })
+retry()
+await sleep(1200)
+equal(tries, 22)
+--- steps
+wait 1300
+gap "@ohos.wifiManager.getLinkedInfo"

@@ -28,13 +28,30 @@ logs background
   build() { Text(this.name) }
 }
 @Entry @Component struct Index {
-  async aboutToAppear() { console.log('appear page'); await Promise.resolve(); console.log('resumed') }
+  async aboutToAppear() { console.log('appear page'); await new Promise((go) => setTimeout(go)); console.log('resumed') }
   onDidBuild() { console.log('built page') }
   onPageShow() { console.log('show') }
   build() { Column() { Child({ name: 'a' }); Child({ name: 'b' }) } }
 }
 --- steps
 logs "appear page" "built page" "appear a" "built a" "appear b" "built b" show resumed
+
+=== promise jobs run between one hook and the next, so a value that is ready at once is there for build
+--- ets/EntryAbility.ets
+import { UIAbility } from '@kit.AbilityKit'
+export default class EntryAbility extends UIAbility {
+  async onCreate() { await null; console.log('created') }
+  onWindowStageCreate(stage) { console.log('stage'); stage.loadContent('pages/Index') }
+}
+--- page
+@Entry @ComponentV2 struct Index {
+  @Local books?: string[] = undefined
+  async aboutToAppear() { this.books = await Promise.resolve(['Emma']) }
+  build() { Text(this.books![0]) }
+}
+--- steps
+logs created stage
+see Emma
 
 === a parent disappears before its children
 --- page
@@ -140,6 +157,24 @@ see go
 --- steps
 tap go
 crash "missing @Provide property with name theme"
+
+=== a second @Provide of one name throws, unless it allows the override
+--- page
+@Component struct Polite {
+  @Provide({ allowOverride: 'n' }) n: number = 2
+  build() { Text(`polite ${this.n}`) }
+}
+@Component struct Rude {
+  @Provide n: number = 3
+  build() { Text('rude') }
+}
+@Entry @Component struct Index {
+  @Provide n: number = 1
+  build() { Column() { Polite().onClick(() => this.n++); if (this.n > 1) { Rude() } } }
+}
+--- steps
+tap "polite 2"
+crash "duplicate @Provide property with name n"
 
 === a @Link without a source throws
 --- page

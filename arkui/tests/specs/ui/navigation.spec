@@ -190,3 +190,17 @@ tap go
 texts next
 back
 see go
+
+=== a route's builder need not be exported
+--- resources/base/profile/route_map.json
+{ "routerMap": [{ "name": "two", "pageSourceFile": "src/main/ets/Two.ets", "buildFunction": "twoBuilder" }] }
+--- ets/Two.ets
+@Builder function twoBuilder() { NavDestination() { Text('second') } }
+--- page
+@Entry @Component struct Index {
+  stack = new NavPathStack()
+  build() { Navigation(this.stack) { Button('go').onClick(() => this.stack.pushPath({ name: 'two' })) } }
+}
+--- steps
+tap go
+see second

@@ -89,3 +89,20 @@ back
 see Leave?
 tap OK
 see push
+
+=== a system call that was made before a push answers before the page is built
+--- page
+import { router, window } from '@kit.ArkUI'
+@Entry @Component struct Index {
+  build() {
+    Button('go').onClick(() => {
+      window.getLastWindow(getContext()).then(() => AppStorage.setOrCreate('window', 'known'))
+      router.pushUrl({ url: 'pages/Later' })
+    })
+  }
+}
+--- ets/pages/Later.ets
+@Entry @Component struct Later { build() { Text(AppStorage.get('window') ?? 'unknown') } }
+--- steps
+tap go
+see known

@@ -1,0 +1,3 @@
+/** Signing in with a made-up HUAWEI ID. The login panel, addresses, invoices and real-name checks are gaps. */
+export { authentication } from './account/authentication';
+export { LoginWithHuaweiIDButton, loginComponentManager } from './account/button';
