@@ -151,6 +151,36 @@ const RECIPES: Record<string, Recipe> = {
   SwipeRefresher: { view: ({ isLoading, content }) => [isLoading === true && loading(), label(content, font(14))] },
 };
 
+/** The recipe of a V2 component, which is that of its V1 twin with the options under other names. */
+function twin(name: string, renamed: (options: Fields) => Fields): Recipe {
+  return {
+    controls: (options) => RECIPES[name].controls?.(renamed(options)),
+    view: (options, ...rest) => RECIPES[name].view(renamed(options), ...rest),
+  };
+}
+
+RECIPES.SubHeaderV2 = twin('SubHeader', ({ title, select: choice, operationItems, ...rest }) => {
+  const { primaryTitle, secondaryTitle } = fields(title);
+  const { options, selectedIndex: selected, selectedContent: value, onSelect } = fields(choice);
+  const operationItem = listOf(operationItems).map(({ content, action }) => ({ value: content, action }));
+  return {
+    ...rest,
+    primaryTitle,
+    secondaryTitle,
+    operationItem,
+    select: choice && { options, selected, value, onSelect },
+  };
+});
+
+RECIPES.ToolBarV2 = twin('ToolBar', ({ toolBarList }) => ({
+  toolBarList: listOf(toolBarList).map(({ content, icon: picture, state, action }) => ({
+    content: fields(content).text,
+    icon: fields(picture).src ?? fields(picture).normal,
+    state,
+    action,
+  })),
+}));
+
 class ReadyRow extends Widget {
   protected override sceneType(): string {
     return 'Row';

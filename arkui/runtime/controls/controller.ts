@@ -39,3 +39,10 @@ export function recorder(methods: string): new () => { readonly given: Record<st
   }
   return Recorder;
 }
+
+/** A class whose instances are their options. */
+export class Options {
+  constructor(options?: object) {
+    Object.assign(this, options);
+  }
+}

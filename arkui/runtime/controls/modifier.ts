@@ -1,5 +1,6 @@
 /** The base of `CommonModifier`, `TextModifier` and the rest: each attribute call is kept, and replayed on a component. */
 import { Cell } from '../core/cell';
+import { reportGap } from '../host/gap';
 import { handle } from './controller';
 import type { Handle } from './controller';
 import { call } from './widget';
@@ -52,5 +53,11 @@ export class AttributeUpdater {
     if (!this.initialised) this.initializeModifier(this.attribute);
     this.initialised = true;
     this.attribute.applyNormalAttribute(instance);
+  }
+
+  /** Giving the component new arguments is a gap. */
+  updateConstructorParams(): Modifier {
+    reportGap('AttributeUpdater.updateConstructorParams');
+    return this.attribute;
   }
 }

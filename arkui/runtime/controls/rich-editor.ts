@@ -1,4 +1,4 @@
-/** `RichEditor`, as plain text: its content is one span without styles, and pictures in it are a gap. */
+/** `RichEditor`, as plain text: its content is one span without styles, in which a picture is a space. */
 import { commonProps, text } from '../visual/props';
 import type { Props } from '../visual/props';
 import type { Fields } from '../visual/units';
@@ -39,6 +39,11 @@ export class RichEditorElement extends TextFieldElement {
     return commonProps(this, { ...this.content(), fillWidth: true, padding: inset(8, 16) });
   }
 
+  protected override change(content: string, start: number, end: number, inserted: string): object {
+    const replacedSpans = inserted === '' ? [] : [span(content, start, start + inserted.length)];
+    return { rangeBefore: { start, end }, replacedSpans, replacedImageSpans: [], replacedSymbolSpans: [] };
+  }
+
   protected override edited(): void {
     const range = { start: this.anchor, end: this.caret };
     this.emit('onDidChange', range, range);
@@ -69,6 +74,14 @@ export class RichEditorController extends TextFieldController<RichEditorElement>
   addTextSpan(value: unknown, options?: { offset?: number }): number {
     this.addText(text(value), options);
     return 0;
+  }
+
+  addImageSpan(_picture: unknown, options?: { offset?: number }): number {
+    return this.addTextSpan(' ', options);
+  }
+
+  addSymbolSpan(symbol: unknown, options?: { offset?: number }): number {
+    return this.addImageSpan(symbol, options);
   }
 
   deleteSpans(range?: Range): void {

@@ -199,12 +199,18 @@ export class TextFieldElement extends Widget {
     return [...typed].filter((character) => !refused.includes(character)).join('');
   }
 
+  /** What `onWillChange` is told. */
+  protected change(content: string, _start: number, _end: number, _inserted: string): object {
+    return { content };
+  }
+
   /** Puts `inserted` in place of a range, as an edit by the user. */
   replace(start: number, end: number, inserted: string): void {
     const [head, tail] = [this.value.slice(0, start), this.value.slice(end)];
     const fitting = inserted.slice(0, Math.max(0, this.room() - head.length - tail.length));
     const content = head + fitting + tail;
-    if (content === this.value || this.emit('onWillChange', { content }) === false) return;
+    if (content === this.value || this.emit('onWillChange', this.change(content, start, end, fitting)) === false)
+      return;
     this.value = content;
     this.changed();
     this.select(head.length + fitting.length, head.length + fitting.length);

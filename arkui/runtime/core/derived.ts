@@ -41,15 +41,26 @@ abstract class Derived implements Reader {
 }
 
 export class Computed extends Derived {
-  readonly cell: TracedCell<unknown>;
+  readonly cell = new TracedCell<unknown>(undefined);
+  private computing = false;
 
   constructor(private readonly compute: () => unknown) {
     super(staleComputed);
-    this.cell = new TracedCell(reading(this, compute));
+    this.update();
+  }
+
+  /** What the getter itself writes does not make it run again. */
+  override invalidate(): void {
+    if (!this.computing) super.invalidate();
   }
 
   override update(): void {
-    this.cell.set(reading(this, this.compute));
+    this.computing = true;
+    try {
+      this.cell.set(reading(this, this.compute));
+    } finally {
+      this.computing = false;
+    }
   }
 }
 

@@ -68,6 +68,16 @@ export function inertPackage(name: string, whole: string): unknown {
   return makeInert(name, false, whole);
 }
 
+/** A stand-in for what only chooses a look that is not painted. Whatever is done with it gives it back, and is no gap. */
+export const cosmetic: unknown = new Proxy(function (): void {}, {
+  get(plain, key): unknown {
+    if (key === Symbol.toPrimitive) return () => 0;
+    return typeof key === 'symbol' || key === 'prototype' || PROBED.test(key) ? Reflect.get(plain, key) : cosmetic;
+  },
+  apply: (): unknown => cosmetic,
+  construct: (): object => cosmetic as object,
+});
+
 /** What is read from a call's result, or from an instance, is `listed` under that call, to keep the report short. */
 function makeInert(name: string, isResult: boolean, listed: string | undefined): unknown {
   const gap = listed ?? name;
@@ -146,9 +156,11 @@ function nameOfType(instance: object | null): string | undefined {
 /** False for a name that the SDK gives to no method and to no member of this type: it is the app's own, or absent. */
 function mayBeDeclared(type: string, key: string): boolean {
   const members = __host.facts(`type ${type.slice(type.lastIndexOf('.') + 1)}`);
-  return (
-    members === undefined || members.includes(` ${key} `) || __host.facts('methods')?.includes(` ${key} `) === true
-  );
+  return members === undefined || members.includes(` ${key} `) || isDeclaredMethod(key);
+}
+
+function isDeclaredMethod(key: string): boolean {
+  return __host.facts('methods')?.includes(` ${key} `) === true;
 }
 
 const lacking = new Map<string, unknown>();
@@ -167,6 +179,14 @@ const ENDING: object = new Proxy(
   },
 );
 
+/** The same for the static methods of a class. */
+const STATIC_ENDING: object = new Proxy(Object.create(Function.prototype) as object, {
+  get(plain, key, receiver: { prototype: object }): unknown {
+    const isMethod = typeof key === 'string' && !(key in plain) && !PROBED.test(key) && isDeclaredMethod(key);
+    return isMethod ? inert(`${nameOfType(receiver.prototype)}.${key}`) : Reflect.get(plain, key, receiver);
+  },
+});
+
 /**
  * Makes each member that a class (or a plain object) lacks a gap, where it would be the app's `TypeError`.
  * `name` ends in the type's name in the SDK. For controllers and services, not for records: a declared field that was
@@ -175,6 +195,7 @@ const ENDING: object = new Proxy(
 export function openEnded<T extends object>(type: T, name: string): T {
   let root: object = typeof type === 'function' ? (type as { prototype: object }).prototype : type;
   openNames.set(root, name);
+  if (Object.getPrototypeOf(type) === Function.prototype) Object.setPrototypeOf(type, STATIC_ENDING);
   for (;;) {
     const parent = Object.getPrototypeOf(root) as object | null;
     if (parent === ENDING) return type;

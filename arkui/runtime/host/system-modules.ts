@@ -89,8 +89,9 @@ function missingPackage(specifier: string): Namespace {
   return Object.create(gapPrototype(specifier, exported)) as Namespace;
 }
 
-/** The stand-in may differ from the app's version of the package, so its use is a gap all the same. */
+/** The stand-in for a package may differ from the app's version of it, so its use is a gap all the same. */
 function library(name: string): Namespace | undefined {
+  if (/(?:^|\/)BuildProfile$/.test(name)) return __host.requireRuntime('libraries/build-profile.ts');
   if (!Object.hasOwn(LIBRARIES, name)) return undefined;
   reportGap(`${name} (no source in oh_modules; a built-in stand-in ran)`);
   return __host.requireRuntime(`libraries/${LIBRARIES[name]}.ts`);

@@ -1,10 +1,12 @@
 /** UI that the app's code puts together by hand: `BuilderNode`, `FrameNode`, `NodeContainer` and `ContentSlot`. */
 import { Cell } from '../core/cell';
-import { elementOf } from '../core/element';
+import { build, elementOf } from '../core/element';
 import type { Element, UiCode } from '../core/element';
+import { branch } from '../core/branch';
 import { untracked } from '../core/reactive';
 import { handle } from '../controls/controller';
 import type { Handle } from '../controls/controller';
+import { Modifier } from '../controls/modifier';
 import { Widget, rectOf } from '../controls/widget';
 import type { Child } from '../controls/widget';
 import { openEnded } from '../host/gap';
@@ -19,6 +21,30 @@ interface Node {
   /** The component that the node stands for, if it was looked up and not made. */
   element?: Element;
   readonly children: Cell<FrameNode[]>;
+  /** Set once the node is a component of its own, and no longer only holds its children. */
+  own?: { readonly type: string; readonly args: Cell<unknown[]>; readonly attributes: Modifier };
+}
+
+/** The UI code of a node and all below it. It reads their children, so its caller updates when they change. */
+function codeOf(node: unknown): UiCode[] {
+  const state = node instanceof FrameNode ? node.link.target : undefined;
+  if (!state) return [];
+  return [...(state.code ? [state.code] : []), ...(state.own ? [] : state.children.get().flatMap(codeOf))];
+}
+
+/** Makes a node show a built-in component, with the node's children inside. */
+function ownComponent(state: Node, type: string): NonNullable<Node['own']> {
+  if (state.own) return state.own;
+  const own = (state.own = { type, args: new Cell<unknown[]>([]), attributes: new Modifier() });
+  const inside = (): void =>
+    branch((show) => {
+      const codes = state.children.get().flatMap(codeOf);
+      show(codes.map(nameOf).join(), () => codes.forEach((code) => code()));
+    });
+  state.code = (): void =>
+    void build(type, (made) => made.create(...own.args.get()).set('attributeModifier', own.attributes), inside);
+  state.children.trigger();
+  return own;
 }
 
 /** A node is built where it is shown, and built anew if it is shown somewhere else. */
@@ -36,6 +62,24 @@ export class FrameNode {
 
   private get sceneId(): number {
     return this.link.target?.element?.id ?? 0;
+  }
+
+  /** What is set on a node that was looked up has no effect, as on a phone. */
+  get commonAttribute(): Modifier {
+    const state = this.link.target as Node;
+    return state.element || (state.code && !state.own) ? new Modifier() : ownComponent(state, 'Stack').attributes;
+  }
+
+  /** `setOnClick(handler)` is the attribute `onClick`, and so on. */
+  get commonEvent(): object {
+    const attributes = this.commonAttribute as unknown as Record<string, unknown>;
+    return new Proxy(
+      {},
+      {
+        get: (_none, name): unknown =>
+          (attributes[String(name).replace(/^setO/, 'o')] as UiCode | undefined)?.bind(attributes),
+      },
+    );
   }
 
   appendChild(child: FrameNode | null): void {
@@ -87,7 +131,7 @@ export class FrameNode {
   }
 
   getNodeType(): string {
-    return elementOf(this.sceneId)?.type ?? 'CustomFrameNode';
+    return elementOf(this.sceneId)?.type ?? this.link.target?.own?.type ?? 'CustomFrameNode';
   }
 
   getMeasuredSize(): object {
@@ -114,6 +158,35 @@ export class FrameNode {
   }
 }
 openEnded(FrameNode, 'FrameNode');
+
+class TypedFrameNode extends FrameNode {
+  constructor(type: string) {
+    super();
+    ownComponent(this.link.target as Node, type);
+  }
+
+  get attribute(): Modifier {
+    return this.commonAttribute;
+  }
+
+  initialize(...args: unknown[]): Modifier {
+    this.link.target?.own?.args.set(args);
+    return this.attribute;
+  }
+}
+
+export const typeNode = openEnded(
+  {
+    createNode(_context: unknown, type: string, options?: unknown): FrameNode {
+      const node = new TypedFrameNode(type);
+      if (options !== undefined) node.initialize(options);
+      return node;
+    },
+    getAttribute: (node: FrameNode, type: string): unknown =>
+      node.getNodeType() === type ? node.commonAttribute : undefined,
+  },
+  'typeNode',
+);
 
 function nodeShowing(code: UiCode | undefined, element?: Element): FrameNode {
   const node = new FrameNode();
@@ -145,6 +218,19 @@ export class BuilderNode {
   dispose(): void {
     this.node = null;
   }
+
+  isDisposed(): boolean {
+    return this.content !== undefined && this.node === null;
+  }
+
+  /** These only tune reuse and refreshing. */
+  reuse(): void {}
+
+  recycle(): void {}
+
+  updateConfiguration(): void {}
+
+  inheritFreezeOptions(): void {}
 }
 openEnded(BuilderNode, 'BuilderNode');
 
@@ -179,15 +265,8 @@ export class ContentSlotElement extends Widget {
 
   /** Reading the nodes' children here makes the element update whenever they change. */
   protected override updated(): void {
-    const builders = (node: unknown): UiCode[] => {
-      const state = node instanceof FrameNode ? node.link.target : undefined;
-      return state ? [...(state.code ? [state.code] : []), ...state.children.get().flatMap(builders)] : [];
-    };
-    const codes = builders(this.root());
-    const names = codes.map((code) => {
-      if (!numbers.has(code)) numbers.set(code, String(++numbered));
-      return numbers.get(code) ?? '';
-    });
+    const codes = codeOf(this.root());
+    const names = codes.map(nameOf);
     for (const name of this.showing) if (!names.includes(name)) this.fill(name, undefined);
     names.forEach((name, index) => this.fillOnce(name, codes[index]));
     this.showing = names;
@@ -204,6 +283,11 @@ export class ContentSlotElement extends Widget {
 
 const numbers = new WeakMap<UiCode, string>();
 let numbered = 0;
+
+function nameOf(code: UiCode): string {
+  if (!numbers.has(code)) numbers.set(code, String(++numbered));
+  return numbers.get(code) ?? '';
+}
 
 export class NodeContainerElement extends ContentSlotElement {
   private controller: NodeController | undefined;

@@ -59,7 +59,7 @@ export class PageElement extends Element {
   shown = false;
 
   override props(): Props {
-    return { ...FILL, safeArea: true, internal: true, align: [0, 0] };
+    return { ...FILL, safeArea: !this.window.parent, internal: true, align: [0, 0] };
   }
 
   private get window(): UiWindow {

@@ -94,7 +94,7 @@ export class UIContext {
   }
 
   getWindowName(): string {
-    return `${windowOf(this).owner.bundleName.split('.').at(-1) ?? ''}0`;
+    return windowOf(this).name;
   }
 
   getHostContext(): object {

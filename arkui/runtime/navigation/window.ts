@@ -33,9 +33,9 @@ export function frontWindow(): UiWindow | undefined {
   return front;
 }
 
-/** The window that a call without a `UIContext` acts on: the front one, or else the newest. */
+/** The window that a call without a `UIContext` acts on: the front one, or else the newest main window. */
 export function currentWindow(): UiWindow | undefined {
-  return front ?? windows.at(-1);
+  return front ?? windows.findLast(({ parent }) => !parent);
 }
 
 export function allWindows(): readonly UiWindow[] {
@@ -44,13 +44,16 @@ export function allWindows(): readonly UiWindow[] {
 
 class RootElement extends Element {
   override props(): Props {
-    return { ...FILL, align: [0, 0], background: (this.host as UiWindow).background ?? theme().page };
+    const { background, placement } = this.host as UiWindow;
+    return { ...FILL, align: [0, 0], background: background ?? theme().page, ...placement };
   }
 
+  /** Sub-windows lie below the overlays, so that none can cover a prompt of the system's. */
   override arrange(children: Element[]): void {
-    const { top } = (this.host as UiWindow).router;
+    const { router, subWindows } = this.host as UiWindow;
     const floating = children.filter((child) => !(child instanceof PageElement) && !(child as Overlay).covered);
-    __scene.children(this.id, sceneIds(top ? [top, ...floating] : floating));
+    const above = [...subWindows.map(({ root }) => root), ...floating];
+    __scene.children(this.id, sceneIds(router.top ? [router.top, ...above] : above));
   }
 }
 
@@ -60,12 +63,21 @@ export class UiWindow implements UiHost {
   readonly root: Element;
   /** What floats above the page, lowest first. */
   readonly overlays: Overlay[] = [];
+  /** Those that are shown, lowest first. */
+  subWindows: UiWindow[] = [];
+  /** Where a sub-window lies in its parent, and whether it takes touches. */
+  placement: Props = {};
   storage: LocalStorage | undefined;
   background: number | undefined;
   settings: Pick<SceneWindow, 'fullScreen' | 'hideStatusBar' | 'keyboardAvoid'> = {};
   private context: Contexts.UIContext | undefined;
 
-  constructor(readonly owner: WindowOwner) {
+  constructor(
+    readonly owner: WindowOwner,
+    /** The main window, if this is a sub-window. */
+    readonly parent?: UiWindow,
+    readonly name = `${owner.bundleName.split('.').at(-1) ?? ''}0`,
+  ) {
     this.root = buildRoot('root', this, () => undefined, RootElement);
     windows.push(this);
     this.configure({});
@@ -76,7 +88,7 @@ export class UiWindow implements UiHost {
   }
 
   get isFront(): boolean {
-    return front === this;
+    return this.parent ? this.parent.isFront && this.parent.subWindows.includes(this) : front === this;
   }
 
   /** Changes how the window meets the system bars and the keyboard. */
@@ -84,7 +96,7 @@ export class UiWindow implements UiHost {
     this.settings = { ...this.settings, ...settings };
     const { bundleName: bundle, abilityName: ability } = this.owner;
     const described: SceneWindow = { bundle, ability, pagePath: this.router.top?.url ?? '', ...this.settings };
-    __scene.window(this.root.id, JSON.stringify(described));
+    if (!this.parent) __scene.window(this.root.id, JSON.stringify(described));
     this.root.changed();
   }
 
@@ -103,25 +115,38 @@ export class UiWindow implements UiHost {
     return this.router.start(route);
   }
 
+  private setPagesShown(shown: boolean): void {
+    for (const { router } of [this, ...this.subWindows]) router.top?.setShown(shown, 'APP_STATE');
+  }
+
+  private showWithin(parent: UiWindow, shown: boolean): void {
+    parent.subWindows = [...parent.subWindows.filter((each) => each !== this), ...(shown ? [this] : [])];
+    parent.root.changed();
+    this.setPagesShown(this.isFront);
+  }
+
   show(): void {
+    if (this.parent) return this.showWithin(this.parent, true);
     if (front === this) return;
     front?.hide();
     front = windows.find((each) => each === this);
     __scene.front(this.root.id);
     this.root.changed();
-    this.router.top?.setShown(true, 'APP_STATE');
+    this.setPagesShown(true);
   }
 
   hide(): void {
+    if (this.parent) return this.showWithin(this.parent, false);
     if (front !== this) return;
     blur();
     front = undefined;
     __scene.front(0);
-    this.router.top?.setShown(false, 'APP_STATE');
+    this.setPagesShown(false);
   }
 
   destroy(): void {
     if (this.root.disposed) return;
+    for (const sub of windows.filter(({ parent }) => parent === this)) sub.destroy();
     this.hide();
     windows.splice(windows.indexOf(this), 1);
     this.root.dispose();
@@ -142,9 +167,17 @@ export class UiWindow implements UiHost {
     for (const overlay of [...this.overlays]) overlay.pageChanged();
   }
 
-  /** The Back key: for the topmost overlay, else a `Navigation`, else the page, else the router. */
+  /** Offers Back to the topmost overlay, else a sub-window, else a `Navigation`, else the page, else the router. */
+  private takesBack(): boolean {
+    if (this.overlays.toReversed().some((overlay) => overlay.back())) return true;
+    if (this.subWindows.toReversed().some((sub) => sub.takesBack())) return true;
+    if (this.router.top?.back() === true) return true;
+    if (this.parent && this.router.pages.length < 2) return false;
+    this.router.back();
+    return true;
+  }
+
   pressBack(): void {
-    if (this.overlays.toReversed().some((overlay) => overlay.back())) return;
-    if (this.router.top?.back() !== true) this.router.back();
+    this.takesBack();
   }
 }

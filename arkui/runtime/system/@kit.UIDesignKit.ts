@@ -1,6 +1,6 @@
 /** The vendor's design kit. Its navigation components and tabs are the plain ones under another name. */
 import { defineComponent } from '../core/element';
-import { recorder } from '../controls/controller';
+import { Options, recorder } from '../controls/controller';
 import { CAPSULE, FLOATING, all, theme } from '../controls/theme';
 import { Widget, call, icon } from '../controls/widget';
 import type { Child, Part } from '../controls/widget';
@@ -13,6 +13,7 @@ import type { Fields } from '../visual/units';
 export { NavDestinationElement as HdsNavDestination } from '../navigation/destination';
 export { NavigationElement as HdsNavigation } from '../navigation/navigation';
 export { TabsElement as HdsTabs } from '../navigation/tabs';
+export { cosmetic as hdsEffect } from '../host/gap';
 export * from '../advanced/cards';
 export * from '../advanced/side-bar';
 export * from '../advanced/snack-bar';
@@ -39,10 +40,6 @@ export const SnackBarIconType = looks;
 export const SwipeDeleteTriggerType = looks;
 export const hdsMaterial = { MaterialType: looks, MaterialLevel: looks, getSystemMaterialTypes: (): string[] => [] };
 
-/** A class whose instances are their options. */
-function Options(this: object, options: object): void {
-  Object.assign(this, options);
-}
 export {
   Options as ActionBarButton,
   Options as ActionBarStyle,

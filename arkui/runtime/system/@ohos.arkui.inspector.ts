@@ -1,11 +1,12 @@
 /** Callbacks for when a component has been laid out or drawn. */
 import { afterEveryLayout } from '../core/frame';
 import { call } from '../controls/widget';
+import { openEnded } from '../host/gap';
 import { elementById } from '../input/focus';
 
 export function createComponentObserver(id: string): object {
   const stops = new Map<unknown, () => void>();
-  return {
+  const observer = {
     on(_type: string, callback: unknown): void {
       let known = 'null';
       const check = (): void => {
@@ -21,4 +22,5 @@ export function createComponentObserver(id: string): object {
       for (const [each, stop] of stops) if (callback === undefined || each === callback) stop();
     },
   };
+  return openEnded(observer, '@ohos.arkui.inspector.ComponentObserver');
 }

@@ -3,7 +3,7 @@ import { parameterError } from '../host/errors';
 import { colour, vp } from '../visual/props';
 
 export { ComponentContent } from '../navigation/content';
-export { BuilderNode, FrameNode, NodeContent, NodeController } from '../navigation/node';
+export { BuilderNode, FrameNode, NodeContent, NodeController, typeNode } from '../navigation/node';
 
 export const LengthUnit = { PX: 0, VP: 1, FP: 2, PERCENT: 3, LPX: 4 };
 export const LengthMetricsUnit = { DEFAULT: 0, PX: 1 };
@@ -54,6 +54,11 @@ export class ColorMetrics {
 
   static rgba(red: number, green: number, blue: number, alpha = 1): ColorMetrics {
     return new ColorMetrics(red, green, blue, Math.round(alpha * 255));
+  }
+
+  /** Its channels run from 0 to 1. Every colour space is taken for sRGB. */
+  static colorWithSpace(_space: unknown, red: number, green: number, blue: number, alpha = 1): ColorMetrics {
+    return ColorMetrics.rgba(Math.round(red * 255), Math.round(green * 255), Math.round(blue * 255), alpha);
   }
 
   static resourceColor(value: unknown): ColorMetrics {

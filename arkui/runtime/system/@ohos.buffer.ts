@@ -145,3 +145,4 @@ export class Blob {
   }
 }
 openEnded(Blob, '@ohos.buffer.Blob');
+openEnded(Buffer, '@ohos.buffer.Buffer');

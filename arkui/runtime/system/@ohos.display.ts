@@ -1,6 +1,6 @@
 /** The one screen, which does not fold. */
 import { Emitter, emit, moduleEvents } from '../host/emitter';
-import { asynchronous, businessError, makeAsynchronous } from '../host/errors';
+import { businessError, makeAsynchronous, queued } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { onProfileChange, profile } from '../host/profile';
 
@@ -44,13 +44,13 @@ class Display extends Emitter {
     return [];
   }
 }
-makeAsynchronous(Display, 'getCutoutInfo getAvailableArea');
+makeAsynchronous(Display, 'getCutoutInfo getAvailableArea', queued);
 openEnded(Display, '@ohos.display.Display');
 
 export const getDefaultDisplaySync = (): Display => new Display();
 export const getPrimaryDisplaySync = getDefaultDisplaySync;
-export const getDefaultDisplay = asynchronous(getDefaultDisplaySync);
-export const getAllDisplays = asynchronous(() => [new Display()]);
+export const getDefaultDisplay = queued(getDefaultDisplaySync);
+export const getAllDisplays = queued(() => [new Display()]);
 export const getAllDisplay = getAllDisplays;
 
 export function getDisplayByIdSync(id: number): Display {

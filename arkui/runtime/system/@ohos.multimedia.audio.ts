@@ -94,10 +94,35 @@ openEnded(AudioStream, '@ohos.multimedia.audio.AudioRenderer');
 let volume = 7;
 
 /** The audio manager, its volume manager and its volume group, which answer the same questions. */
+let sessionActive = false;
+
 class AudioManager extends Emitter {
   getVolumeManager(): this {
     return this;
   }
+
+  /** No other app plays, so a session is never interrupted and the output never changes. */
+  getSessionManager(): this {
+    return this;
+  }
+
+  getRoutingManager(): this {
+    return this;
+  }
+
+  activateAudioSession(): void {
+    sessionActive = true;
+  }
+
+  deactivateAudioSession(): void {
+    sessionActive = false;
+  }
+
+  isAudioSessionActivated(): boolean {
+    return sessionActive;
+  }
+
+  setAudioSessionScene(): void {}
 
   getVolumeGroupManagerSync(): this {
     return this;
@@ -129,7 +154,8 @@ class AudioManager extends Emitter {
 }
 makeAsynchronous(
   AudioManager,
-  'getVolumeGroupManager getVolume setVolume getMinVolume getMaxVolume isMute getRingerMode',
+  'getVolumeGroupManager getVolume setVolume getMinVolume getMaxVolume isMute getRingerMode ' +
+    'activateAudioSession deactivateAudioSession',
 );
 openEnded(AudioManager, '@ohos.multimedia.audio.AudioManager');
 

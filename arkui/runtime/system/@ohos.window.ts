@@ -1,21 +1,34 @@
-/** Finds an app's windows. Sub-windows and floating windows are gaps. */
+/** Finds an app's windows, and makes dialog and floating ones, which are sub-windows here. */
 import { currentAbility } from '../host/abilities';
+import type { Ability } from '../host/abilities';
 import { businessError, queued } from '../host/errors';
 import { abilityOf } from './ability/context';
-import { mainWindow } from './window/window';
+import { demand } from './ability/permissions';
+import { createSubWindow, subWindows } from './window/sub-window';
+import { mainWindow, shown } from './window/window';
 import type { Window } from './window/window';
 
-function windowOf(context?: unknown): Window {
-  const ability = abilityOf(context) ?? currentAbility();
-  if (!ability) throw businessError(1300002, 'This window state is abnormal.');
-  return mainWindow(ability);
+const TYPE_FLOAT = 8;
+
+function abnormal(): never {
+  throw businessError(1300002, 'This window state is abnormal.');
 }
 
-export const getLastWindow = queued(windowOf);
+const ownerOf = (context?: unknown): Ability => abilityOf(context) ?? currentAbility() ?? abnormal();
+
+/** The topmost sub-window that is shown, or else the main window. */
+export const getLastWindow = queued((context?: unknown): Window => {
+  const ability = ownerOf(context);
+  const top = ability.window.subWindows.at(-1);
+  return subWindows(ability).find((window) => shown(window) === top) ?? mainWindow(ability);
+});
 export const getTopWindow = getLastWindow;
 
 export function findWindow(name: string): Window {
-  const window = windowOf();
-  if ((window.getWindowProperties() as { name: string }).name === name) return window;
-  throw businessError(1300002, 'This window state is abnormal.');
+  return [mainWindow(ownerOf()), ...subWindows()].find((window) => shown(window).name === name) ?? abnormal();
 }
+
+export const createWindow = queued(({ name, windowType, ctx }: { name: string; windowType: number; ctx?: unknown }) => {
+  if (windowType === TYPE_FLOAT) demand('SYSTEM_FLOAT_WINDOW');
+  return createSubWindow(ownerOf(ctx), name);
+});

@@ -1,4 +1,4 @@
-/** Which attributes change only how a component looks. Those are accepted whether or not they are painted. */
+/** Which attributes change only how a component looks, or need a mouse or selected text. All those are accepted. */
 import { isCommonAttribute } from './common';
 
 /** Families of attributes that style something, by how their names begin or end. */
@@ -26,6 +26,9 @@ const OTHERS = new Set(
   scrollBarHeight scrollBarMargin scrollBarWidth selectedOptionTextModifier selectionMenuHidden sepia shape
   showCounter showDefaultSelectedIcon showSteps showTips slide sourceSize space startAngle sticky style supportSvg2
   syncLoad tabIndex tabStop textCase textIconSpace textIndent textModifier textOverflow textSelectable trackThickness
+  analyzerConfig drawModifier editMenuOptions bindSelectionMenu enableDragBar enableNavigationIndicator enableStatusBar
+  keyboardAvoidMode maintainVisibleContentPosition menuOutline mesh minKeyboardAvoidDistance multiSelectable selectable
+  selection splitPlaceholder subMenuExpandSymbol textDirection withTheme
   transform3D transition useShadowBatching wordBreak defaultPickerItemHeight`.split(/\s+/),
 );
 

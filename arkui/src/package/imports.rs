@@ -16,6 +16,8 @@ pub(super) struct Imports {
     packages: FxHashMap<String, Value>,
     /// Folders by the names that the project's own modules go by.
     modules: FxHashMap<String, String>,
+    /// The `sourceRoots` in each module's `build-profile.json5`, by the module's folder.
+    added_roots: FxHashMap<String, Vec<String>>,
     /// Apps are written on Windows and macOS, where an import in the wrong case still builds.
     by_lower_case: FxHashMap<String, String>,
 }
@@ -38,7 +40,12 @@ impl Imports {
             }
         }
         let by_lower_case = files.paths().map(|path| (path.to_lowercase(), path.to_owned())).collect();
-        Self { packages, modules, by_lower_case }
+        let added = |root: &String| {
+            let profile = files.json(&join(root, "build-profile.json5")?).ok()?;
+            Some((root.clone(), serde_json::from_value(profile["targets"][0]["source"]["sourceRoots"].clone()).ok()?))
+        };
+        let added_roots = manifest.roots.iter().filter_map(added).collect();
+        Self { packages, modules, added_roots, by_lower_case }
     }
 
     pub(super) fn resolve(&self, files: &Files, importer: &str, specifier: &str) -> Option<String> {
@@ -63,7 +70,16 @@ impl Imports {
             .find_map(|at| declared(at).or_else(|| installed(at)))
             .or_else(|| within(&format!("oh_modules/.ohpm/oh_modules/{name}")))
             .or_else(|| within(self.modules.get(name)?))
+            .or_else(|| self.source_roots(name).find_map(|root| within(&root).filter(|_| !inner.is_empty())))
             .or_else(|| ancestors(folder).find_map(from_root))
+    }
+
+    /// The folders that `module/path` may start from: those that the module's first target adds, then `src/main`.
+    fn source_roots(&self, module: &str) -> impl Iterator<Item = String> {
+        self.modules.get(module).into_iter().flat_map(|root| {
+            let added = self.added_roots.get(root).into_iter().flatten().map(String::as_str);
+            added.chain(["src/main"]).filter_map(|folder| join(root, folder))
+        })
     }
 
     fn local_dependency(&self, folder: &str, name: &str) -> Option<String> {

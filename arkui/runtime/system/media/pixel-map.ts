@@ -65,7 +65,7 @@ export class PixelMap {
     return new Uint8Array(__image.encode(this._read(), this._size.width, this._size.height, format, quality));
   }
 
-  private _read(): Uint8Array {
+  _read(): Uint8Array {
     const { width, height } = this._size;
     const decoded = (): ArrayBuffer | undefined => {
       const encoded = this._source === undefined ? undefined : __host.asset(this._source);

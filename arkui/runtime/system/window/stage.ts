@@ -5,6 +5,7 @@ import { Emitter, emit } from '../../host/emitter';
 import { businessError, makeAsynchronous, queued } from '../../host/errors';
 import { openEnded } from '../../host/gap';
 import { abilityOf } from '../ability/context';
+import type * as SubWindows from './sub-window';
 import type * as Windows from './window';
 
 const StageEvent = { shown: 1, active: 2, inactive: 3, hidden: 4, resumed: 5, paused: 6 };
@@ -19,6 +20,10 @@ function own(stage: WindowStage): Ability {
 
 function windows(): typeof Windows {
   return __host.requireRuntime('system/window/window.ts') as typeof Windows;
+}
+
+function subWindows(): typeof SubWindows {
+  return __host.requireRuntime('system/window/sub-window.ts') as typeof SubWindows;
 }
 
 export class WindowStage extends Emitter {
@@ -41,15 +46,27 @@ export class WindowStage extends Emitter {
     return windows().mainWindow(own(this));
   }
 
+  createSubWindow(name: string): object {
+    return subWindows().createSubWindow(own(this), name);
+  }
+
+  createSubWindowWithOptions(name: string): object {
+    return subWindows().createSubWindow(own(this), name);
+  }
+
   getSubWindow(): object[] {
-    return [];
+    return subWindows().subWindows(own(this));
   }
 
   setDefaultDensityEnabled(): void {}
 
   removeStartingWindow(): void {}
 }
-makeAsynchronous(WindowStage, 'loadContent loadContentByName getMainWindow getSubWindow removeStartingWindow', queued);
+makeAsynchronous(
+  WindowStage,
+  'loadContent loadContentByName getMainWindow createSubWindow createSubWindowWithOptions getSubWindow removeStartingWindow',
+  queued,
+);
 openEnded(WindowStage, 'WindowStage');
 
 const focusListeners = new Map<number, (shown: boolean) => void>();

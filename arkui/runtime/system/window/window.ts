@@ -7,6 +7,8 @@ import { businessError, makeAsynchronous, queued } from '../../host/errors';
 import { openEnded } from '../../host/gap';
 import { onProfileChange, profile, refreshProfile } from '../../host/profile';
 import { keyboardHeight, onKeyboardChange } from '../../input/index';
+import { allWindows } from '../../navigation/window';
+import type { UiWindow } from '../../navigation/window';
 import { colour } from '../../visual/colour';
 import { abilityOf } from '../ability/context';
 import { requirePage, onStageEvent } from './stage';
@@ -28,8 +30,16 @@ function own(window: Window): Ability {
   return abilityOf(window) as Ability;
 }
 
+/** An app may hold a `Window` in a state variable, so it names what it stands for by number. */
+export function shown(window: Window): UiWindow {
+  const found = allWindows().find(({ id }) => id === window._window);
+  if (!found) throw businessError(1300002, 'This window state is abnormal.');
+  return found;
+}
+
 export class Window extends Emitter {
   readonly _ability: number;
+  readonly _window: number;
   private readonly _set = {
     brightness: -1,
     isKeepScreenOn: false,
@@ -40,17 +50,18 @@ export class Window extends Emitter {
   private _bars: object = { statusBarContentColor: '#E5000000', statusBarColor: '#00000000' };
   private _orientation = 0;
 
-  constructor(ability: Ability) {
+  constructor(ability: Ability, window = ability.window) {
     super();
     this._ability = ability.id;
+    this._window = window.id;
   }
 
   getUIContext(): object {
-    return own(this).window.uiContext;
+    return shown(this).uiContext;
   }
 
   getWindowProperties(): object {
-    const { settings, id } = own(this).window;
+    const { settings, id } = shown(this);
     return {
       ...this._set,
       windowRect: rect(0, profile.height),
@@ -64,7 +75,7 @@ export class Window extends Emitter {
       dimBehindValue: 0,
       id,
       displayId: 0,
-      name: `${own(this).declared.name}0`,
+      name: shown(this).name,
     };
   }
 
@@ -98,35 +109,35 @@ export class Window extends Emitter {
   }
 
   setWindowLayoutFullScreen(fullScreen: boolean): void {
-    own(this).window.configure({ fullScreen });
+    shown(this).configure({ fullScreen });
   }
 
   setLayoutFullScreen(fullScreen: boolean): void {
-    own(this).window.configure({ fullScreen });
+    shown(this).configure({ fullScreen });
   }
 
   setImmersiveModeEnabledState(fullScreen: boolean): void {
-    own(this).window.configure({ fullScreen });
+    shown(this).configure({ fullScreen });
   }
 
   getImmersiveModeEnabledState(): boolean {
-    return own(this).window.settings.fullScreen === true;
+    return shown(this).settings.fullScreen === true;
   }
 
   setFullScreen(fullScreen: boolean): void {
-    own(this).window.configure({ fullScreen, hideStatusBar: fullScreen });
+    shown(this).configure({ fullScreen, hideStatusBar: fullScreen });
   }
 
   setWindowSystemBarEnable(names: string[]): void {
-    own(this).window.configure({ hideStatusBar: !names.includes('status') });
+    shown(this).configure({ hideStatusBar: !names.includes('status') });
   }
 
   setSystemBarEnable(names: string[]): void {
-    own(this).window.configure({ hideStatusBar: !names.includes('status') });
+    shown(this).configure({ hideStatusBar: !names.includes('status') });
   }
 
   setSpecificSystemBarEnabled(name: string, enabled: boolean): void {
-    if (name === 'status') own(this).window.configure({ hideStatusBar: !enabled });
+    if (name === 'status') shown(this).configure({ hideStatusBar: !enabled });
   }
 
   setWindowSystemBarProperties(properties: object): void {
@@ -138,7 +149,7 @@ export class Window extends Emitter {
   }
 
   setWindowBackgroundColor(value: unknown): void {
-    const { window } = own(this);
+    const window = shown(this);
     window.background = colour(value);
     window.configure({});
   }
@@ -176,19 +187,19 @@ export class Window extends Emitter {
   }
 
   setUIContent(url: string): void {
-    requirePage(own(this).window.loadContent(url));
+    requirePage(shown(this).loadContent(url));
   }
 
   loadContent(url: string, storage?: LocalStorage): void {
-    requirePage(own(this).window.loadContent(url, storage));
+    requirePage(shown(this).loadContent(url, storage));
   }
 
   isWindowShowing(): boolean {
-    return own(this).window.isFront;
+    return shown(this).isFront;
   }
 
   isFocused(): boolean {
-    return own(this).window.isFront;
+    return shown(this).isFront;
   }
 
   minimize(): void {
@@ -227,6 +238,7 @@ const ACCEPTED =
   'moveWindowTo setWindowColorSpace setWindowGrayScale setAspectRatio resetAspectRatio setGestureBackEnabled ' +
   'setWindowDecorVisible setWindowDecorHeight setWindowTitleButtonVisible setWindowLimits setSystemAvoidAreaEnabled ' +
   'moveWindowToAsync resizeAsync maximize recover setWindowTitle setWindowTitleMoveEnabled setDecorButtonStyle ' +
+  'setWindowCornerRadius setWindowShadowRadius setSubWindowModal raiseToAppTop setSubWindowZLevel ' +
   'setWindowShadowEnabled setWindowContainerColor enableLandscapeMultiWindow disableLandscapeMultiWindow';
 for (const name of ACCEPTED.split(' '))
   Object.defineProperty(Window.prototype, name, { value() {}, configurable: true });
@@ -248,10 +260,10 @@ export function mainWindow(ability: Ability): Window {
   if (known) return known;
   const window = new Window(ability);
   windows.set(ability, window);
-  onStageEvent(ability, (shown) => {
-    const events = shown ? [WindowEvent.shown, WindowEvent.active] : [WindowEvent.inactive, WindowEvent.hidden];
+  onStageEvent(ability, (visible) => {
+    const events = visible ? [WindowEvent.shown, WindowEvent.active] : [WindowEvent.inactive, WindowEvent.hidden];
     for (const event of events) emit(window, 'windowEvent', event);
-    emit(window, 'windowVisibilityChange', shown);
+    emit(window, 'windowVisibilityChange', visible);
   });
   return window;
 }

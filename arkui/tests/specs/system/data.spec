@@ -88,3 +88,13 @@ await fails(() => asset.query(new Map([alias])), 24000002)
 --- main
 import { preferences } from '@kit.ArkData'
 equal(await new Promise((done) => preferences.getPreferences(context, 'p', (error) => done(typeof error))), 'undefined')
+
+=== scheduled work is kept until it is cancelled
+--- main
+import { workScheduler } from '@kit.BackgroundTasksKit'
+const work = { workId: 3, bundleName: 'b', abilityName: 'a', isRepeat: true }
+workScheduler.startWork(work)
+await fails(() => workScheduler.startWork(work), 9700005)
+equal(await workScheduler.getWorkStatus(3), work)
+workScheduler.stopWork(work, true)
+equal(await workScheduler.obtainAllWorks(), [])

@@ -15,9 +15,9 @@ gap "@ohos.telephony.sms.getDefaultSmsSlotId at"
 --- main
 import http from '@ohos.net.http'
 equal([http.createHttp().ownField, context.ownField], [undefined, undefined])
-context.windowStage.createSubWindow('extra')
+context.windowStage.setWindowModal(true)
 --- steps
-gap "WindowStage.createSubWindow at"
+gap "WindowStage.setWindowModal at"
 
 === a missing package is one gap, however it is used
 --- main
@@ -55,3 +55,11 @@ equal(tries, 22)
 --- steps
 wait 1300
 gap "@ohos.wifiManager.getLinkedInfo"
+
+=== a static method that a class lacks is a gap, and a look is none
+--- main
+import { uiEffect } from '@kit.ArkGraphics2D'
+uiEffect.createFilter().blur(2).pixelStretch([0, 0, 0, 0], uiEffect.TileMode.CLAMP)
+await fails(() => StyledString.fromHtml('<b>a</b>'), 801)
+--- steps
+gap "StyledString.fromHtml at"

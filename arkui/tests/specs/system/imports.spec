@@ -44,3 +44,17 @@ sensor.on(1, (data) => console.info(`x ${data.x}`))
 equal(await axios.get('/a'), { data: '/a' })
 --- steps
 logs "x 9"
+
+=== a module's name leads into its source roots, and the build's profile exists
+--- /entry/build-profile.json5
+{ targets: [{ name: 'default', source: { sourceRoots: ['./src/free'] } }] }
+--- /entry/src/free/Edition.ets
+export const edition = 'free'
+--- ets/Shared.ets
+export const shared = 1
+--- main
+import { edition } from 'entry/Edition'
+import { shared } from 'entry/ets/Shared'
+import BuildProfile from 'BuildProfile'
+import { DEBUG } from '../../../BuildProfile'
+equal([edition, shared, BuildProfile.BUNDLE_NAME, DEBUG], ['free', 1, context.abilityInfo.bundleName, true])

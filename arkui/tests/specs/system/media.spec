@@ -37,3 +37,12 @@ const rgba = new ArrayBuffer(4)
 await image.createImageSource(packed).createPixelMapSync().readPixelsToBuffer(rgba)
 equal(new Uint8Array(rgba), [6, 5, 4, 255])
 await fails(() => image.createImageSource(new ArrayBuffer(9)).createPixelMap(), 62980116)
+
+=== a colour picker reads the picture's pixels
+--- main
+import { effectKit } from '@kit.ArkGraphics2D'
+import { image } from '@kit.ImageKit'
+const bgra = new Uint8Array([0, 0, 200, 255, 0, 0, 200, 255, 0, 0, 200, 255, 100, 0, 0, 255])
+const picker = await effectKit.createColorPicker(await image.createPixelMap(bgra.buffer, { size: { width: 2, height: 2 } }))
+equal(picker.getLargestProportionColor(), { red: 200, green: 0, blue: 0, alpha: 255 })
+equal(await picker.getMainColor(), { red: 150, green: 0, blue: 25, alpha: 255 })

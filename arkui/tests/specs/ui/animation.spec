@@ -57,3 +57,14 @@ logs true
 { width: 1440, height: 3000, density: 3 }
 --- main
 equal([vp2px(2), px2vp(9), fp2px(1), px2fp(3), Math.round(lpx2px(10)), Math.round(px2lpx(10))], [6, 3, 3, 1, 20, 5])
+
+=== a display sync calls back until it is stopped
+--- main
+import { displaySync } from '@kit.ArkGraphics2D'
+const [sync, times] = [displaySync.create(), []]
+sync.on('frame', ({ timestamp }) => { if (times.push(timestamp) === 2) sync.stop() })
+sync.start()
+await sleep(500)
+equal([times.length, times[1] - times[0]], [2, 1e8])
+--- steps
+wait 600

@@ -159,3 +159,30 @@ class Holder extends NodeController {
 --- steps
 tap first
 texts second
+
+=== typed nodes are components, with attributes, events and children that may change
+--- page
+import { FrameNode, NodeController, typeNode } from '@kit.ArkUI'
+class Nodes extends NodeController {
+  makeNode(ui: UIContext) {
+    const [root, column] = [new FrameNode(ui), typeNode.createNode(ui, 'Column')]
+    const button = typeNode.createNode(ui, 'Button')
+    button.initialize('add').width(120)
+    button.commonEvent.setOnClick(() => {
+      const text = typeNode.createNode(ui, 'Text')
+      text.initialize(`child ${column.getChildrenCount()}`)
+      column.appendChild(text)
+      button.commonAttribute.width(150)
+    })
+    column.appendChild(button)
+    root.appendChild(column)
+    return root
+  }
+}
+@Entry @Component struct Index { nodes = new Nodes(); build() { NodeContainer(this.nodes) } }
+--- steps
+rect add _ _ 120 _
+tap add
+tap add
+texts add "child 1" "child 2"
+rect add _ _ 150 _

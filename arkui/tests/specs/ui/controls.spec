@@ -161,3 +161,18 @@ see "ticked true"
 --- steps
 tap set
 logs first second
+
+=== a rich editor tells of the spans that an edit replaces, and a picture takes one place
+--- page
+@Entry @Component struct Index {
+  controller = new RichEditorController()
+  build() {
+    RichEditor({ controller: this.controller })
+      .onReady(() => this.controller.addImageSpan('smile.png'))
+      .onWillChange(({ rangeBefore, replacedSpans }) => { console.log(`${rangeBefore.start} ${replacedSpans.length}`); return true })
+  }
+}
+--- steps
+tap @RichEditor
+type a
+log "1 1"

@@ -109,3 +109,39 @@ tap +
 tap +[1]
 see cups 2 2024-03-01
 logs 2
+
+=== the V2 sub-header and tool bar act
+--- page
+import { SubHeaderV2, SubHeaderV2OperationItem, SubHeaderV2Title, ToolBarV2, ToolBarV2Item, ToolBarV2ItemText } from '@kit.ArkUI'
+@Entry @ComponentV2 struct Index {
+  build() {
+    Column() {
+      SubHeaderV2({ title: new SubHeaderV2Title({ primaryTitle: 'Recent' }), operationItems: [new SubHeaderV2OperationItem({ content: 'More', action: () => console.log('more') })] })
+      ToolBarV2({ toolBarList: [new ToolBarV2Item({ content: new ToolBarV2ItemText({ text: 'Cut' }), action: () => console.log('cut') })] })
+    }
+  }
+}
+--- steps
+see Recent
+tap More
+tap Cut
+logs more cut
+
+=== an atomic service has tabs, a navigation and a helper for pushing
+--- page
+import { AtomicServiceNavigation, AtomicServiceTabs, NavPushPathHelper, TabBarOptions } from '@kit.ArkUI'
+@Entry @Component struct Index {
+  stack = new NavPathStack()
+  @Builder home() { Text('at home') }
+  @Builder mine() { Button('open').onClick(() => new NavPushPathHelper(this.stack).pushPathByName('feature', 'detail', 7)) }
+  @Builder tabs() {
+    AtomicServiceTabs({ tabContents: [() => { this.home() }, () => { this.mine() }], tabBarOptionsArray: [new TabBarOptions('', 'Home'), new TabBarOptions('', 'Mine')] })
+  }
+  @Builder pages(name: string, param: number) { NavDestination() { Text(`${name} ${param}`) } }
+  build() { AtomicServiceNavigation({ navPathStack: this.stack, navigationContent: () => { this.tabs() }, navDestinationBuilder: this.pages }) }
+}
+--- steps
+see "at home"
+tap Mine
+tap open
+see "detail 7"

@@ -136,3 +136,15 @@ await sleep(1)
 model.a++
 --- steps
 logs a
+
+=== a computed getter that writes what it has read does not run itself again
+--- page
+@Entry @ComponentV2 struct Index {
+  @Local n: number = 1
+  @Local runs: number = 0
+  @Computed get double(): number { this.runs++; return this.n * 2 }
+  build() { Button(`${this.double} after ${this.runs}`).onClick(() => this.n++) }
+}
+--- steps
+tap "2 after 1"
+see "4 after 2"

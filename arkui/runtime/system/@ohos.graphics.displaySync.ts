@@ -1,0 +1,26 @@
+/** A callback for each frame. Frames come ten times a second, as an animator's do. */
+import { after, now } from '../host/clock';
+import { Emitter, emit } from '../host/emitter';
+
+const FRAME_MS = 100;
+
+class DisplaySync extends Emitter {
+  private _cancel: (() => void) | undefined;
+
+  setExpectedFrameRateRange(): void {}
+
+  start(): void {
+    this.stop();
+    this._cancel = after(FRAME_MS, () => {
+      const timestamp = (now() - __host.bootedAt) * 1e6;
+      this.start();
+      emit(this, 'frame', { timestamp, targetTimestamp: timestamp + FRAME_MS * 1e6 });
+    });
+  }
+
+  stop(): void {
+    this._cancel?.();
+  }
+}
+
+export const create = (): DisplaySync => new DisplaySync();
