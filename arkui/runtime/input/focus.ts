@@ -59,6 +59,11 @@ export function blur(): void {
   focus(undefined);
 }
 
+/** Lets go of the focus if something inside the element holds it. */
+export function blurWithin(element: Element): void {
+  if (withAncestors(holder).includes(element)) blur();
+}
+
 /** The element itself if it can hold the focus, or else the first inside it that can. */
 export function firstFocusable(element: Element): Element | undefined {
   if (element.attr('focusable') === false || element.attr('enabled') === false) return undefined;

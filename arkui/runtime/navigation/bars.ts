@@ -9,11 +9,13 @@ import { profile } from '../host/profile';
 import { isResource } from '../host/resources';
 import { listOf } from '../overlay/alert';
 import type * as Menus from '../overlay/menu';
+import { overlayAround } from '../overlay/overlay';
 import { colour, length, text } from '../visual/props';
 import type { Props } from '../visual/props';
 import { fields } from '../visual/units';
 import type { Fields } from '../visual/units';
 import { contentCode } from './content';
+import type { UiWindow } from './window';
 
 const BAR_HEIGHT = 56;
 const TALL_BAR_HEIGHT = 112;
@@ -101,9 +103,12 @@ export abstract class Barred extends Widget {
     const middle = box(undefined, { layoutWeight: 1, fillHeight: true, align: [0, 0.5] }, !tall && lines, content);
     const actions = menu.some(Boolean) && box(undefined, { layout: 'row', padding: [0, 16, 0, 0] }, ...menu);
     const background = colour(fields(options).backgroundColor);
+    const avoids =
+      this.attr<Fields>('titleBar')?.avoidLayoutSafeArea === true && overlayAround(this)?.type !== 'SheetWrapper';
+    const top = avoids ? (this.host as UiWindow).underStatusBar : 0;
     return box(
       'TitleBar',
-      { layout: 'column', fillWidth: true, alignItems: 'start', text: main, background },
+      { layout: 'column', fillWidth: true, alignItems: 'start', text: main, background, padding: [top, 0, 0, 0] },
       box(
         undefined,
         { fillWidth: true, height, align: [0, 0] },

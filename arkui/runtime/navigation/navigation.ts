@@ -2,6 +2,7 @@
 import { build } from '../core/element';
 import type { Element } from '../core/element';
 import { thenBuildChildren } from '../core/node';
+import { afterEveryLayout } from '../core/frame';
 import { FILL, theme } from '../controls/theme';
 import { Widget, box, call, rectOf } from '../controls/widget';
 import type { Child } from '../controls/widget';
@@ -59,6 +60,7 @@ export class NavigationElement extends Barred {
     if (!first) return;
     const page = pageOf(this);
     page?.watchers.add(this);
+    this.onDispose(afterEveryLayout(() => this.followWidth()));
     this.onDispose(() => {
       page?.watchers.delete(this);
       for (const stop of this.stops.splice(0).reverse()) this.drop(stop);
@@ -208,6 +210,12 @@ export class NavigationElement extends Barred {
     const custom = this.emit('customNavContentTransition', side(from), side(to), operation) as Fields | undefined;
     call(custom?.transition, { from: side(from), to: side(to), finishTransition: (): void => undefined });
     call(custom?.onTransitionEnd, true);
+  }
+
+  private followWidth(): void {
+    if (this.wasSplit === undefined || this.wasSplit === this.isSplit()) return;
+    this.changed();
+    this.announceLayout();
   }
 
   private announceLayout(): void {

@@ -1,6 +1,7 @@
 /** What `Tabs` and `Swiper` share: one current page among several, turned by a swipe or by the app. */
 import { Widget, call, rectOf } from '../controls/widget';
 import { nothing } from '../input/events';
+import { blurWithin } from '../input/focus';
 import type { Drag } from '../input/hooks';
 import { fields, numeric } from '../visual/units';
 
@@ -47,6 +48,7 @@ export abstract class Pager extends Widget {
     const [from, to] = [this.index, index >= 0 && index < this.count() ? Math.trunc(index) : 0];
     if (from === to || !this.allows(to)) return;
     this.index = to;
+    blurWithin(this);
     this.changed();
     this.emit('onSelected', to);
     this.emit('onUnselected', from);

@@ -91,6 +91,11 @@ export class UiWindow implements UiHost {
     return this.parent ? this.parent.isFront && this.parent.subWindows.includes(this) : front === this;
   }
 
+  /** How far the status bar reaches over what is laid out from the top of the window's safe area. */
+  get underStatusBar(): number {
+    return this.settings.fullScreen ? __scene.insets()[0] : 0;
+  }
+
   /** Changes how the window meets the system bars and the keyboard. */
   configure(settings: UiWindow['settings']): void {
     this.settings = { ...this.settings, ...settings };

@@ -142,7 +142,12 @@ export class Sheet extends Overlay {
       tap: nothing,
       drag: () => stepping((direction) => this.slide(direction)),
     };
-    return [box(undefined, { ...FILL, safeArea: true, hitTest: 'none', align: [0.5, 1] }, page)];
+    const room = box(
+      undefined,
+      { ...FILL, padding: [this.window.underStatusBar, 0, 0, 0], hitTest: 'none', align: [0.5, 1] },
+      page,
+    );
+    return [box(undefined, { ...FILL, safeArea: true, hitTest: 'none' }, room)];
   }
 }
 

@@ -82,9 +82,12 @@ impl Assets for AppAssets {
         }
         // `Image('common/a.png')` is a path from a module's `ets` folder.
         let beside_code = |root: &String| files.read(&join(&format!("{root}/src/main/ets"), source)?);
+        // A path that climbs further never leaves the module, where `resources` lies beside `ets`.
+        let in_module =
+            |root: &String| files.read(&join(&format!("{root}/src/main"), source.trim_start_matches("../"))?);
         files
             .read(source)
-            .or_else(|| manifest.roots.iter().find_map(beside_code))
+            .or_else(|| manifest.roots.iter().find_map(|root| beside_code(root).or_else(|| in_module(root))))
             .or_else(|| self.installed(source))
             .or_else(|| std::fs::read(self.sandbox.host_path(source)?).ok().map(Arc::from))
     }

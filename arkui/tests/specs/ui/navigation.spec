@@ -204,3 +204,37 @@ see go
 --- steps
 tap go
 see second
+
+=== the mode follows the width as the screen turns
+--- page
+@Entry @Component struct Index {
+  stack = new NavPathStack()
+  @Builder pages() { NavDestination() { Text('detail') } }
+  aboutToAppear() { this.stack.pushPath({ name: 'a' }) }
+  build() { Navigation(this.stack) { Text('list') }.navDestination(this.pages).onNavigationModeChange((mode) => console.log(NavigationMode[mode])) }
+}
+--- steps
+texts detail
+rotate 1
+texts list detail
+rotate 0
+texts detail
+logs Stack Split Stack
+
+=== in a full-screen window, a sheet and the vendor's title bar keep clear of the status bar
+--- page
+import { HdsNavigation, HdsNavigationTitleMode } from '@kit.UIDesignKit'
+@Entry @Component struct Index {
+  @State open: boolean = false
+  @Builder sheet() { Text('inside') }
+  aboutToAppear() { getContext().windowStage.getMainWindowSync().setWindowLayoutFullScreen(true) }
+  build() {
+    HdsNavigation() { Button('open').onClick(() => this.open = true).bindSheet($$this.open, this.sheet()) }
+      .titleMode(HdsNavigationTitleMode.MINI)
+      .titleBar({ avoidLayoutSafeArea: true, content: { title: { mainTitle: 'Home' } } })
+  }
+}
+--- steps
+rect open _ 94 _ _
+tap open
+rect @SheetPage _ 46 _ _

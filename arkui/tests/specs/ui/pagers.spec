@@ -119,3 +119,18 @@ logs finish
 }
 --- steps
 logs reload
+
+=== a field on the tab that is left loses the focus
+--- page
+@Entry @Component struct Index {
+  build() {
+    Tabs() {
+      TabContent() { Column() { TextInput().onBlur(() => console.log('blur')) }.height('100%') }.tabBar('A')
+      TabContent() { Text('second') }.tabBar('B')
+    }
+  }
+}
+--- steps
+tap @TextInput
+tap B
+logs blur

@@ -192,3 +192,9 @@ import { matrix4 } from '@kit.ArkUI'
 }
 --- steps
 rect #a 80 128 80 40
+
+=== a picture's path may climb from the code to the module's resources
+--- resources/base/media/dot.svg
+<svg xmlns="http://www.w3.org/2000/svg" width="40" height="10"/>
+--- main
+equal(new ImageBitmap('../../../resources/base/media/dot.svg').width, 20)
