@@ -138,7 +138,7 @@ impl Instrumented {
         for folder in folders {
             let is_needed = |path: &String| {
                 let inner = path[folder.len()..].trim_start_matches('/');
-                let unused = ["src/ohosTest/", "src/test/", "src/mock/", "src/main/cpp/", "libs/", "hvigorfile."];
+                let unused = ["src/ohosTest/", "src/test/", "src/main/cpp/", "libs/", "hvigorfile."];
                 !unused.iter().any(|start| inner.starts_with(start))
             };
             paths.extend(project.files(folder)?.into_iter().filter(is_needed));

@@ -1,4 +1,4 @@
-/** Decimal arithmetic and rounding. Roots, logarithms, trigonometry, NaN and the infinities are gaps. */
+/** Decimal arithmetic and rounding. Roots, logarithms and trigonometry are right to 15 digits. NaN and the infinities are gaps. */
 import { parameterError } from '../host/errors';
 import { openEnded, reportGap } from '../host/gap';
 
@@ -7,6 +7,9 @@ type Value = Decimal | string | number;
 const NUMBER = /^([+-]?)(\d*)\.?(\d*)(?:e([+-]?\d{1,4}))?$/i;
 const ROUNDINGS = 'UP DOWN CEILING FLOOR HALF_UP HALF_DOWN HALF_EVEN HALF_CEILING HALF_FLOOR'.split(' ');
 const [DOWN, CEILING, FLOOR, HALF_UP] = [1, 2, 3, 4];
+
+const MOST_EXACT_POWER = 300;
+const FUNCTIONS = 'sqrt cbrt exp ln log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh'.split(' ');
 
 const config = { precision: 20, rounding: HALF_UP };
 
@@ -86,6 +89,34 @@ export class Decimal {
     return other === 0n ? notFinite() : Decimal._of(one % other, exponent);
   }
 
+  pow(value: Value): Decimal {
+    const count = Number(value);
+    if (!Number.isInteger(count) || Math.abs(count) > MOST_EXACT_POWER) return approximate(Math.pow, this, value);
+    const exact = new Decimal(`${this._digits ** BigInt(Math.abs(count))}e${this._exponent * Math.abs(count)}`);
+    return count < 0 ? new Decimal(1).div(exact) : exact.toSignificantDigits();
+  }
+
+  precision(): number {
+    return String(magnitude(this._digits)).length;
+  }
+
+  toPrecision(count = this.precision(), rounding?: number): string {
+    const near = this.toSignificantDigits(count, rounding);
+    const whole = near.precision() + near._exponent;
+    return whole > count || whole < -5 ? this.toExponential(count - 1, rounding) : near.toFixed(count - whole);
+  }
+
+  toExponential(places = this.precision() - 1, rounding?: number): string {
+    const near = this.toSignificantDigits(places + 1, rounding);
+    const exponent = near.precision() + near._exponent - 1;
+    const scaled = new Decimal(`${near._digits}e${near._exponent - exponent}`);
+    return `${scaled.toFixed(places)}e${exponent < 0 ? '' : '+'}${exponent}`;
+  }
+
+  clamp(least: Value, most: Value): Decimal {
+    return new Decimal(this.comparedTo(least) < 0 ? least : this.comparedTo(most) > 0 ? most : this);
+  }
+
   comparedTo(value: Value): number {
     const [one, other] = this._aligned(value);
     return Math.sign(Number(one - other));
@@ -131,6 +162,10 @@ export class Decimal {
   }
 }
 
+function approximate(work: (...numbers: number[]) => number, ...values: Value[]): Decimal {
+  return new Decimal(work(...values.map(Number)).toPrecision(15));
+}
+
 const DERIVED: Record<string, (self: Decimal, other: Value) => unknown> = {
   floor: (self) => self.toDecimalPlaces(0, FLOOR),
   ceil: (self) => self.toDecimalPlaces(0, CEILING),
@@ -142,6 +177,7 @@ const DERIVED: Record<string, (self: Decimal, other: Value) => unknown> = {
   greaterThanOrEqualTo: (self, other) => self.comparedTo(other) >= 0,
   lessThan: (self, other) => self.comparedTo(other) < 0,
   lessThanOrEqualTo: (self, other) => self.comparedTo(other) <= 0,
+  log: (self, base = 10) => approximate((one, other) => Math.log(one) / Math.log(other), self, base),
   isZero: (self) => self.comparedTo(0) === 0,
   isPositive: (self) => !self.isNegative(),
   isInteger: (self) => self.decimalPlaces() === 0,
@@ -151,17 +187,27 @@ const DERIVED: Record<string, (self: Decimal, other: Value) => unknown> = {
   toJSON: (self) => self.toString(),
 };
 
+for (const name of FUNCTIONS) {
+  DERIVED[name] = (self): Decimal => approximate(Math[name === 'ln' ? 'log' : (name as 'sqrt')], self);
+}
+
 const methods = Decimal.prototype as unknown as Record<string, (this: Decimal, other: Value) => unknown>;
 for (const [name, work] of Object.entries(DERIVED)) {
   methods[name] = function (other) {
     return work(this, other);
   };
 }
-for (const name of 'abs floor ceil trunc round add sub mul div mod'.split(' ')) {
+for (const name of [...FUNCTIONS, ...'abs floor ceil trunc round add sub mul div mod pow log'.split(' ')]) {
   Object.assign(Decimal, { [name]: (one: Value, other: Value) => methods[name].call(new Decimal(one), other) });
 }
 Object.assign(Decimal, Object.fromEntries(ROUNDINGS.map((name, index) => [`ROUND_${name}`, index])), {
   sum: (...values: Value[]) => values.reduce((sum: Decimal, value) => sum.add(value), new Decimal(0)),
+  max: (...values: Value[]) =>
+    values.map((value) => new Decimal(value)).reduce((a, b) => (b.comparedTo(a) > 0 ? b : a)),
+  min: (...values: Value[]) =>
+    values.map((value) => new Decimal(value)).reduce((a, b) => (b.comparedTo(a) < 0 ? b : a)),
+  sign: (value: Value) => new Decimal(value).comparedTo(0),
+  random: (places = 15) => new Decimal(Math.random()).toDecimalPlaces(places, DOWN),
 });
 Object.setPrototypeOf(Decimal, openEnded({}, '@arkts.math.Decimal'));
 openEnded(Decimal, '@arkts.math.Decimal');

@@ -1,5 +1,6 @@
 /** Asynchronous locks, and JSON for shared objects. */
 import { openEnded } from '../host/gap';
+import { HashMap, HashSet } from './containers/tables';
 
 const named = new Map<string, AsyncLock>();
 
@@ -21,14 +22,27 @@ class AsyncLock {
   }
 }
 
+openEnded(AsyncLock, '@arkts.utils.locks.AsyncLock');
+
 export const locks = openEnded(
   { AsyncLock, AsyncLockMode: { SHARED: 1, EXCLUSIVE: 2 }, AsyncLockOptions: class {} },
   '@arkts.utils.locks',
 );
 
+function asMap(_key: string, value: unknown): unknown {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? new Map(Object.entries(value)) : value;
+}
+
+function asPlain(this: Record<string, unknown>, key: string, converted: unknown): unknown {
+  const value = this[key];
+  if (value instanceof Map || value instanceof HashMap) return Object.fromEntries(value as Iterable<[string, unknown]>);
+  return value instanceof Set || value instanceof HashSet ? [...(value as Iterable<unknown>)] : converted;
+}
+
 export const ASON = {
-  parse: (text: string): unknown => JSON.parse(text),
-  stringify: (value: unknown): string => JSON.stringify(value),
+  parse: (text: string, _reviver?: unknown, options?: { parseReturnType?: number }): unknown =>
+    JSON.parse(text, options?.parseReturnType === ASON.ParseReturnType.MAP ? asMap : undefined),
+  stringify: (value: unknown): string => JSON.stringify(value, asPlain),
   BigIntMode: { DEFAULT: 0, PARSE_AS_BIGINT: 1, ALWAYS_PARSE_AS_BIGINT: 2 },
   ParseReturnType: { OBJECT: 0, MAP: 1 },
 };

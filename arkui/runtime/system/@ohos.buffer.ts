@@ -48,6 +48,11 @@ export class Buffer extends Uint8Array {
     return this.findIndex((_, at) => at >= from && wanted.every((byte, offset) => this[at + offset] === byte));
   }
 
+  override lastIndexOf(value: unknown, from = this.length, encoding?: string): number {
+    const wanted = contentOf(value, encoding);
+    return this.findLastIndex((_, at) => at <= from && wanted.every((byte, offset) => this[at + offset] === byte));
+  }
+
   override includes(value: unknown, from?: number, encoding?: string): boolean {
     return this.indexOf(value, from, encoding) >= 0;
   }
@@ -58,8 +63,8 @@ export class Buffer extends Uint8Array {
     return part.length;
   }
 
-  compare(other: Uint8Array): number {
-    return compare(this, other);
+  compare(other: Uint8Array, otherStart?: number, otherEnd?: number, start?: number, end?: number): number {
+    return compare(this.subarray(start, end), other.subarray(otherStart, otherEnd));
   }
 
   equals(other: Uint8Array): boolean {
@@ -93,9 +98,33 @@ for (const name of NUMBERS.split(' ')) {
   }
 }
 
-/** An `ArrayBuffer` is shared; all else is copied. */
+for (const [order, sign] of ['LE', 'BE'].flatMap((order) => [
+  [order, ''],
+  [order, 'U'],
+])) {
+  /** The places of a number's bytes, the least significant first. */
+  const places = (buffer: Buffer, offset: number, size: number): number[] => {
+    viewAt(buffer, offset, size);
+    return Array.from({ length: size }, (_, index) => offset + (order === 'LE' ? index : size - 1 - index));
+  };
+  Object.assign(Buffer.prototype, {
+    [`read${sign}Int${order}`](this: Buffer, offset: number, size: number): number {
+      const value = places(this, offset, size).reduceRight((sum, at) => sum * 256 + this[at], 0);
+      return sign === 'U' ? value : Number(BigInt.asIntN(size * 8, BigInt(value)));
+    },
+    [`write${sign}Int${order}`](this: Buffer, value: number, offset: number, size: number): number {
+      places(this, offset, size).forEach((at, index) => (this[at] = Math.floor(value / 256 ** index)));
+      return offset + size;
+    },
+  });
+}
+
+/** An `ArrayBuffer` is shared, and so is a `Uint8Array` that fills its own. All else is copied. */
 export function from(source: unknown, offsetOrEncoding?: number | string, length?: number): Buffer {
   if (source instanceof ArrayBuffer) return new Buffer(source, offsetOrEncoding as number, length);
+  if (source instanceof Uint8Array && !isBuffer(source) && source.length === source.buffer.byteLength) {
+    return new Buffer(source.buffer as ArrayBuffer);
+  }
   if (Array.isArray(source)) return new Buffer(source);
   if (typeof source === 'number')
     throw parameterError('The type of "value" must be Buffer, ArrayBuffer, Array or string.');

@@ -34,6 +34,8 @@ class PasteDataRecord {
 }
 makeAsynchronous(PasteDataRecord, 'convertToText');
 
+openEnded(PasteDataRecord, '@ohos.pasteboard.PasteDataRecord');
+
 class PasteData {
   private _property = { additions: {}, tag: '', timestamp: Date.now(), localOnly: false, shareOption: 2 };
 

@@ -215,6 +215,8 @@ class Random {
   }
 
   setSeed(): void {}
+
+  enableHardwareEntropy(): void {}
 }
 makeAsynchronous(Random, 'generateRandom');
 

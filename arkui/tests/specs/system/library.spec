@@ -115,3 +115,28 @@ await fails(() => cbc.doFinal(blob('00'.repeat(16))), 17630001)
 crypto.createCipher('SM4_128|ECB|PKCS7')
 --- steps
 gap "createCipher(SM4_128|ECB|PKCS7)"
+
+=== decimals have powers, roots and the written forms
+--- main
+import { Decimal } from '@kit.ArkTS'
+const texts = (...values) => values.map(String)
+equal(texts(new Decimal('1.1').pow(2), Decimal.pow(2, -3), new Decimal(2).sqrt(), Decimal.log(8, 2)), ['1.21', '0.125', '1.4142135623731', '3'])
+equal(texts(Decimal.max(1, '2.5', 2), Decimal.min(1, -3), new Decimal(9).clamp(0, 5)), ['2.5', '-3', '5'])
+equal([new Decimal('45.6').toPrecision(5), new Decimal('45.6').toPrecision(1), new Decimal('-0.00456').toExponential(1)], ['45.600', '5e+1', '-4.6e-3'])
+
+=== a buffer searches backwards, compares ranges, and holds numbers of any size
+--- main
+import { buffer } from '@kit.ArkTS'
+equal(buffer.from('this buffer is a buffer').lastIndexOf('buffer'), 17)
+equal(buffer.from([1, 2, 3]).compare(buffer.from([9, 2, 3]), 1, 3, 1, 3), 0)
+const bytes = new Uint8Array(3)
+buffer.from(bytes).writeIntBE(-258, 0, 3)
+equal([[...bytes], buffer.from(bytes).readIntBE(0, 3), buffer.from(bytes).readUIntLE(0, 2)], [[255, 254, 254], -258, 65279])
+
+=== ASON writes and reads maps
+--- main
+import { ArkTSUtils, HashMap } from '@kit.ArkTS'
+const table = new HashMap()
+table.set('tags', new Set(['a']))
+equal(ArkTSUtils.ASON.stringify(table), '{"tags":["a"]}')
+equal(ArkTSUtils.ASON.parse('{"n":1}', undefined, { parseReturnType: ArkTSUtils.ASON.ParseReturnType.MAP }).get('n'), 1)
