@@ -21,6 +21,7 @@ interface Node {
   /** The component that the node stands for, if it was looked up and not made. */
   element?: Element;
   readonly children: Cell<FrameNode[]>;
+  parent?: FrameNode;
   /** Set once the node is a component of its own, and no longer only holds its children. */
   own?: { readonly type: string; readonly args: Cell<unknown[]>; readonly attributes: Modifier };
 }
@@ -57,6 +58,8 @@ export class FrameNode {
   }
 
   private set children(children: FrameNode[]) {
+    for (const child of this.children) (child.link.target as Node).parent = undefined;
+    for (const child of children) (child.link.target as Node).parent = this;
     this.link.target?.children.set(children);
   }
 
@@ -119,7 +122,22 @@ export class FrameNode {
   }
 
   getParent(): FrameNode | null {
-    return frameNodeOf(elementOf(this.sceneId)?.parentElement());
+    return this.link.target?.parent ?? frameNodeOf(elementOf(this.sceneId)?.parentElement());
+  }
+
+  private sibling(step: number): FrameNode | null {
+    const siblings = this.getParent()?.children ?? [];
+    const isSelf = (node: FrameNode): boolean =>
+      this.sceneId ? node.sceneId === this.sceneId : node.link === this.link;
+    return siblings[siblings.findIndex(isSelf) + step] ?? null;
+  }
+
+  getNextSibling(): FrameNode | null {
+    return this.sibling(1);
+  }
+
+  getPreviousSibling(): FrameNode | null {
+    return this.sibling(-1);
   }
 
   getId(): unknown {

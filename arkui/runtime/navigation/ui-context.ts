@@ -226,6 +226,11 @@ export class UIContext {
     return navigationInfo(elementOf(id));
   }
 
+  /** No scene has a frame rate to tune. */
+  requireDynamicSyncScene(): object[] {
+    return [];
+  }
+
   isFollowingSystemFontScale(): boolean {
     return false;
   }

@@ -2,6 +2,7 @@
 import { UIContext } from '../navigation/ui-context';
 
 export { FrameCallback, UIContext } from '../navigation/ui-context';
+export { cosmetic as TextMenuController } from '../host/gap';
 
 /** A helper that an app constructs itself acts on the current window. */
 function helper(get: (context: UIContext) => unknown): unknown {

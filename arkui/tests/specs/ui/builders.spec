@@ -170,8 +170,8 @@ class Nodes extends NodeController {
     button.initialize('add').width(120)
     button.commonEvent.setOnClick(() => {
       const text = typeNode.createNode(ui, 'Text')
-      text.initialize(`child ${column.getChildrenCount()}`)
       column.appendChild(text)
+      text.initialize(`after ${text.getPreviousSibling().getNodeType()}`)
       button.commonAttribute.width(150)
     })
     column.appendChild(button)
@@ -184,5 +184,5 @@ class Nodes extends NodeController {
 rect add _ _ 120 _
 tap add
 tap add
-texts add "child 1" "child 2"
+texts add "after Button" "after Text"
 rect add _ _ 150 _
