@@ -143,8 +143,7 @@ export function declareField(prototype: object, [name, decorators, initialiser]:
 
 function plainValue(field: Field, node: ComponentNode, given: (() => unknown) | undefined): unknown {
   if (given !== undefined) return given();
-  const value = initial(field, node);
-  return field.kind === 'Event' ? (value ?? ((): void => {})) : value;
+  return field.kind === 'Event' && field.initialiser === undefined ? (): void => {} : initial(field, node);
 }
 
 /**

@@ -155,6 +155,8 @@ function nameOfType(instance: object | null): string | undefined {
 
 /** False for a name that the SDK gives to no method and to no member of this type: it is the app's own, or absent. */
 function mayBeDeclared(type: string, key: string): boolean {
+  // The declarations of the vendor's kits are not public.
+  if (type.startsWith('@kit.')) return true;
   const members = __host.facts(`type ${type.slice(type.lastIndexOf('.') + 1)}`);
   return members === undefined || members.includes(` ${key} `) || isDeclaredMethod(key);
 }

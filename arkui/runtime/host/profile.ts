@@ -52,3 +52,12 @@ export function choose(choice: { dark?: boolean | undefined; locale?: string | u
   Object.assign(chosen, choice);
   refreshProfile();
 }
+
+const CAMERA_HOLE_VP = 24;
+
+/** What the screen lacks, in pixels: the hole for a phone's front camera, in the middle of the status bar. */
+export function cutouts(): object[] {
+  if (profile.deviceType === 'tablet') return [];
+  const size = Math.round(CAMERA_HOLE_VP * profile.density);
+  return [{ left: Math.round((profile.width - size) / 2), top: Math.round(size / 3), width: size, height: size }];
+}

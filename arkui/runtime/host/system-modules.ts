@@ -30,7 +30,11 @@ export const ALIASES: Readonly<Record<string, string>> = {
 };
 
 /** Packages that so many apps use that a file of `libraries/` stands in for each, if it is not installed. */
-const LIBRARIES: Readonly<Record<string, string | undefined>> = { '@ohos/axios': 'axios', dayjs: 'dayjs' };
+const LIBRARIES: Readonly<Record<string, string | undefined>> = {
+  '@ohos/axios': 'axios',
+  dayjs: 'dayjs',
+  '@hview/dayjs': 'dayjs',
+};
 
 const modules = new Map<string, Namespace>();
 

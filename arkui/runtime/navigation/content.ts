@@ -12,11 +12,19 @@ interface Content {
   disposed: boolean;
 }
 
+/** The variable behind each argument that `live` has made. */
+const sources = new WeakMap<object, Cell<unknown>>();
+
 /** The argument as the builder sees it: each read gives the latest `update`'s value, and follows the next. */
 function live(argument: Cell<unknown>): unknown {
   const first = argument.peek();
   if (typeof first !== 'object' || first === null) return first;
-  return new Proxy(first, { get: (_first, key): unknown => Reflect.get(fields(argument.get()), key) });
+  const made = new Proxy(first, {
+    get: (_first, key): unknown => Reflect.get(fields(argument.get()), key),
+    set: (_first, key, value): boolean => Reflect.set(fields(argument.peek()), key, value),
+  });
+  sources.set(made, argument);
+  return made;
 }
 
 export class ComponentContent {
@@ -28,8 +36,8 @@ export class ComponentContent {
 
   update(argument: unknown): void {
     const cell = this.link.target?.argument;
-    // The same object may come back with other fields.
-    cell?.set(argument);
+    // The same object may come back with other fields, even as the builder saw it.
+    cell?.set(sources.get(argument as object)?.peek() ?? argument);
     cell?.trigger();
   }
 

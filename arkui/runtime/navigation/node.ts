@@ -174,6 +174,10 @@ export class FrameNode {
   dispose(): void {
     this.clearChildren();
   }
+
+  disposeTree(): void {
+    this.clearChildren();
+  }
 }
 openEnded(FrameNode, 'FrameNode');
 

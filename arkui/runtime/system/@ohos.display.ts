@@ -2,7 +2,7 @@
 import { Emitter, emit, moduleEvents } from '../host/emitter';
 import { businessError, makeAsynchronous, queued } from '../host/errors';
 import { openEnded } from '../host/gap';
-import { onProfileChange, profile } from '../host/profile';
+import { cutouts, onProfileChange, profile } from '../host/profile';
 
 const NO_RECT = { left: 0, top: 0, width: 0, height: 0 };
 
@@ -33,7 +33,7 @@ class Display extends Emitter {
 
   getCutoutInfo(): object {
     const edges = { left: NO_RECT, right: NO_RECT, top: NO_RECT, bottom: NO_RECT };
-    return { boundingRects: [], waterfallDisplayAreaRects: edges };
+    return { boundingRects: cutouts(), waterfallDisplayAreaRects: edges };
   }
 
   getAvailableArea(): object {

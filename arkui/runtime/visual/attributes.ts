@@ -1,4 +1,4 @@
-/** Which attributes change only how a component looks, or need a mouse or selected text. All those are accepted. */
+/** Which attributes change only how a component looks, or need a mouse, a second hand or selected text. All those are accepted. */
 import { isCommonAttribute } from './common';
 
 /** Families of attributes that style something, by how their names begin or end. */
@@ -28,7 +28,7 @@ const OTHERS = new Set(
   syncLoad tabIndex tabStop textCase textIconSpace textIndent textModifier textOverflow textSelectable trackThickness
   analyzerConfig drawModifier editMenuOptions bindSelectionMenu enableDragBar enableNavigationIndicator enableStatusBar
   keyboardAvoidMode maintainVisibleContentPosition menuOutline mesh minKeyboardAvoidDistance multiSelectable selectable
-  selection splitPlaceholder subMenuExpandSymbol textDirection withTheme
+  monopolizeEvents selection splitPlaceholder subMenuExpandSymbol textDirection withTheme
   transform3D transition useShadowBatching wordBreak defaultPickerItemHeight`.split(/\s+/),
 );
 

@@ -5,7 +5,7 @@ import { after } from '../../host/clock';
 import { Emitter, emit } from '../../host/emitter';
 import { businessError, makeAsynchronous, queued } from '../../host/errors';
 import { openEnded } from '../../host/gap';
-import { onProfileChange, profile, refreshProfile } from '../../host/profile';
+import { cutouts, onProfileChange, profile, refreshProfile } from '../../host/profile';
 import { keyboardHeight, onKeyboardChange } from '../../input/index';
 import { allWindows } from '../../navigation/window';
 import type { UiWindow } from '../../navigation/window';
@@ -90,7 +90,7 @@ export class Window extends Emitter {
     return {
       visible: true,
       leftRect: rect(),
-      topRect: rect(0, type === Area.system ? status : 0),
+      topRect: (type === Area.cutout && cutouts()[0]) || rect(0, type === Area.system ? status : 0),
       rightRect: rect(),
       bottomRect: rect(bottom > 0 ? profile.height - bottom : 0, bottom),
     };

@@ -58,3 +58,10 @@ tap 备份.json
 see notes.txt
 back
 tap IMG_001.jpg
+
+=== a listing goes down into folders with Chinese names
+--- main
+import { fileIo as fs } from '@kit.CoreFileKit'
+fs.mkdirSync(`${context.filesDir}/下载/深`, true)
+fs.closeSync(fs.openSync(`${context.filesDir}/下载/深/一.txt`, fs.OpenMode.CREATE))
+equal(fs.listFileSync(`${context.filesDir}/`, { recursion: true }), ['/下载/深/一.txt'])

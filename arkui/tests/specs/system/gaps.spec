@@ -63,3 +63,10 @@ uiEffect.createFilter().blur(2).pixelStretch([0, 0, 0, 0], uiEffect.TileMode.CLA
 await fails(() => StyledString.fromHtml('<b>a</b>'), 801)
 --- steps
 gap "StyledString.fromHtml at"
+
+=== any member that a vendor's object lacks is a gap
+--- main
+import { rcp } from '@kit.RemoteCommunicationKit'
+await fails(() => rcp.createSession().downloadToFile('https://example.com/a', {}), 801)
+--- steps
+gap "rcp.Session.downloadToFile at"

@@ -32,3 +32,9 @@ equal(context.resourceManager.getStringByNameSync('hello', 'A', 2), 'Hello A, 2'
 equal(context.resourceManager.getColorByNameSync('ink'), 0x80ffffff)
 equal([deviceInfo.deviceType, deviceInfo.sdkApiVersion, i18n.System.getSystemLanguage()], ['tablet', 12, 'en'])
 equal([display.getDefaultDisplaySync().width, px2vp(1600)], [1600, 800])
+
+=== a phone has a hole for its camera, and the callback hears of success with code 0
+--- main
+import { display } from '@kit.ArkUI'
+const [error, info] = await new Promise((done) => display.getDefaultDisplaySync().getCutoutInfo((...given) => done(given)))
+equal([error.code, info.boundingRects], [0, [{ left: 591, top: 26, width: 78, height: 78 }]])

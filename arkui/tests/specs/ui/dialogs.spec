@@ -166,3 +166,23 @@ import { promptAction } from '@kit.ArkUI'
 --- steps
 back
 logs "cancel 0"
+
+=== a content may be updated with the argument that its builder got
+--- page
+import { ComponentContent } from '@kit.ArkUI'
+let content: ComponentContent<object>
+@Builder function counter(given: Record<string, number>) {
+  Button(`count ${given.n}`).onClick(() => { given.n++; content.update(given) })
+}
+@Entry @Component struct Index {
+  aboutToAppear() {
+    content = new ComponentContent(this.getUIContext(), wrapBuilder(counter), { n: 0 })
+    content.update({ n: 5 })
+  }
+  build() { Button('open').onClick(() => this.getUIContext().getPromptAction().openCustomDialog(content)) }
+}
+--- steps
+tap open
+tap "count 5"
+tap "count 6"
+see "count 7"

@@ -148,3 +148,14 @@ logs a
 --- steps
 tap "2 after 1"
 see "4 after 2"
+
+=== an @Event does nothing by default, unless it is given undefined
+--- page
+@ComponentV2 struct Field {
+  @Event changed: () => void
+  @Event formatter?: (text: string) => string = undefined
+  build() { Text(`${typeof this.changed} ${typeof this.formatter}`) }
+}
+@Entry @ComponentV2 struct Index { build() { Field() } }
+--- steps
+see "function undefined"
