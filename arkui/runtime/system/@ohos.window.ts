@@ -24,6 +24,9 @@ export const getLastWindow = queued((context?: unknown): Window => {
 });
 export const getTopWindow = getLastWindow;
 
+/** The focus follows the component that has it, in whichever window. */
+export const shiftAppWindowFocus = queued((): void => undefined);
+
 export function findWindow(name: string): Window {
   return [mainWindow(ownerOf()), ...subWindows()].find((window) => shown(window).name === name) ?? abnormal();
 }

@@ -21,6 +21,7 @@ macro_rules! with_hash {
             "SHA256" => $function::<sha2::Sha256>($($argument),*),
             "SHA384" => $function::<sha2::Sha384>($($argument),*),
             "SHA512" => $function::<sha2::Sha512>($($argument),*),
+            "SM3" => $function::<sm3::Sm3>($($argument),*),
             _ => None,
         }
     };

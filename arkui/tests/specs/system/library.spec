@@ -140,3 +140,11 @@ const table = new HashMap()
 table.set('tags', new Set(['a']))
 equal(ArkTSUtils.ASON.stringify(table), '{"tags":["a"]}')
 equal(ArkTSUtils.ASON.parse('{"n":1}', undefined, { parseReturnType: ArkTSUtils.ASON.ParseReturnType.MAP }).get('n'), 1)
+
+=== SM3 gives the digest of its standard's first example
+--- main
+import { cryptoFramework } from '@kit.CryptoArchitectureKit'
+import { buffer } from '@kit.ArkTS'
+const hash = cryptoFramework.createMd('SM3')
+hash.updateSync({ data: new Uint8Array([97, 98, 99]) })
+equal(buffer.from(hash.digestSync().data).toString('hex'), '66c7f0f462eeedd9d1f2d46bdc10e4e24167c4875cf2f7a2297da02b8f4ba8e0')
