@@ -161,8 +161,8 @@ export class XComponentElement extends Widget {
     const { controller, libraryname } = this.options<Fields>();
     control(controller, this);
     if (!first) return;
-    const own = controller instanceof XComponentController && libraryname === undefined ? controller : undefined;
-    const library = libraryname === undefined ? undefined : `lib${text(libraryname)}.so`;
+    const library = text(libraryname) === '' ? undefined : `lib${text(libraryname)}.so`;
+    const own = controller instanceof XComponentController && library === undefined ? controller : undefined;
     if (library !== undefined) reportGap(library);
     this.later(() => {
       own?.onSurfaceCreated(String(this.id));

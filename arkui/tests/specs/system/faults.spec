@@ -117,3 +117,19 @@ export function act() {
 --- steps
 tap Go
 freeze "Act.ts:4"
+
+=== promise jobs that never end are a freeze, also between a component's hooks
+--- page
+@Component struct Busy {
+  async aboutToAppear() { for (;;) { console.debug(''); await null } }
+  build() { Text('never') }
+}
+@Entry @Component struct Index {
+  @State on: boolean = false
+  build() { Column() { Button('go').onClick(() => this.on = true); if (this.on) { Busy() } } }
+}
+--- steps
+tap go
+freeze "pages/Index.ets:2"
+launch
+see go

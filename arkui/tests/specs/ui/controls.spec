@@ -176,3 +176,11 @@ logs first second
 tap @RichEditor
 type a
 log "1 1"
+
+=== a surface with an empty library name needs no library
+--- page
+@Entry @Component struct Index {
+  build() { XComponent({ id: 'x', type: 'surface', libraryname: '' }).onLoad(() => console.log('loaded')) }
+}
+--- steps
+logs loaded
