@@ -15,8 +15,6 @@ export const ALIASES: Readonly<Record<string, string>> = {
   '@ohos.application.BackupExtensionAbility': '@ohos.app.ability.ExtensionAbility',
   '@ohos.app.form.FormExtensionAbility': '@ohos.app.ability.ExtensionAbility',
   '@ohos.WorkSchedulerExtensionAbility': '@ohos.app.ability.ExtensionAbility',
-  '@hms.core.authentication': 'account/authentication',
-  '@hms.core.account.LoginComponent': 'account/button',
   '@hms.core.atomicserviceComponent.atomicserviceUi': '@kit.ScenarioFusionKit',
   '@hms.hds.HdsSideBar': '@kit.UIDesignKit',
   '@ohos.bytrace': '@ohos.hiTraceMeter',

@@ -1,3 +1,3 @@
 /** Signing in with a made-up HUAWEI ID. The login panel, addresses, invoices and real-name checks are gaps. */
-export { authentication } from './account/authentication';
-export { LoginWithHuaweiIDButton, loginComponentManager } from './account/button';
+export { authentication } from './@hms.core.authentication';
+export { LoginWithHuaweiIDButton, loginComponentManager } from './@hms.core.account.LoginComponent';

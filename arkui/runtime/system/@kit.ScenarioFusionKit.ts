@@ -6,7 +6,7 @@ import { answer, businessError } from '../host/errors';
 import { buildEnum } from '../host/facts';
 import { openEnded, reportGap, unsupported } from '../host/gap';
 import { fields } from '../visual/units';
-import { CREDENTIAL, consent } from './account/user';
+import { CREDENTIAL, consent } from './ability/account';
 import { pickPhoto } from './files/choosing';
 
 async function phoneNumber(): Promise<object> {

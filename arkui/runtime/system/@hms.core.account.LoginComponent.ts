@@ -1,14 +1,14 @@
 /** `LoginWithHuaweiIDButton`, and `loginComponentManager`, which holds its controller and options. */
-import { composed, plain } from '../../advanced/composed';
-import { recorder } from '../../controls/controller';
-import { call } from '../../controls/widget';
-import { TracedCell } from '../../core/traced';
-import { businessError, soon } from '../../host/errors';
-import { buildEnum } from '../../host/facts';
-import { openEnded } from '../../host/gap';
-import { fields } from '../../visual/units';
-import { say } from '../ability/ask';
-import { CREDENTIAL } from './user';
+import { composed, plain } from '../advanced/composed';
+import { recorder } from '../controls/controller';
+import { call } from '../controls/widget';
+import { TracedCell } from '../core/traced';
+import { businessError, soon } from '../host/errors';
+import { buildEnum } from '../host/facts';
+import { openEnded } from '../host/gap';
+import { fields } from '../visual/units';
+import { say } from './ability/ask';
+import { CREDENTIAL } from './ability/account';
 
 const AgreementStatus = buildEnum('NOT_ACCEPTED ACCEPTED');
 const LoginType = buildEnum('ID PHONE_NUMBER REAL_TIME_PHONE_NUMBER QUICK_LOGIN');

@@ -1,6 +1,6 @@
 /** The made-up HUAWEI ID that is signed in on the device. No server knows it. */
 import { businessError } from '../../host/errors';
-import { appLabel, askToAllow, say } from '../ability/ask';
+import { appLabel, askToAllow, say } from './ask';
 
 export const CREDENTIAL = Object.freeze({
   openID: 'virtual-open-id',

@@ -1,9 +1,9 @@
 /** `authentication`: requests to sign in, and for what the account knows. */
-import { makeAsynchronous } from '../../host/errors';
-import { buildEnum } from '../../host/facts';
-import { openEnded } from '../../host/gap';
-import { say } from '../ability/ask';
-import { CREDENTIAL, consent } from './user';
+import { makeAsynchronous } from '../host/errors';
+import { buildEnum } from '../host/facts';
+import { openEnded } from '../host/gap';
+import { say } from './ability/ask';
+import { CREDENTIAL, consent } from './ability/account';
 
 /** Scopes that the user is not asked about. */
 const SILENT_SCOPES = ['openid', 'quickLoginAnonymousPhone', 'quickLoginMobileNumber'];
