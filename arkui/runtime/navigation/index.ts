@@ -33,7 +33,7 @@ modelAttributes(`
 
 defineLazily('navigation/side-bar.ts', 'SideBarContainer');
 defineLazily('navigation/stepper.ts', 'Stepper StepperItem');
-defineLazily('navigation/node.ts', 'NodeContainer ContentSlot');
+defineLazily('navigation/node-container.ts', 'NodeContainer ContentSlot');
 modelAttributes(`
   showSideBar showControlButton controlButton sideBarWidth minSideBarWidth maxSideBarWidth sideBarPosition
   prevLabel nextLabel status onFinish onSkip onNext onPrevious

@@ -1,18 +1,14 @@
-/** UI that the app's code puts together by hand: `BuilderNode`, `FrameNode`, `NodeContainer` and `ContentSlot`. */
+/** UI that the app's code puts together by hand: `BuilderNode`, `FrameNode` and typed nodes. */
 import { Cell } from '../core/cell';
 import { build, elementOf } from '../core/element';
 import type { Element, UiCode } from '../core/element';
 import { branch } from '../core/branch';
-import { untracked } from '../core/reactive';
 import { handle } from '../controls/controller';
 import type { Handle } from '../controls/controller';
 import { Modifier } from '../controls/modifier';
-import { Widget, rectOf } from '../controls/widget';
-import type { Child } from '../controls/widget';
+import { rectOf } from '../controls/widget';
 import { openEnded } from '../host/gap';
 import { profile } from '../host/profile';
-import { commonProps } from '../visual/props';
-import type { Props } from '../visual/props';
 import { ComponentContent, contentCode } from './content';
 
 interface Node {
@@ -26,8 +22,17 @@ interface Node {
   own?: { readonly type: string; readonly args: Cell<unknown[]>; readonly attributes: Modifier };
 }
 
+const numbers = new WeakMap<UiCode, string>();
+let numbered = 0;
+
+/** Tells one piece of UI code from another. */
+export function nameOf(code: UiCode): string {
+  if (!numbers.has(code)) numbers.set(code, String(++numbered));
+  return numbers.get(code) ?? '';
+}
+
 /** The UI code of a node and all below it. It reads their children, so its caller updates when they change. */
-function codeOf(node: unknown): UiCode[] {
+export function codeOf(node: unknown): UiCode[] {
   const state = node instanceof FrameNode ? node.link.target : undefined;
   if (!state) return [];
   return [...(state.code ? [state.code] : []), ...(state.own ? [] : state.children.get().flatMap(codeOf))];
@@ -263,72 +268,5 @@ export class NodeContent extends FrameNode {
 
   removeFrameNode(node: FrameNode): void {
     this.removeChild(node);
-  }
-}
-
-export class NodeController {
-  readonly link: Handle<NodeContainerElement> = handle();
-
-  makeNode?(uiContext: unknown): unknown;
-  aboutToAppear?(): void;
-  aboutToDisappear?(): void;
-
-  rebuild(): void {
-    this.link.target?.remake();
-  }
-}
-
-export class ContentSlotElement extends Widget {
-  private showing: string[] = [];
-
-  protected root(): unknown {
-    return this.args[0];
-  }
-
-  /** Reading the nodes' children here makes the element update whenever they change. */
-  protected override updated(): void {
-    const codes = codeOf(this.root());
-    const names = codes.map(nameOf);
-    for (const name of this.showing) if (!names.includes(name)) this.fill(name, undefined);
-    names.forEach((name, index) => this.fillOnce(name, codes[index]));
-    this.showing = names;
-  }
-
-  override props(): Props {
-    return commonProps(this, { align: [0, 0], internal: this.type === 'ContentSlot' });
-  }
-
-  protected override view(_children: Element[]): Child[] {
-    return this.showing.flatMap((name) => this.filled(name));
-  }
-}
-
-const numbers = new WeakMap<UiCode, string>();
-let numbered = 0;
-
-function nameOf(code: UiCode): string {
-  if (!numbers.has(code)) numbers.set(code, String(++numbered));
-  return numbers.get(code) ?? '';
-}
-
-export class NodeContainerElement extends ContentSlotElement {
-  private controller: NodeController | undefined;
-  private made: { node: unknown } | undefined;
-
-  remake(): void {
-    this.made = undefined;
-    this.invalidate();
-  }
-
-  protected override root(): unknown {
-    const controller = this.args[0] instanceof NodeController ? this.args[0] : undefined;
-    if (controller?.link !== this.controller?.link) {
-      [this.controller, this.made] = [controller, undefined];
-      if (controller) controller.link.target = this;
-      this.later(() => controller?.aboutToAppear?.());
-      this.onDispose(() => controller?.aboutToDisappear?.());
-    }
-    this.made ??= { node: untracked(() => controller?.makeNode?.(this.host?.uiContext)) };
-    return this.made.node;
   }
 }

@@ -3,7 +3,8 @@ import { parameterError } from '../host/errors';
 import { colour, vp } from '../visual/props';
 
 export { ComponentContent } from '../navigation/content';
-export { BuilderNode, FrameNode, NodeContent, NodeController, typeNode } from '../navigation/node';
+export { BuilderNode, FrameNode, NodeContent, typeNode } from '../navigation/node';
+export { NodeController } from '../navigation/node-container';
 
 export const LengthUnit = { PX: 0, VP: 1, FP: 2, PERCENT: 3, LPX: 4 };
 export const LengthMetricsUnit = { DEFAULT: 0, PX: 1 };
