@@ -39,7 +39,7 @@ impl FaultArgs {
     }
 
     /// Gives each of the run's faults a script, as short as the time allows.
-    pub fn write_scripts(&self, session: &mut Session, writer: &mut RunWriter, hub: &Hub) -> Result<()> {
+    pub fn write_scripts(&self, session: &mut Session, writer: &mut RunWriter, hub: &Hub, quiet: bool) -> Result<()> {
         if hub.faults().is_empty() {
             return Ok(());
         }
@@ -59,7 +59,7 @@ impl FaultArgs {
             if run.repro(number).is_some_and(|(_, repro)| repro.minimal) {
                 continue;
             }
-            if !budget.is_zero() {
+            if !quiet && !budget.is_zero() {
                 output::note(format_args!("Shortening the script of fault {number} of {count}"));
             }
             let (script, repro) = shrinker.shrink(fault);

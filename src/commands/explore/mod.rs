@@ -147,7 +147,7 @@ fn explore(
     }
     let screenshots = args.screenshots.or(settings.explore.screenshots).unwrap_or_default();
     recording.drive(&mut *policy, limits, screenshots, &mut progress)?;
-    args.faults.write_scripts(&mut recording.target.session, &mut recording.writer, &recording.hub)?;
+    args.faults.write_scripts(&mut recording.target.session, &mut recording.writer, &recording.hub, global.quiet)?;
     args.scripts.export_suite(&mut recording)?;
     recording.finish(!args.no_report)
 }
