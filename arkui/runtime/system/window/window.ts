@@ -30,9 +30,12 @@ function own(window: Window): Ability {
   return abilityOf(window) as Ability;
 }
 
-/** An app may hold a `Window` in a state variable, so it names what it stands for by number. */
+/**
+ * An app may hold a `Window` in a state variable, so it names what it stands for by number. A main window still
+ * answers while its pages and its ability go; a sub-window that is destroyed does not.
+ */
 export function shown(window: Window): UiWindow {
-  const found = allWindows().find(({ id }) => id === window._window);
+  const found = [own(window).window, ...allWindows()].find(({ id }) => id === window._window);
   if (!found) throw businessError(1300002, 'This window state is abnormal.');
   return found;
 }

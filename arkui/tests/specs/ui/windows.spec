@@ -46,3 +46,14 @@ logs shown main hidden
 --- main
 import { window } from '@kit.ArkUI'
 await fails(() => window.createWindow({ name: 'float', windowType: window.WindowType.TYPE_FLOAT, ctx: context }), 201)
+
+=== a page may still ask its main window as it goes
+--- page
+@Entry @Component struct Index {
+  window = getContext().windowStage.getMainWindowSync()
+  aboutToDisappear() { console.log(`${this.window.getWindowProperties().windowRect.width}`) }
+  build() { Button('quit').onClick(() => getContext().terminateSelf()) }
+}
+--- steps
+tap quit
+logs 1260
