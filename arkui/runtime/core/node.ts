@@ -29,10 +29,9 @@ export function currentCursor(): Cursor | undefined {
   return cursor;
 }
 
-/** Runs UI code whose nodes become children of `parent`. */
-export function buildInto(parent: UiNode, owner: Component | undefined, code: () => void): void {
+function withCursor(next: Cursor | undefined, code: () => void): void {
   const outer = cursor;
-  cursor = { parent, owner };
+  cursor = next;
   try {
     reading(undefined, code);
   } finally {
@@ -40,15 +39,14 @@ export function buildInto(parent: UiNode, owner: Component | undefined, code: ()
   }
 }
 
+/** Runs UI code whose nodes become children of `parent`. */
+export function buildInto(parent: UiNode, owner: Component | undefined, code: () => void): void {
+  withCursor({ parent, owner }, code);
+}
+
 /** Runs code that is no UI code in the middle of some that is. */
 export function outsideUiCode(code: () => void): void {
-  const outer = cursor;
-  cursor = undefined;
-  try {
-    reading(undefined, code);
-  } finally {
-    cursor = outer;
-  }
+  withCursor(undefined, code);
 }
 
 /** A custom component is created where it stands, but built only once the code around it has finished. */

@@ -21,6 +21,11 @@ export function now(): number {
   return current;
 }
 
+/** The time stamp of sensors, locations and frames. */
+export function nanosecondsSinceBoot(): number {
+  return (current - __host.bootedAt) * 1e6;
+}
+
 /** The time as the app reads it. A busy wait ends, and one of six seconds is a freeze, as on a phone. */
 export function observedNow(): number {
   if (++reads > FREE_READS && reads % READS_PER_MS === 0) {

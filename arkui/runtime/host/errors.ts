@@ -144,7 +144,7 @@ export function asynchronous<This, A extends unknown[], T>(
   };
 }
 
-/** The ability framework and the managers of windows and displays tell a callback of success with an error whose code is 0. */
+/** Calls on abilities, windows and displays tell a callback of success with an error whose code is 0. */
 export const NO_ERROR = Object.freeze({ code: 0 });
 
 /** As `asynchronous`, for their calls, which wait their turn on the main thread. */

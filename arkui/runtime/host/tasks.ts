@@ -85,7 +85,13 @@ export function runJobs(): void {
   if (draining) return;
   draining = true;
   try {
-    while (guard(() => (__host.drainJobs(), true)) === undefined);
+    for (;;) {
+      try {
+        return __host.drainJobs();
+      } catch (error) {
+        uncaught(error);
+      }
+    }
   } finally {
     draining = false;
   }

@@ -19,7 +19,6 @@ class CancelAuthorizationRequest extends Request {}
 
 class AuthorizationWithHuaweiIDRequest extends Request {
   declare scopes?: string[];
-  declare forceAuthorization?: boolean;
 }
 
 class HuaweiIDProvider {

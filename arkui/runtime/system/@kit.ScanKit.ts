@@ -2,7 +2,7 @@
 import { asynchronous, businessError } from '../host/errors';
 import { buildEnum } from '../host/facts';
 import { openEnded } from '../host/gap';
-import { ask, say } from './ability/ask';
+import { askToChoose, say } from './ability/ask';
 
 const ScanType = buildEnum(
   'FORMAT_UNKNOWN AZTEC_CODE CODABAR_CODE CODE39_CODE CODE93_CODE CODE128_CODE DATAMATRIX_CODE EAN8_CODE EAN13_CODE ' +
@@ -22,8 +22,7 @@ async function scan(options?: { scanTypes?: unknown[] }): Promise<object> {
   const codes = CODES.filter(({ scanType, family }) =>
     [ScanType.ALL, scanType, family].some((one) => types.includes(one)),
   );
-  const buttons = [...codes.map(({ originalValue }) => originalValue), say('取消', 'Cancel')];
-  const code = codes[await ask({ title: say('扫一扫', 'Scan a code'), buttons, backAnswer: codes.length })];
+  const [code] = await askToChoose(say('扫一扫', 'Scan a code'), codes, ({ originalValue }) => originalValue);
   if (!code)
     throw businessError(Number(ScanErrorCode.SCAN_SERVICE_CANCELED), 'The user canceled the barcode scanning.');
   return { scanType: code.scanType, originalValue: code.originalValue, source: ScanSource.CAMERA };

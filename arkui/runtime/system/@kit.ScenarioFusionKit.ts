@@ -2,11 +2,11 @@
 import { composed, plain } from '../advanced/composed';
 import { recorder } from '../controls/controller';
 import { call } from '../controls/widget';
-import { answer, businessError } from '../host/errors';
+import { answer } from '../host/errors';
 import { buildEnum } from '../host/facts';
 import { openEnded, reportGap, unsupported } from '../host/gap';
 import { fields } from '../visual/units';
-import { CREDENTIAL, consent } from './ability/account';
+import { CREDENTIAL, cancelled, consent } from './ability/account';
 import { pickPhoto } from './files/choosing';
 
 async function phoneNumber(): Promise<object> {
@@ -16,7 +16,7 @@ async function phoneNumber(): Promise<object> {
 
 async function avatar(): Promise<object> {
   const [avatarUri] = (await pickPhoto()).photoUris;
-  if (avatarUri === undefined) throw businessError(1001502012, 'The user canceled the authorization.');
+  if (avatarUri === undefined) throw cancelled();
   return { avatarUri };
 }
 

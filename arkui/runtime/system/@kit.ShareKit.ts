@@ -3,7 +3,7 @@ import { Emitter, emit } from '../host/emitter';
 import { businessError, makeAsynchronous, parameterError } from '../host/errors';
 import { buildEnum } from '../host/facts';
 import { openEnded } from '../host/gap';
-import { ask, say } from './ability/ask';
+import { askToConfirm, say } from './ability/ask';
 
 interface SharedRecord {
   title?: string;
@@ -40,9 +40,8 @@ class ShareController extends Emitter {
   /** It answers once the panel is up. */
   show(): void {
     const message = this._data.getRecords()[0].title;
-    const buttons = [say('取消', 'Cancel'), say('华为分享', 'Huawei Share')];
-    void ask({ title: say('分享', 'Share'), message, buttons, backAnswer: 0 }).then((index) => {
-      if (index === 1) emit(this, 'shareCompleted', { targetAbilityInfo: { name: 'SystemShare_HarmonyShare' } });
+    void askToConfirm(say('分享', 'Share'), message, say('华为分享', 'Huawei Share')).then((shared) => {
+      if (shared) emit(this, 'shareCompleted', { targetAbilityInfo: { name: 'SystemShare_HarmonyShare' } });
       emit(this, 'dismiss');
     });
   }

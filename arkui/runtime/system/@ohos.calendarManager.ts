@@ -1,7 +1,7 @@
 /** Calendars and their events, which last until the app's data is cleared. An event that repeats is listed once. */
 import { businessError, makeAsynchronous, parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
-import { ask, say } from './ability/ask';
+import { askToConfirm, say } from './ability/ask';
 import { demand } from './ability/permissions';
 import { detached, keep, recall } from './data/kept';
 
@@ -45,9 +45,11 @@ function change<T>(work: (all: Store) => T): T {
   return result;
 }
 
+const sameAccount = (one: Account, other: Account): boolean => one.name === other.name && one.type === other.type;
+
 function find(all: Store, wanted: number | Account): Stored {
   const found = all.calendars.find(({ id, account }) =>
-    typeof wanted === 'number' ? id === wanted : account.name === wanted.name && account.type === wanted.type,
+    typeof wanted === 'number' ? id === wanted : sameAccount(account, wanted),
   );
   if (!found) throw businessError(23900003, 'The specified account was not found.');
   return found;
@@ -141,9 +143,7 @@ class CalendarManager {
   createCalendar(account: Account): Calendar {
     demand('WRITE_CALENDAR');
     return change((all) => {
-      const known = all.calendars.some(
-        (each) => each.account.name === account.name && each.account.type === account.type,
-      );
+      const known = all.calendars.some((each) => sameAccount(each.account, account));
       if (!known) all.calendars.push({ id: ++all.lastId, account: detached(account), config: {}, events: [] });
       return new Calendar(find(all, account).id);
     });
@@ -166,9 +166,8 @@ class CalendarManager {
 
   /** The system's own page for a new event, which needs no permission. A negative id says that it was cancelled. */
   async editEvent(event: Event): Promise<number> {
-    const buttons = [say('取消', 'Cancel'), say('保存', 'Save')];
-    const answer = await ask({ title: say('新建日程', 'New event'), message: event.title, buttons, backAnswer: 0 });
-    return answer === 1 ? add(DEFAULT_ID, event) : -1;
+    const saved = await askToConfirm(say('新建日程', 'New event'), event.title, say('保存', 'Save'));
+    return saved ? add(DEFAULT_ID, event) : -1;
   }
 }
 makeAsynchronous(CalendarManager, 'createCalendar deleteCalendar getCalendar getAllCalendars editEvent');

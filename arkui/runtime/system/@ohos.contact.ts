@@ -1,6 +1,6 @@
 /** The address book, which starts with two people in it. */
 import { asynchronous, parameterError } from '../host/errors';
-import { ask, say } from './ability/ask';
+import { askToChoose, say } from './ability/ask';
 import { demand } from './ability/permissions';
 import { detached, keep, recall } from './data/kept';
 
@@ -70,12 +70,9 @@ export const updateContact = guarded('WRITE_CONTACTS', (person: Person) => {
 
 export const deleteContact = guarded('WRITE_CONTACTS', (key) => keep(CONTACTS, others(key)));
 
-export const selectContacts = asynchronous(async () => {
-  const people = all().slice(0, MOST_CHOICES);
-  const buttons = [...people.map(({ name }) => name?.fullName ?? ''), say('取消', 'Cancel')];
-  const index = await ask({ title: say('选择联系人', 'Choose a contact'), buttons, backAnswer: people.length });
-  return people.slice(index, index + 1);
-});
+export const selectContacts = asynchronous(() =>
+  askToChoose(say('选择联系人', 'Choose a contact'), all().slice(0, MOST_CHOICES), ({ name }) => name?.fullName ?? ''),
+);
 
 /** A record's class, with its labels numbered from `CUSTOM_LABEL`. */
 function labelled(labels: string): unknown {

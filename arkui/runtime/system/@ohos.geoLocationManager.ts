@@ -1,5 +1,5 @@
 /** Location. The device stands still in the middle of Shanghai. Geocoding needs a server, and is a gap. */
-import { after, now } from '../host/clock';
+import { after, nanosecondsSinceBoot, now } from '../host/clock';
 import { emit, moduleEvents } from '../host/emitter';
 import { asynchronous } from '../host/errors';
 import { demand } from './ability/permissions';
@@ -14,7 +14,7 @@ export function getLastLocation(): object {
     longitude: 121.4737,
     ...motion,
     timeStamp: now(),
-    timeSinceBoot: (now() - __host.bootedAt) * 1e6,
+    timeSinceBoot: nanosecondsSinceBoot(),
   };
 }
 

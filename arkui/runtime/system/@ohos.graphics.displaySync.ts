@@ -1,5 +1,5 @@
 /** A callback for each frame. Frames come ten times a second, as an animator's do. */
-import { after, now } from '../host/clock';
+import { after, nanosecondsSinceBoot } from '../host/clock';
 import { Emitter, emit } from '../host/emitter';
 
 const FRAME_MS = 100;
@@ -12,7 +12,7 @@ class DisplaySync extends Emitter {
   start(): void {
     this.stop();
     this._cancel = after(FRAME_MS, () => {
-      const timestamp = (now() - __host.bootedAt) * 1e6;
+      const timestamp = nanosecondsSinceBoot();
       this.start();
       emit(this, 'frame', { timestamp, targetTimestamp: timestamp + FRAME_MS * 1e6 });
     });

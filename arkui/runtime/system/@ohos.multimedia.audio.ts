@@ -92,10 +92,9 @@ makeAsynchronous(
 openEnded(AudioStream, '@ohos.multimedia.audio.AudioRenderer');
 
 let volume = 7;
-
-/** The audio manager, its volume manager and its volume group, which answer the same questions. */
 let sessionActive = false;
 
+/** The audio manager and its managers of volume, sessions and routing, which answer the same questions. */
 class AudioManager extends Emitter {
   getVolumeManager(): this {
     return this;

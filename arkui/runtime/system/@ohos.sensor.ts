@@ -1,5 +1,5 @@
 /** The sensors of a phone that lies still, face up, in a lit room. The geometric helpers are gaps. */
-import { after, now } from '../host/clock';
+import { after, nanosecondsSinceBoot } from '../host/clock';
 import { Emitter, emit, listenerCount } from '../host/emitter';
 import type { Listener } from '../host/emitter';
 import { asynchronous, businessError, parameterError } from '../host/errors';
@@ -60,7 +60,7 @@ function report(id: number): void {
   reporting.add(id);
   after(INTERVAL_MS, () => {
     reporting.delete(id);
-    emit(events, id, { ...reading, timestamp: (now() - __host.bootedAt) * 1e6, accuracy: 3 });
+    emit(events, id, { ...reading, timestamp: nanosecondsSinceBoot(), accuracy: 3 });
     if (repeats && listenerCount(events, id) > 0) report(id);
   });
 }

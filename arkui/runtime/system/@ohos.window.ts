@@ -1,18 +1,15 @@
 /** Finds an app's windows, and makes dialog and floating ones, which are sub-windows here. */
 import { currentAbility } from '../host/abilities';
 import type { Ability } from '../host/abilities';
-import { businessError, queued } from '../host/errors';
+import { queued } from '../host/errors';
 import { abilityOf } from './ability/context';
 import { demand } from './ability/permissions';
+import { abnormal } from './window/stage';
 import { createSubWindow, subWindows } from './window/sub-window';
 import { mainWindow, shown } from './window/window';
 import type { Window } from './window/window';
 
 const TYPE_FLOAT = 8;
-
-function abnormal(): never {
-  throw businessError(1300002, 'This window state is abnormal.');
-}
 
 const ownerOf = (context?: unknown): Ability => abilityOf(context) ?? currentAbility() ?? abnormal();
 

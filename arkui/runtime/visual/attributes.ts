@@ -1,4 +1,4 @@
-/** Which attributes change only how a component looks, or need a mouse, a second hand or selected text. All those are accepted. */
+/** Attributes that are accepted without effect: they change only a look, or need a mouse, two hands or selected text. */
 import { isCommonAttribute } from './common';
 
 /** Families of attributes that style something, by how their names begin or end. */

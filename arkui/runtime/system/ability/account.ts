@@ -9,8 +9,10 @@ export const CREDENTIAL = Object.freeze({
   idToken: 'virtual.id.token',
 });
 
+export const cancelled = (): Error => businessError(1001502012, 'The user canceled the authorization.');
+
 /** Asks the user to let the app have something of the account's, and throws the kit's error if they refuse. */
 export async function consent(chinese: string, english: string): Promise<void> {
   const title = say(`允许“${appLabel()}”获取你的${chinese}？`, `Allow ${appLabel()} to have your ${english}?`);
-  if (!(await askToAllow(title))) throw businessError(1001502012, 'The user canceled the authorization.');
+  if (!(await askToAllow(title))) throw cancelled();
 }

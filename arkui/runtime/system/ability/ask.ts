@@ -26,3 +26,14 @@ export function ask(question: Prompts.Question): Promise<number> {
 export async function askToAllow(title: string, message?: string, counter?: string): Promise<boolean> {
   return (await ask({ title, message, counter, buttons: [say('不允许', 'Deny'), say('允许', 'Allow')] })) === 1;
 }
+
+/** Offers some items and Cancel. Gives the chosen one, or none. */
+export async function askToChoose<T>(title: string, items: T[], nameOf: (item: T) => string): Promise<T[]> {
+  const index = await ask({ title, buttons: [...items.map(nameOf), say('取消', 'Cancel')], backAnswer: items.length });
+  return items.slice(index, index + 1);
+}
+
+/** Offers Cancel and one action. */
+export async function askToConfirm(title: string, message: string | undefined, action: string): Promise<boolean> {
+  return (await ask({ title, message, buttons: [say('取消', 'Cancel'), action], backAnswer: 0 })) === 1;
+}

@@ -1,5 +1,5 @@
 /** The system's pickers. The gallery has two photos, and the documents are those that the app saved, and one note. */
-import { ask, say } from '../ability/ask';
+import { askToChoose, askToConfirm, say } from '../ability/ask';
 import { bytesOf } from '../bytes';
 import { attempt, pathOf, put, sizeOf } from './access';
 
@@ -10,10 +10,8 @@ const PHOTO_TINTS = [0x40, 0xe0];
 const MOST_CHOICES = 6;
 
 /** Gives the chosen name, or none on Cancel. */
-async function choose(title: string, names: string[]): Promise<string[]> {
-  const offered = names.slice(-MOST_CHOICES);
-  const index = await ask({ title, buttons: [...offered, say('取消', 'Cancel')], backAnswer: offered.length });
-  return offered.slice(index, index + 1);
+function choose(title: string, names: string[]): Promise<string[]> {
+  return askToChoose(title, names.slice(-MOST_CHOICES), String);
 }
 
 function photo(tint: number): Uint8Array {
@@ -64,11 +62,8 @@ export async function pickDocument(filters: string[] = []): Promise<string[]> {
   return (await choose(say('选择文件', 'Choose a file'), names)).map(documentUri);
 }
 
-export async function confirmSaving(names: string[]): Promise<boolean> {
-  const buttons = [say('取消', 'Cancel'), say('保存', 'Save')];
-  return (
-    (await ask({ title: say('保存文件', 'Save a file'), message: names.join('\n'), buttons, backAnswer: 0 })) === 1
-  );
+export function confirmSaving(names: string[]): Promise<boolean> {
+  return askToConfirm(say('保存文件', 'Save a file'), names.join('\n'), say('保存', 'Save'));
 }
 
 export async function saveDocuments(wanted: string[] = []): Promise<string[]> {

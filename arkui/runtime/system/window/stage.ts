@@ -10,8 +10,13 @@ import type * as Windows from './window';
 
 const StageEvent = { shown: 1, active: 2, inactive: 3, hidden: 4, resumed: 5, paused: 6 };
 
+/** Throws the window manager's error 1300002. */
+export function abnormal(detail?: string): never {
+  throw businessError(1300002, `This window state is abnormal.${detail ? ` ${detail}` : ''}`);
+}
+
 export function requirePage(found: boolean): void {
-  if (!found) throw businessError(1300002, 'This window state is abnormal. The page was not found.');
+  if (!found) abnormal('The page was not found.');
 }
 
 function own(stage: WindowStage): Ability {

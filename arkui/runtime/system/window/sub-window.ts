@@ -1,12 +1,12 @@
 /** Sub-windows: pages of their own, in a rectangle above an ability's main window. */
 import type { Ability } from '../../host/abilities';
 import { emit } from '../../host/emitter';
-import { businessError, makeAsynchronous, queued } from '../../host/errors';
+import { makeAsynchronous, queued } from '../../host/errors';
 import { profile } from '../../host/profile';
 import { UiWindow, allWindows } from '../../navigation/window';
-import { Window, shown } from './window';
+import { abnormal } from './stage';
+import { Window, WindowEvent, shown } from './window';
 
-const WindowEvent = { shown: 1, hidden: 4, destroyed: 7 };
 const TYPE_APP = 0;
 
 class SubWindow extends Window {
@@ -83,9 +83,7 @@ export function subWindows(ability?: Ability): Window[] {
 }
 
 export function createSubWindow(ability: Ability, name: string): Window {
-  if (allWindows().some((window) => window.name === name)) {
-    throw businessError(1300002, 'This window state is abnormal. The name is in use.');
-  }
+  if (allWindows().some((window) => window.name === name)) abnormal('The name is in use.');
   const window = new UiWindow({ ...ability.window.owner, leave(): void {} }, ability.window, name);
   const sub = new SubWindow(ability, window);
   made.set(window, sub);

@@ -11,10 +11,10 @@ import { allWindows } from '../../navigation/window';
 import type { UiWindow } from '../../navigation/window';
 import { colour } from '../../visual/colour';
 import { abilityOf } from '../ability/context';
-import { requirePage, onStageEvent } from './stage';
+import { abnormal, requirePage, onStageEvent } from './stage';
 
 const Area = { system: 0, cutout: 1, gesture: 2, keyboard: 3, navigationIndicator: 4 };
-const WindowEvent = { shown: 1, active: 2, inactive: 3, hidden: 4 };
+export const WindowEvent = { shown: 1, active: 2, inactive: 3, hidden: 4, destroyed: 7 };
 /** Quarter turns for the values of `Orientation` that force one. The others follow the sensor. */
 const TURNS: Readonly<Record<number, number>> = { 0: 0, 1: 0, 2: 1, 3: 2, 4: 3, 6: 0, 7: 1, 9: 0, 10: 1, 13: 0, 14: 1 };
 
@@ -35,9 +35,7 @@ function own(window: Window): Ability {
  * answers while its pages and its ability go; a sub-window that is destroyed does not.
  */
 export function shown(window: Window): UiWindow {
-  const found = [own(window).window, ...allWindows()].find(({ id }) => id === window._window);
-  if (!found) throw businessError(1300002, 'This window state is abnormal.');
-  return found;
+  return [own(window).window, ...allWindows()].find(({ id }) => id === window._window) ?? abnormal();
 }
 
 export class Window extends Emitter {
