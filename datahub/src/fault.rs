@@ -14,6 +14,8 @@ pub enum FaultKind {
     Freeze,
     /// A screen broke one of the user's invariants.
     Invariant,
+    /// An error of the engine, such as a `TypeError`, rejected a promise that nobody handles. The app goes on.
+    AsyncError,
 }
 
 impl FaultKind {
@@ -24,6 +26,7 @@ impl FaultKind {
             Self::CppCrash => "cpp_crash",
             Self::Freeze => "freeze",
             Self::Invariant => "invariant",
+            Self::AsyncError => "async_error",
         }
     }
 }
@@ -44,7 +47,7 @@ pub struct Frame {
     pub raw: String,
 }
 
-/// One crash or freeze, as its log tells it.
+/// One crash, freeze or other fault, as its log tells it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fault {
@@ -60,11 +63,19 @@ pub struct Fault {
     pub log_name: String,
     /// The whole log.
     pub log: String,
-    /// Whether a gap of the virtual device may have caused it. The hub sets this when it records the step.
+    /// Whether something that the virtual device lacks or invented led to it.
     pub suspect: bool,
+    /// The names of the gaps and simulated calls that led to it. Runs of release 0.1.0 have only `suspect`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub suspect_of: Vec<String>,
 }
 
 impl Fault {
+    /// Whether the app's process ended with it.
+    pub fn ended_app(&self) -> bool {
+        matches!(self.kind, FaultKind::ArktsCrash | FaultKind::CppCrash | FaultKind::Freeze)
+    }
+
     /// The innermost place in the app's own source, or else in a package that it uses.
     pub fn location(&self) -> Option<&SourcePosition> {
         innermost(&self.frames)
@@ -91,7 +102,7 @@ impl Fault {
         };
         let place = match (self.kind, self.location()) {
             (FaultKind::Freeze, Some(_)) => self.outermost_function(),
-            (FaultKind::ArktsCrash, Some(location)) => location.to_string(),
+            (FaultKind::ArktsCrash | FaultKind::AsyncError, Some(location)) => location.to_string(),
             _ => symbols(),
         };
         let place = if place.is_empty() { without_values(&self.message) } else { place };
@@ -124,7 +135,7 @@ fn without_values(message: &str) -> String {
     })
 }
 
-/// A promise that was rejected with nobody listening. The app goes on, so it is not a fault.
+/// A promise that the app or the platform rejected on purpose, with nobody listening. It is not a fault.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rejection {
@@ -143,6 +154,48 @@ impl Rejection {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Gap {
     /// Such as `@ohos.sensor.on`.
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub source: Option<SourcePosition>,
+}
+
+/// A call that the virtual device answered with something invented: a sign-in, a location, a scanned code.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Simulated {
+    /// Such as `@ohos.geoLocationManager.getCurrentLocation`.
+    pub name: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub source: Option<SourcePosition>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FailureKind {
+    /// A page or a destination that is not registered.
+    Route,
+    /// A request to a server that failed.
+    Request,
+    /// A resource that the app does not have.
+    Resource,
+}
+
+impl FailureKind {
+    /// The kind's name in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Route => "route",
+            Self::Request => "request",
+            Self::Resource => "resource",
+        }
+    }
+}
+
+/// Something that the app asked for and did not get, whether or not it handled the error.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Failure {
+    pub kind: FailureKind,
+    /// Such as `pages/Main`, `GET https://example.com/feed` or `app.media.logo`. A request's query is left out.
     pub name: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub source: Option<SourcePosition>,

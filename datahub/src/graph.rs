@@ -163,7 +163,7 @@ impl PageGraph {
         let action = step.action;
         let Some(from) = step.from else { return };
         *self.tried.entry((from, action)).or_default() += 1;
-        let Some(to) = step.to.filter(|_| !step.event.is_lifecycle() && step.faults.is_empty()) else { return };
+        let Some(to) = step.to.filter(|_| !step.event.is_lifecycle() && !step.ended_app()) else { return };
         let edge = *self.edges.entry((from, action, to)).or_insert_with(|| {
             let (event, target) = (step.event.clone(), step.target.clone());
             let transition = Transition { from, to, action, event, target, first_step: step.number, count: 0 };

@@ -130,7 +130,7 @@ impl Hub {
 
         self.files_with_gaps.extend(seen.gaps.iter().flat_map(|gap| &gap.source).map(|at| at.file.clone()));
         for fault in &mut seen.faults {
-            fault.suspect = fault.is_suspect(&seen.gaps, |file| self.files_with_gaps.contains(file));
+            fault.suspect |= fault.is_suspect(&seen.gaps, |file| self.files_with_gaps.contains(file));
             FaultGroup::add(&mut self.faults, fault, number);
         }
         seen.probes.retain(|&probe| self.covered.insert(probe));
@@ -153,6 +153,8 @@ impl Hub {
             faults: seen.faults,
             rejections: seen.rejections,
             gaps: seen.gaps,
+            simulated: seen.simulated,
+            failures: seen.failures,
             logs: seen.logs,
             performance: seen.performance,
             restless: seen.restless,
@@ -165,11 +167,20 @@ impl Hub {
 
     /// Records a stored step again, with the screen that it led to. Doing so for each step rebuilds a run's hub.
     pub fn restore(&mut self, step: Step, screen: Screen) -> &Step {
-        let Step { event, target, reason, new_probes, faults, rejections, gaps, logs, performance, .. } = step;
-        let choice = Choice { event, component: target.map(|target| target.index), reason };
-        let (restless, trouble) = (step.restless, step.trouble);
-        let seen =
-            Observation { screen, restless, probes: new_probes, faults, rejections, gaps, logs, performance, trouble };
+        let choice = Choice { event: step.event, component: step.target.map(|it| it.index), reason: step.reason };
+        let seen = Observation {
+            screen,
+            restless: step.restless,
+            probes: step.new_probes,
+            faults: step.faults,
+            rejections: step.rejections,
+            gaps: step.gaps,
+            simulated: step.simulated,
+            failures: step.failures,
+            logs: step.logs,
+            performance: step.performance,
+            trouble: step.trouble,
+        };
         self.record(choice, seen, Duration::from_millis(step.elapsed_ms))
     }
 

@@ -18,7 +18,7 @@ mod source;
 mod step;
 
 pub use event::{Direction, Event};
-pub use fault::{Fault, FaultKind, Frame, Gap, Rejection};
+pub use fault::{Failure, FailureKind, Fault, FaultKind, Frame, Gap, Rejection, Simulated};
 pub use geometry::{Point, Rect};
 pub use graph::{PageGraph, State, StateId, Transition};
 pub use hash::{StableHasher, stable_hash};

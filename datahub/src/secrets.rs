@@ -68,9 +68,11 @@ impl Secrets {
             texts.extend([&mut node.text, &mut node.hint, &mut node.description, &mut node.id]);
         }
         texts.extend(seen.logs.iter_mut().flat_map(|line| [&mut line.tag, &mut line.message]));
+        texts.extend(seen.failures.iter_mut().map(|failure| &mut failure.name));
         let mut frames: Vec<&mut Frame> = Vec::new();
         for fault in &mut seen.faults {
             texts.extend([&mut fault.name, &mut fault.message, &mut fault.log]);
+            texts.extend(&mut fault.suspect_of);
             texts.extend(fault.context.iter_mut().map(|(_, value)| value));
             frames.extend(&mut fault.frames);
         }

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ActionKey, Event, Fault, Gap, LogLine, PerformanceSample, Rect, Rejection, Screen, ScreenId, SourcePosition,
-    StateId, is_default,
+    ActionKey, Event, Failure, Fault, Gap, LogLine, PerformanceSample, Rect, Rejection, Screen, ScreenId, Simulated,
+    SourcePosition, StateId, is_default,
 };
 
 /// Why an event won.
@@ -174,6 +174,11 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "is_default")]
     pub gaps: Vec<Gap>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub simulated: Vec<Simulated>,
+    /// What the app asked for and did not get.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub failures: Vec<Failure>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub logs: Vec<LogLine>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub performance: PerformanceSample,
@@ -186,6 +191,11 @@ pub struct Step {
 }
 
 impl Step {
+    /// Whether a crash or a freeze ended the app's process in this step.
+    pub fn ended_app(&self) -> bool {
+        self.faults.iter().any(Fault::ended_app)
+    }
+
     /// The step in a few words: `click Button "Pay"`.
     pub fn describe(&self) -> String {
         match &self.target {

@@ -72,7 +72,7 @@ impl Recovery {
             return Choice::new(Event::Click { at }, "granting a permission").on(index).into();
         }
         let at_home = ["launcher", "sceneboard"].iter().any(|name| screen.bundle.contains(name));
-        let crashed = !last.faults.is_empty();
+        let crashed = last.ended_app();
         let wait = Event::Wait { ms: IDLE_WAITS_MS[0] };
         let (event, why) = match self.away {
             1 if crashed => (Event::LAUNCH, "starting the app after a fault"),

@@ -226,7 +226,7 @@ pub(crate) fn starts_clean(step: &Step) -> bool {
 pub(crate) fn starts_process(steps: &[Step], index: usize) -> bool {
     match steps[index].event {
         Event::Restart { .. } => true,
-        Event::Launch { .. } => index == 0 || !steps[index - 1].faults.is_empty(),
+        Event::Launch { .. } => index == 0 || steps[index - 1].ended_app(),
         _ => false,
     }
 }

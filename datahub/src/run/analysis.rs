@@ -197,7 +197,7 @@ impl<'run> Analysis<'run> {
 fn transitions(steps: &[Step]) -> Vec<SeenTransition<'_>> {
     let mut found: Vec<SeenTransition<'_>> = Vec::new();
     let mut indices = FxHashMap::default();
-    for step in steps.iter().filter(|step| !step.event.is_lifecycle() && step.faults.is_empty()) {
+    for step in steps.iter().filter(|step| !step.event.is_lifecycle() && !step.ended_app()) {
         let (Some(from), Some(to)) = (step.from, step.to) else { continue };
         let index = *indices.entry((from, step.action, to)).or_insert_with(|| {
             found.push(SeenTransition { from, to, first: step, count: 0 });

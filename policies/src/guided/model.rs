@@ -190,7 +190,7 @@ impl Model {
         }
         let made = before.as_ref().and_then(|before| Some((before, *before.offers.get(&step.action)?)));
         let action = made.map(|(before, offer)| self.places[before.place].offers[offer].action);
-        self.left_by = action.filter(|_| step.to.is_none() && step.faults.is_empty());
+        self.left_by = action.filter(|_| step.to.is_none() && !step.ended_app());
         let is_text = matches!(step.event, Event::Text { .. });
         if let (None, Some((before, offer)), true) = (&self.filling, made, is_text) {
             self.filling = Some(Filling { began: before.clone(), offer, first_step: step.number, found: false });
