@@ -9,6 +9,7 @@ mod pipeline;
 mod policy;
 mod recovery;
 mod remote;
+mod rpc;
 mod settings;
 mod stage;
 pub mod stages;

@@ -1,28 +1,18 @@
-//! A stage that lives in another process, and is called by JSON-RPC 2.0 over its standard input and output.
-//!
-//! Each message is one line. `docs/writing-policies.md` describes the methods.
+//! A stage that lives in another process. `docs/writing-policies.md` describes the methods that it answers.
 
 use std::cell::RefCell;
-use std::io;
-use std::process::Stdio;
 use std::rc::Rc;
 use std::time::Duration;
 
 use hapscope_datahub::{Event, Hub, StopReason};
-use jsonrpsee::core::client::{
-    Client, ClientBuilder, ClientT, Error as RpcError, ReceivedMessage, TransportReceiverT, TransportSenderT,
-};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::process::{Child, ChildStdin, ChildStdout, Command};
-use tokio::runtime::Runtime;
+use serde_json::{Value, json};
 
+use crate::rpc::Client;
 use crate::{Candidate, Dice, Filter, Pipeline, PolicyError, Scorer, Selection, Selector, Source};
 
 const PROTOCOL: u32 = 1;
-const LONGEST_REPLY: u64 = 16 << 20;
 
 /// A program that plays one or more roles in a pipeline.
 #[derive(Debug, Clone)]
@@ -79,40 +69,9 @@ impl RemoteStage {
     }
 }
 
-struct Lines<T>(T);
-
-impl TransportSenderT for Lines<ChildStdin> {
-    type Error = io::Error;
-
-    async fn send(&mut self, message: String) -> io::Result<()> {
-        self.0.write_all((message + "\n").as_bytes()).await?;
-        self.0.flush().await
-    }
-}
-
-impl TransportReceiverT for Lines<BufReader<ChildStdout>> {
-    type Error = io::Error;
-
-    async fn receive(&mut self) -> io::Result<ReceivedMessage> {
-        let mut line = String::new();
-        (&mut self.0).take(LONGEST_REPLY).read_line(&mut line).await?;
-        match line.trim() {
-            "" if line.is_empty() => Err(io::Error::other("it closed its output")),
-            text if !text.starts_with('{') => {
-                let start: String = text.chars().take(80).collect();
-                Err(io::Error::other(format!("it printed {start:?}; only replies may go to its standard output")))
-            }
-            _ => Ok(ReceivedMessage::Text(line)),
-        }
-    }
-}
-
 struct Peer {
     name: String,
-    timeout: Duration,
     client: Client,
-    child: Child,
-    runtime: Runtime,
     /// How many steps and transitions it has been told of; none before the first call about a screen.
     told: Option<(usize, usize)>,
 }
@@ -120,26 +79,10 @@ struct Peer {
 impl Peer {
     fn start(stage: &RemoteStage) -> Result<Self, PolicyError> {
         let name = stage.command.join(" ");
-        let failure = |cause: io::Error| PolicyError::Stage {
-            stage: name.clone(),
-            reason: format!("it could not be started: {cause}"),
-        };
-        let (program, arguments) =
-            stage.command.split_first().ok_or_else(|| failure(io::Error::other("the command is empty")))?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failure)?;
-        let entered = runtime.enter();
-        let mut command = Command::new(program);
-        command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
-        // Ctrl-C is for us: the run must end as interrupted, not as failed by a stage that died first.
-        #[cfg(unix)]
-        command.process_group(0);
-        let mut child = command.spawn().map_err(failure)?;
-        let pipes = child.stdin.take().zip(child.stdout.take());
-        let (input, output) = pipes.ok_or_else(|| failure(io::Error::other("it has no pipes")))?;
-        let client = ClientBuilder::new().request_timeout(stage.timeout);
-        let client = client.build_with_tokio(Lines(input), Lines(BufReader::new(output)));
-        drop(entered);
-        Ok(Self { name, timeout: stage.timeout, client, child, runtime, told: None })
+        match Client::start(&stage.command, stage.timeout) {
+            Ok(client) => Ok(Self { name, client, told: None }),
+            Err(cause) => Err(PolicyError::Stage { stage: name, reason: format!("it could not be started: {cause}") }),
+        }
     }
 
     fn failure(&self, reason: String) -> PolicyError {
@@ -147,24 +90,7 @@ impl Peer {
     }
 
     fn call<T: DeserializeOwned>(&mut self, method: &str, params: Value) -> Result<T, PolicyError> {
-        let params: Map<String, Value> = if let Value::Object(params) = params { params } else { Map::new() };
-        let reason = match self.runtime.block_on(self.client.request(method, params)) {
-            Ok(result) => return Ok(result),
-            Err(RpcError::RequestTimeout) => format!("it did not answer `{method}` within {:?}", self.timeout),
-            Err(RpcError::Call(error)) => format!("it answered `{method}` with the error {:?}", error.message()),
-            Err(RpcError::ParseError(cause)) => format!("its answer to `{method}` has the wrong form: {cause}"),
-            Err(cause) => {
-                let exit = async { tokio::time::timeout(Duration::from_millis(500), self.child.wait()).await };
-                match (self.runtime.block_on(exit), cause) {
-                    (Ok(Ok(status)), cause) if !cause.to_string().contains("it printed") => {
-                        format!("it ended ({status}) before it answered `{method}`")
-                    }
-                    (_, RpcError::RestartNeeded(cause)) => cause.to_string(),
-                    (_, cause) => cause.to_string(),
-                }
-            }
-        };
-        Err(self.failure(reason))
+        self.client.call(method, &params).map_err(|reason| self.failure(reason))
     }
 
     /// Calls a role's method. What the hub has gained since the last call goes along, so the program can mirror it.

@@ -112,7 +112,7 @@ fn a_usage_is_found_in_two_ways_and_can_be_derived_from_a_script() {
 fn a_missing_sentence_model_is_a_clear_error() {
     let scratch = Scratch::new();
     let args = ["generate", &sample("shop"), "--usage", "about", "-o", "made", "--embedding-model", "nowhere"];
-    scratch.run(&args).exits(2).complains(if cfg!(feature = "embeddings") { "is not in nowhere" } else { "--literal" });
+    scratch.run(&args).exits(2).complains("is not in nowhere");
 }
 
 /// A chat server on loopback that answers as told, and keeps each request's head and body.

@@ -6,6 +6,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use prost::Message as _;
 use tokio::io::AsyncReadExt;
 
 use super::channel::Channel;
@@ -68,14 +69,14 @@ impl<'a> Transfer<'a> {
     }
 
     /// Sends a local file under `base` (`FILE` or `APP`), and returns the server's last word.
-    async fn upload(mut self, base: u16, local: &Path, config: Config<'_>) -> Result<String> {
+    async fn upload(mut self, base: u16, local: &Path, config: Config) -> Result<String> {
         let mut file = tokio::fs::File::open(local).await.map_err(|error| Error::file(local, error))?;
         let size = file.metadata().await.map_err(|error| Error::file(local, error))?.len();
         while let Some((code, body)) = self.next().await? {
             match code.wrapping_sub(base) {
                 0 => {
                     self.send(WAKE, &[]).await?;
-                    self.send(base + CHECK, &config.encode(size)).await?;
+                    self.send(base + CHECK, &Config { size, ..config.clone() }.encode_to_vec()).await?;
                 }
                 BEGIN => {
                     let mut offset = 0;
@@ -83,7 +84,9 @@ impl<'a> Transfer<'a> {
                         let mut chunk = Vec::with_capacity(CHUNK_BYTES);
                         let read = (&mut file).take(CHUNK_BYTES as u64).read_to_end(&mut chunk).await;
                         let length = read.map_err(|error| Error::file(local, error))? as u64;
-                        self.send(base + DATA, &[data_header(offset, length), chunk].concat()).await?;
+                        let mut header = Piece { offset, compression: 0, sent: length, length }.encode_to_vec();
+                        header.resize(DATA_HEADER_BYTES, 0);
+                        self.send(base + DATA, &[header, chunk].concat()).await?;
                         offset += length;
                         if offset >= size || length == 0 {
                             break;
@@ -112,67 +115,55 @@ fn classify(bytes: Vec<u8>) -> Message {
     }
 }
 
-/// What the receiving side is told about a file.
-#[derive(Default)]
-struct Config<'a> {
-    options: &'a str,
-    destination: &'a str,
-    name: &'a str,
-    function: &'a str,
+/// What the receiving side is told about a file. Like the stock client, we write every field, even an empty one.
+#[derive(Clone, prost::Message)]
+struct Config {
+    #[prost(uint64, required, tag = 1)]
+    size: u64,
+    #[prost(uint64, required)]
+    accessed: u64,
+    #[prost(uint64, required)]
+    modified: u64,
+    #[prost(string, required)]
+    options: String,
+    #[prost(string, required)]
+    destination: String,
+    #[prost(string, required)]
+    name: String,
+    #[prost(bool, required)]
+    only_if_newer: bool,
+    #[prost(uint32, required)]
+    compression: u32,
+    #[prost(bool, required)]
+    keeps_times: bool,
+    #[prost(string, required)]
+    function: String,
+    #[prost(string, required)]
+    folder: String,
+    #[prost(string, required)]
+    bundle: String,
+    #[prost(string, required)]
+    reserved: String,
 }
 
-impl Config<'_> {
-    fn encode(&self, size: u64) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        for (field, value) in [(1, size), (2, 0), (3, 0)] {
-            put_number(&mut bytes, field, value);
-        }
-        for (field, value) in [(4, self.options), (5, self.destination), (6, self.name)] {
-            put_text(&mut bytes, field, value);
-        }
-        for field in 7..=9 {
-            put_number(&mut bytes, field, 0);
-        }
-        for (field, value) in [(10, self.function), (11, ""), (12, ""), (13, "")] {
-            put_text(&mut bytes, field, value);
-        }
-        bytes
-    }
+/// All that we read of a config that we are sent, whose paths may be in any encoding.
+#[derive(prost::Message)]
+struct Announcement {
+    #[prost(uint64, tag = 1)]
+    size: u64,
 }
 
-fn data_header(offset: u64, length: u64) -> Vec<u8> {
-    let mut header = Vec::with_capacity(DATA_HEADER_BYTES);
-    for (field, value) in [(1, offset), (2, 0), (3, length), (4, length)] {
-        put_number(&mut header, field, value);
-    }
-    header.resize(DATA_HEADER_BYTES, 0);
-    header
-}
-
-fn put_varint(bytes: &mut Vec<u8>, mut value: u64) {
-    while value >= 0x80 {
-        bytes.push(value.to_le_bytes()[0] | 0x80);
-        value >>= 7;
-    }
-    bytes.push(value.to_le_bytes()[0]);
-}
-
-fn put_number(bytes: &mut Vec<u8>, field: u8, value: u64) {
-    bytes.push(field << 3);
-    put_varint(bytes, value);
-}
-
-fn put_text(bytes: &mut Vec<u8>, field: u8, value: &str) {
-    bytes.push(field << 3 | 2);
-    put_varint(bytes, value.len() as u64);
-    bytes.extend_from_slice(value.as_bytes());
-}
-
-/// The file size, which is the first field of a config.
-fn announced_size(config: &[u8]) -> u64 {
-    let digits = config.strip_prefix(&[1 << 3]).unwrap_or_default();
-    let count = digits.iter().take(9).position(|byte| byte & 0x80 == 0).map_or(0, |last| last + 1);
-    digits[..count].iter().rev().fold(0, |size, byte| size << 7 | u64::from(byte & 0x7f))
+/// What stands before each piece of a file.
+#[derive(prost::Message)]
+struct Piece {
+    #[prost(uint64, required, tag = 1)]
+    offset: u64,
+    #[prost(uint32, required, tag = 2)]
+    compression: u32,
+    #[prost(uint64, required, tag = 3)]
+    sent: u64,
+    #[prost(uint64, required, tag = 4)]
+    length: u64,
 }
 
 /// `-cwd "<folder>/"` and the quoted path, as the stock client writes them.
@@ -191,7 +182,8 @@ impl Link {
         let (cwd, path) = local_arguments(local)?;
         let name = destination.rsplit('/').next().unwrap_or_default();
         let transfer = Transfer::start(self, format!("file send remote {cwd} {path} {destination}")).await?;
-        let said = transfer.upload(FILE, local, Config { destination, name, ..Config::default() }).await?;
+        let config = Config { destination: destination.into(), name: name.into(), ..Config::default() };
+        let said = transfer.upload(FILE, local, config).await?;
         if said.contains("FileTransfer finish") { Ok(()) } else { Err(Error::CutOff("`file send`".to_owned())) }
     }
 
@@ -200,7 +192,7 @@ impl Link {
         let (cwd, path) = local_arguments(local)?;
         let extension = if local.extension().is_some_and(|extension| extension == "hsp") { "hsp" } else { "hap" };
         let name = format!("hapscope{}.{extension}", std::process::id());
-        let config = Config { options: "-r", name: &name, function: "install", ..Config::default() };
+        let config = Config { options: "-r".into(), name, function: "install".into(), ..Config::default() };
         let link = self.allowing(INSTALL_TIME);
         Transfer::start(&link, format!("install remote {cwd} -r {path}")).await?.upload(APP, local, config).await
     }
@@ -215,7 +207,7 @@ impl Link {
         while let Some((code, body)) = transfer.next().await? {
             match code.wrapping_sub(FILE) {
                 CHECK => {
-                    size = Some(announced_size(&body));
+                    size = Announcement::decode(&body[..]).ok().map(|announced| announced.size);
                     transfer.send(FILE + BEGIN, &[0; 8]).await?;
                 }
                 DATA => {
@@ -245,10 +237,9 @@ mod tests {
 
     #[test]
     fn a_config_is_protobuf() {
-        let bytes = Config { options: "-r", ..Config::default() }.encode(300);
+        let bytes = Config { size: 300, options: "-r".into(), ..Config::default() }.encode_to_vec();
         assert_eq!(bytes[..11], [0x08, 0xac, 0x02, 0x10, 0, 0x18, 0, 0x22, 2, b'-', b'r']);
-        assert_eq!(announced_size(&bytes), 300);
-        assert_eq!(announced_size(&Config::default().encode(5 << 32)), 5 << 32);
+        assert_eq!(Announcement::decode(&bytes[..]).unwrap().size, 300);
     }
 
     #[test]

@@ -2,8 +2,10 @@
 
 use std::io;
 
+use prost::Message;
+
 use super::channel::{CHUNK_BYTES, Channel};
-use super::protobuf::{self, Field};
+use super::protobuf::{self, TransferConfig, TransferPayload};
 use super::transfer::{Arguments, File, MAX_FILE_BYTES, Stop, store, summary};
 use crate::phone::Phone;
 use crate::phone::files::View;
@@ -19,9 +21,8 @@ const HEADER_BYTES: usize = 64;
 /// The feature bit that says that `-b` is understood.
 const SANDBOX_FEATURE: u8 = 4;
 
-/// Receives the content of the file that `config` announces.
-async fn receive_content(channel: &mut Channel, phone: &Phone, base: u16, config: &[u8]) -> Result<Vec<u8>, Stop> {
-    let size = protobuf::number(config, 1);
+/// Receives the content of a file that has been announced.
+async fn receive_content(channel: &mut Channel, phone: &Phone, base: u16, size: u64) -> Result<Vec<u8>, Stop> {
     if size > MAX_FILE_BYTES {
         return Err(Stop::too_large());
     }
@@ -32,10 +33,11 @@ async fn receive_content(channel: &mut Channel, phone: &Phone, base: u16, config
         let (code, payload) = channel.receive_coded().await?;
         let split = payload.split_at_checked(HEADER_BYTES).filter(|_| code == base + DATA);
         let (header, bytes) = split.ok_or(io::Error::from(io::ErrorKind::InvalidData))?;
-        if protobuf::number(header, 2) != 0 {
+        let header: TransferPayload = protobuf::read(header);
+        if header.compress_type != 0 {
             return Err(Stop::fail("The virtual device takes no compressed transfer: leave out -z"));
         }
-        content.extend(bytes.iter().take(protobuf::number(header, 3) as usize));
+        content.extend(bytes.iter().take(header.compress_size as usize));
         if content.len() as u64 >= size {
             phone.round_trip().await;
             return Ok(content);
@@ -50,9 +52,10 @@ pub async fn send(channel: &mut Channel, phone: &Phone, view: &View, arguments: 
     loop {
         match channel.receive_coded().await? {
             (code, config) if code == FILE_INIT + CHECK => {
-                target = protobuf::text(&config, 5);
-                let name = protobuf::text(&config, 6).replace('\\', "/");
-                files.push(File { name, content: receive_content(channel, phone, FILE_INIT, &config).await? });
+                let config: TransferConfig = protobuf::read(&config);
+                target = String::from_utf8_lossy(&config.path).into_owned();
+                let name = String::from_utf8_lossy(&config.optional_name).replace('\\', "/");
+                files.push(File { name, content: receive_content(channel, phone, FILE_INIT, config.file_size).await? });
                 channel.send_coded(FILE_INIT + FINISH, &[1]).await?;
             }
             (code, _) if code == FILE_INIT + FINISH => break,
@@ -65,14 +68,16 @@ pub async fn send(channel: &mut Channel, phone: &Phone, view: &View, arguments: 
 }
 
 pub async fn recv(channel: &mut Channel, phone: &Phone, files: &[File], arguments: &Arguments<'_>) -> Result<(), Stop> {
-    let (zero, empty) = (Field::Number(0), Field::Text(b""));
-    let target = Field::Text(arguments.paths.get(1).map_or(".", String::as_str).as_bytes());
-    let (folder, bundle) = (Field::Text(arguments.folder.as_bytes()), arguments.bundle.as_deref().unwrap_or_default());
     for File { name, content } in files {
-        let (size, name, bundle) =
-            (Field::Number(content.len() as u64), Field::Text(name.as_bytes()), Field::Text(bundle.as_bytes()));
-        let config = [size, zero, zero, empty, target, name, zero, zero, zero, empty, folder, bundle, empty];
-        channel.send_coded(FILE_INIT + CHECK, &protobuf::encode(&config)).await?;
+        let config = TransferConfig {
+            file_size: content.len() as u64,
+            path: arguments.paths.get(1).map_or(".", String::as_str).into(),
+            optional_name: name.as_bytes().into(),
+            client_cwd: arguments.folder.as_bytes().into(),
+            reserve1: arguments.bundle.as_deref().unwrap_or_default().into(),
+            ..TransferConfig::default()
+        };
+        channel.send_coded(FILE_INIT + CHECK, &config.encode_to_vec()).await?;
         if channel.receive_coded().await?.0 != FILE_INIT + BEGIN {
             return Ok(());
         }
@@ -80,8 +85,9 @@ pub async fn recv(channel: &mut Channel, phone: &Phone, files: &[File], argument
         // An empty file is one header alone.
         for offset in (0..content.len().max(1)).step_by(CHUNK_BYTES) {
             let chunk = &content[offset..content.len().min(offset + CHUNK_BYTES)];
-            let length = Field::Number(chunk.len() as u64);
-            let mut message = protobuf::encode(&[Field::Number(offset as u64), zero, length, length]);
+            let (index, size) = (offset as u64, chunk.len() as u32);
+            let header = TransferPayload { index, compress_type: 0, compress_size: size, uncompress_size: size };
+            let mut message = header.encode_to_vec();
             message.resize(HEADER_BYTES, 0);
             message.extend(chunk);
             channel.send_coded(FILE_INIT + DATA, &message).await?;
@@ -103,7 +109,8 @@ pub async fn install(channel: &mut Channel, phone: &Phone, arguments: &Arguments
         if code != APP_INIT + CHECK {
             return Ok(());
         }
-        let said = crate::tools::install(phone, &receive_content(channel, phone, APP_INIT, &config).await?);
+        let size = protobuf::read::<TransferConfig>(&config).file_size;
+        let said = crate::tools::install(phone, &receive_content(channel, phone, APP_INIT, size).await?);
         let head = [INSTALL_MODE, u8::from(said.is_ok())];
         channel.send_coded(APP_INIT + FINISH, &[&head, super::transfer::one_line(said).as_bytes()].concat()).await?;
     }

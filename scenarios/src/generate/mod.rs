@@ -5,7 +5,6 @@ mod course;
 mod journey;
 mod lexicon;
 mod meanings;
-#[cfg(feature = "embeddings")]
 mod model;
 mod steps;
 mod task;
@@ -17,7 +16,6 @@ mod widget;
 pub use atlas::Atlas;
 pub use course::{Generated, Generator, Setting};
 pub use meanings::{Embedder, Meanings};
-#[cfg(feature = "embeddings")]
 pub use model::{Download, ModelSource};
 pub use steps::{Sentence, SentenceResult, StepFollower, read_sentences};
 pub use task::{Advised, Chat, Endpoint, Executor, Offer, Reply, Spending, TaskAgent, TaskMemory};

@@ -1,6 +1,9 @@
 //! The flags that say how words are matched with widgets.
 
-use hapscope_scenarios::generate::Meanings;
+use std::path::PathBuf;
+
+use hapscope_scenarios::generate::{Download, Meanings, ModelSource};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Error, Result};
 
@@ -21,20 +24,7 @@ impl MatchingArgs {
     }
 }
 
-#[cfg(not(feature = "embeddings"))]
-fn with_model(_named: Option<String>) -> Result<Meanings> {
-    Err(Error::Input(
-        "this hapscope was built without the `embeddings` feature; add --literal to match by spelling".into(),
-    ))
-}
-
-#[cfg(feature = "embeddings")]
 fn with_model(named: Option<String>) -> Result<Meanings> {
-    use std::path::PathBuf;
-
-    use hapscope_scenarios::generate::{Download, ModelSource};
-    use indicatif::{ProgressBar, ProgressStyle};
-
     let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let caches = variable("XDG_CACHE_HOME")
         .or(variable("LOCALAPPDATA"))

@@ -1,101 +1,77 @@
-//! A BERT encoder with mean pooling, on candle.
-//!
-//! Four fifths of this model are its table of 250,000 word vectors, of which a run needs a few thousand. They are read
-//! from the file as they are needed, which a ready-made BERT cannot do.
+//! A BERT encoder with mean pooling. Each row of a matrix is one token.
 
-use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
+use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::path::Path;
 
-use candle_core::{D, DType, Device, Module, Tensor};
-use candle_nn::{LayerNorm, Linear};
 use hapscope_datahub::stable_hash;
+use ndarray::{Array1, Array2, Axis, s};
 use serde::Deserialize;
-use tokenizers::Tokenizer;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
+use super::Fallible;
+use super::tokenizer::Tokenizer;
+use super::weights::Weights;
 
 const WORDS: &str = "embeddings.word_embeddings.weight";
-const MOST_TOKENS: usize = 64;
-const TOKENS_A_BATCH: usize = 512;
+const TEXTS_A_BATCH: usize = 64;
 
 #[derive(Deserialize)]
 struct Config {
-    hidden_size: usize,
+    hidden_size: NonZeroUsize,
+    intermediate_size: usize,
     num_hidden_layers: usize,
-    num_attention_heads: std::num::NonZeroUsize,
-    layer_norm_eps: f64,
+    num_attention_heads: NonZeroUsize,
+    layer_norm_eps: f32,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Entry {
-    dtype: String,
-    shape: Vec<usize>,
-    data_offsets: (u64, u64),
-}
-
-/// A safetensors file, read a piece at a time.
-struct Weights {
-    file: File,
-    start: u64,
-    entries: HashMap<String, Entry>,
-}
-
-impl Weights {
-    fn open(folder: &Path) -> Result<Self> {
-        let mut file = File::open(folder.join("model.safetensors"))?;
-        let (mut length, size) = ([0; 8], file.metadata()?.len());
-        file.read_exact(&mut length)?;
-        let length = u64::from_le_bytes(length).min(size);
-        let header = serde_json::from_reader(std::io::BufReader::new((&file).take(length)));
-        let entries: HashMap<String, Entry> = header.map_err(|_| "model.safetensors is no safetensors file")?;
-        if entries.values().any(|entry| entry.data_offsets.1 > size.saturating_sub(8 + length)) {
-            return Err("model.safetensors is cut short; delete it".into());
-        }
-        Ok(Self { file, start: 8 + length, entries })
-    }
-
-    /// A whole tensor, or one of its rows.
-    fn read(&mut self, name: &str, row: Option<usize>) -> Result<Tensor> {
-        let entry = self.entries.get(name).filter(|entry| entry.dtype == "F32" && !entry.shape.is_empty());
-        let Entry { shape, data_offsets: (from, to), .. } =
-            entry.ok_or_else(|| format!("it has no F32 tensor {name}"))?;
-        let shape = &shape[usize::from(row.is_some())..];
-        let length = shape.iter().fold(4_u64, |length, &size| length.saturating_mul(size as u64));
-        let offset = from.saturating_add(length.saturating_mul(row.unwrap_or(0) as u64));
-        if offset.saturating_add(length) > *to {
-            return Err(format!("{name} is smaller than the tokenizer or its own shape needs").into());
-        }
-        let mut bytes = vec![0; length as usize];
-        self.file.seek(SeekFrom::Start(self.start + offset))?;
-        self.file.read_exact(&mut bytes)?;
-        Ok(Tensor::from_raw_buffer(&bytes, DType::F32, shape, &Device::Cpu)?)
-    }
-
-    fn pair(&mut self, name: &str) -> Result<(Tensor, Tensor)> {
-        Ok((self.read(&format!("{name}.weight"), None)?, self.read(&format!("{name}.bias"), None)?))
-    }
-
-    fn linear(&mut self, name: &str) -> Result<Linear> {
-        self.pair(name).map(|(weight, bias)| Linear::new(weight, Some(bias)))
-    }
-
-    fn norm(&mut self, name: &str, epsilon: f64) -> Result<LayerNorm> {
-        self.pair(name).map(|(weight, bias)| LayerNorm::new(weight, bias, epsilon))
-    }
-}
-
-fn config(folder: &Path) -> Result<Config> {
-    Ok(serde_json::from_slice(&fs::read(folder.join("config.json"))?)
-        .map_err(|cause| format!("config.json: {cause}"))?)
+fn open(folder: &Path) -> Fallible<(Config, Weights)> {
+    let config = serde_json::from_str(&hapscope_files::read_text(&folder.join("config.json"), 1)?);
+    Ok((config.map_err(|cause| format!("config.json: {cause}"))?, Weights::open(&folder.join("model.safetensors"))?))
 }
 
 /// The length of a model's vectors, and a number that tells it from other models.
-pub(super) fn identify(folder: &Path) -> Result<(usize, u64)> {
-    let sample: Vec<f32> = Weights::open(folder)?.read(WORDS, Some(5))?.to_vec1()?;
-    Ok((config(folder)?.hidden_size, stable_hash(sample.iter().map(|x| x.to_bits()).collect::<Vec<u32>>())))
+pub(super) fn identify(folder: &Path) -> Fallible<(usize, u64)> {
+    let (config, mut weights) = open(folder)?;
+    let sample = weights.row(WORDS, 5, config.hidden_size.get())?;
+    Ok((sample.len(), stable_hash(sample.iter().map(|x| x.to_bits()).collect::<Vec<u32>>())))
+}
+
+struct Linear {
+    weight: Array2<f32>,
+    bias: Array1<f32>,
+}
+
+impl Linear {
+    fn load(weights: &mut Weights, name: &str, inputs: usize, outputs: usize) -> Fallible<Self> {
+        let weight = weights.matrix(&format!("{name}.weight"), outputs, inputs)?;
+        Ok(Self { weight, bias: weights.row(&format!("{name}.bias"), 0, outputs)? })
+    }
+
+    fn forward(&self, states: &Array2<f32>) -> Array2<f32> {
+        states.dot(&self.weight.t()) + &self.bias
+    }
+}
+
+struct LayerNorm {
+    weight: Array1<f32>,
+    bias: Array1<f32>,
+    epsilon: f32,
+}
+
+impl LayerNorm {
+    fn load(weights: &mut Weights, name: &str, config: &Config) -> Fallible<Self> {
+        let mut part = |part: &str| weights.row(&format!("{name}.LayerNorm.{part}"), 0, config.hidden_size.get());
+        Ok(Self { weight: part("weight")?, bias: part("bias")?, epsilon: config.layer_norm_eps })
+    }
+
+    fn forward(&self, mut states: Array2<f32>) -> Array2<f32> {
+        for mut token in states.rows_mut() {
+            let width = token.len() as f32;
+            token -= token.sum() / width;
+            token /= (token.dot(&token) / width + self.epsilon).sqrt();
+        }
+        states * &self.weight + &self.bias
+    }
 }
 
 struct Layer {
@@ -110,87 +86,96 @@ struct Layer {
 }
 
 impl Layer {
-    fn load(weights: &mut Weights, number: usize, epsilon: f64) -> Result<Self> {
+    fn load(weights: &mut Weights, number: usize, config: &Config) -> Fallible<Self> {
         let name = |part: &str| format!("encoder.layer.{number}.{part}");
+        let (width, wide) = (config.hidden_size.get(), config.intermediate_size);
         Ok(Self {
-            query: weights.linear(&name("attention.self.query"))?,
-            key: weights.linear(&name("attention.self.key"))?,
-            value: weights.linear(&name("attention.self.value"))?,
-            attended: weights.linear(&name("attention.output.dense"))?,
-            attention_norm: weights.norm(&name("attention.output.LayerNorm"), epsilon)?,
-            widen: weights.linear(&name("intermediate.dense"))?,
-            narrow: weights.linear(&name("output.dense"))?,
-            norm: weights.norm(&name("output.LayerNorm"), epsilon)?,
+            query: Linear::load(weights, &name("attention.self.query"), width, width)?,
+            key: Linear::load(weights, &name("attention.self.key"), width, width)?,
+            value: Linear::load(weights, &name("attention.self.value"), width, width)?,
+            attended: Linear::load(weights, &name("attention.output.dense"), width, width)?,
+            attention_norm: LayerNorm::load(weights, &name("attention.output"), config)?,
+            widen: Linear::load(weights, &name("intermediate.dense"), width, wide)?,
+            narrow: Linear::load(weights, &name("output.dense"), wide, width)?,
+            norm: LayerNorm::load(weights, &name("output"), config)?,
         })
     }
 
-    fn forward(&self, states: &Tensor, heads: usize) -> candle_core::Result<Tensor> {
-        let (texts, tokens, width) = states.dims3()?;
-        let by_head = |part: &Linear| {
-            part.forward(states)?.reshape((texts, tokens, heads, width / heads))?.transpose(1, 2)?.contiguous()
-        };
-        let scores = (by_head(&self.query)?.matmul(&by_head(&self.key)?.t()?)? / ((width / heads) as f64).sqrt())?;
-        let mixed = candle_nn::ops::softmax_last_dim(&scores)?.matmul(&by_head(&self.value)?)?;
-        let mixed = mixed.transpose(1, 2)?.reshape((texts, tokens, width))?;
-        let states = self.attention_norm.forward(&(self.attended.forward(&mixed)? + states)?)?;
-        self.norm.forward(&(self.narrow.forward(&self.widen.forward(&states)?.gelu_erf()?)? + states)?)
+    /// `texts` says which rows belong together: a token attends only to its own text.
+    fn forward(&self, states: Array2<f32>, texts: &[Range<usize>], heads: usize) -> Array2<f32> {
+        let [query, key, value] = [&self.query, &self.key, &self.value].map(|part| part.forward(&states));
+        let (mut mixed, share) = (Array2::zeros(states.dim()), states.ncols() / heads);
+        for text in texts {
+            for head in 0..heads {
+                let block = s![text.clone(), head * share..(head + 1) * share];
+                let scores = query.slice(block).dot(&key.slice(block).t()) / (share as f32).sqrt();
+                mixed.slice_mut(block).assign(&softmax(scores).dot(&value.slice(block)));
+            }
+        }
+        let states = self.attention_norm.forward(self.attended.forward(&mixed) + states);
+        self.norm.forward(self.narrow.forward(&self.widen.forward(&states).mapv_into(gelu)) + states)
     }
+}
+
+fn softmax(mut scores: Array2<f32>) -> Array2<f32> {
+    for mut row in scores.rows_mut() {
+        let most = row.fold(f32::MIN, |most, &score| most.max(score));
+        row.mapv_inplace(|score| (score - most).exp());
+        row /= row.sum();
+    }
+    scores
+}
+
+fn gelu(x: f32) -> f32 {
+    0.5 * x * (1.0 + libm::erff(x * std::f32::consts::FRAC_1_SQRT_2))
 }
 
 pub(super) struct Bert {
+    config: Config,
     tokenizer: Tokenizer,
     weights: Weights,
-    /// For each position, with the vector of the first token type added.
-    positions: Tensor,
     norm: LayerNorm,
     layers: Vec<Layer>,
-    heads: usize,
 }
 
 impl Bert {
-    pub fn load(folder: &Path) -> Result<Self> {
-        let (config, mut weights) = (config(folder)?, Weights::open(folder)?);
-        let mut tokenizer = Tokenizer::from_file(folder.join("tokenizer.json"))?;
-        let truncation = tokenizers::TruncationParams { max_length: MOST_TOKENS, ..Default::default() };
-        tokenizer.with_padding(None).with_truncation(Some(truncation))?;
-        let first_type = weights.read("embeddings.token_type_embeddings.weight", Some(0))?;
-        let positions = weights.read("embeddings.position_embeddings.weight", None)?.broadcast_add(&first_type)?;
-        let norm = weights.norm("embeddings.LayerNorm", config.layer_norm_eps)?;
-        let layers =
-            (0..config.num_hidden_layers).map(|number| Layer::load(&mut weights, number, config.layer_norm_eps));
-        let layers = layers.collect::<Result<_>>()?;
-        Ok(Self { tokenizer, weights, positions, norm, layers, heads: config.num_attention_heads.get() })
+    pub fn load(folder: &Path) -> Fallible<Self> {
+        let (config, mut weights) = open(folder)?;
+        let tokenizer = Tokenizer::load(&folder.join("tokenizer.json"))?;
+        let norm = LayerNorm::load(&mut weights, "embeddings", &config)?;
+        let layers = (0..config.num_hidden_layers).map(|number| Layer::load(&mut weights, number, &config));
+        let layers = layers.collect::<Fallible<_>>()?;
+        Ok(Self { config, tokenizer, weights, norm, layers })
     }
 
-    pub fn embed(&mut self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
-        // Texts with the same number of tokens go together, and so need no padding and no mask.
-        let mut by_length: BTreeMap<usize, Vec<(usize, Vec<u32>)>> = BTreeMap::new();
-        for (index, text) in texts.iter().enumerate() {
-            let tokens = self.tokenizer.encode(*text, true)?.get_ids().to_vec();
-            by_length.entry(tokens.len()).or_default().push((index, tokens));
-        }
-        let mut vectors = vec![Vec::new(); texts.len()];
-        for (length, group) in by_length {
-            for batch in group.chunks(TOKENS_A_BATCH / length.max(1)) {
-                let tokens: Vec<u32> = batch.iter().flat_map(|(_, tokens)| tokens).copied().collect();
-                for ((index, _), vector) in batch.iter().zip(self.encode(&tokens, batch.len())?) {
-                    vectors[*index] = vector;
-                }
-            }
+    /// A vector of length 1 for each text.
+    pub fn embed(&mut self, texts: &[&str]) -> Fallible<Vec<Vec<f32>>> {
+        let mut vectors = Vec::new();
+        for batch in texts.chunks(TEXTS_A_BATCH) {
+            let (states, texts) = self.inputs(batch)?;
+            let heads = self.config.num_attention_heads.get();
+            let states = self.layers.iter().fold(states, |states, layer| layer.forward(states, &texts, heads));
+            vectors.extend(texts.into_iter().map(|text| {
+                let sum = states.slice(s![text, ..]).sum_axis(Axis(0));
+                (&sum / sum.dot(&sum).sqrt()).to_vec()
+            }));
         }
         Ok(vectors)
     }
 
-    fn encode(&mut self, tokens: &[u32], texts: usize) -> Result<Vec<Vec<f32>>> {
-        let words = tokens.iter().map(|&token| self.weights.read(WORDS, Some(token as usize)));
-        let words =
-            Tensor::stack(&words.collect::<Result<Vec<_>>>()?, 0)?.reshape((texts, tokens.len() / texts, ()))?;
-        let mut states =
-            self.norm.forward(&words.broadcast_add(&self.positions.narrow(0, 0, tokens.len() / texts)?)?)?;
-        for layer in &self.layers {
-            states = layer.forward(&states, self.heads)?;
+    /// What the first layer is given, and the rows that each text has in it.
+    fn inputs(&mut self, texts: &[&str]) -> Fallible<(Array2<f32>, Vec<Range<usize>>)> {
+        let width = self.config.hidden_size.get();
+        let first_type = self.weights.row("embeddings.token_type_embeddings.weight", 0, width)?;
+        let (mut states, mut rows) = (Array2::zeros((0, width)), Vec::new());
+        for text in texts {
+            let start = states.nrows();
+            for (position, token) in self.tokenizer.encode(text).into_iter().enumerate() {
+                let position = self.weights.row("embeddings.position_embeddings.weight", position, width)?;
+                states.push_row((self.weights.row(WORDS, token as usize, width)? + position + &first_type).view())?;
+            }
+            rows.push(start..states.nrows());
         }
-        let mean = states.mean(1)?;
-        Ok(mean.broadcast_div(&mean.sqr()?.sum_keepdim(D::Minus1)?.sqrt()?)?.to_vec2()?)
+        Ok((self.norm.forward(states), rows))
     }
 }

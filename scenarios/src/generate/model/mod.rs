@@ -2,6 +2,8 @@
 
 mod bert;
 mod files;
+mod tokenizer;
+mod weights;
 
 use std::collections::HashMap;
 use std::fs::{self, OpenOptions};
@@ -13,6 +15,8 @@ use hapscope_datahub::stable_hash;
 use self::bert::Bert;
 pub use self::files::{Download, ModelSource};
 use super::{Embedder, GenerateError, Meanings, Result};
+
+type Fallible<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 impl Meanings {
     /// Finds the model's files, fetching them if need be. The model itself is loaded only when a vector is not cached.

@@ -1,22 +1,19 @@
-//! FTP into an app's sandbox: `bftpd`, played by libunftp, and the device's own client, `ftpget`.
+//! FTP into an app's sandbox: the server `bftpd`, and the device's own client, `ftpget`.
 //!
 //! The device has its own port numbers. Behind each is a free port of the host's loopback interface, and a forward
 //! reaches no host port but those.
 
+mod session;
+
 use std::collections::BTreeSet;
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, Mutex};
 
 use hapscope_arkui::AppInfo;
-use libunftp::ServerBuilder;
 use suppaftp::types::FileType;
 use suppaftp::{FtpError, FtpStream};
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use unftp_core::auth::{AuthenticationError, Authenticator, Credentials, Principal};
-use unftp_sbe_fs::Filesystem;
+use tokio::net::TcpListener;
 
 use crate::phone::processes::Role;
 use crate::phone::{Life, Phone};
@@ -32,34 +29,13 @@ pub struct Bftpd {
 #[derive(Debug, Clone, Default)]
 struct PassivePorts(Arc<Mutex<BTreeSet<u16>>>);
 
-#[async_trait::async_trait]
-impl libunftp::options::Binder for PassivePorts {
-    async fn bind(&mut self, _: IpAddr, _: RangeInclusive<u16>) -> io::Result<TcpSocket> {
-        let socket = TcpSocket::new_v4()?;
-        socket.bind((Ipv4Addr::LOCALHOST, 0).into())?;
-        socket.set_nodelay(true)?;
-        self.0.lock().map_err(|_| io::ErrorKind::Other)?.insert(socket.local_addr()?.port());
-        Ok(socket)
-    }
-}
-
 impl PassivePorts {
+    fn offer(&self, port: u16) {
+        let _ = self.0.lock().map(|mut ports| ports.insert(port));
+    }
+
     fn claim(&self, port: u16) -> bool {
         self.0.lock().is_ok_and(|mut ports| ports.remove(&port))
-    }
-}
-
-#[derive(Debug)]
-struct Anonymous;
-
-#[async_trait::async_trait]
-impl Authenticator for Anonymous {
-    async fn authenticate(&self, user: &str, _: &Credentials) -> Result<Principal, AuthenticationError> {
-        if user == "anonymous" {
-            Ok(Principal { username: user.to_owned() })
-        } else {
-            Err(AuthenticationError::BadUser)
-        }
     }
 }
 
@@ -72,21 +48,11 @@ pub fn start(phone: &Phone, app: &AppInfo, command: &str, port: u16) -> io::Resu
     let (listener, passive, life) = (TcpListener::from_std(listener)?, server.passive.clone(), Life::default());
     tokio::task::spawn_local(life.bound(async move {
         while let Ok((stream, _)) = listener.accept().await {
-            tokio::task::spawn_local(session(stream, root.clone(), passive.clone()));
+            tokio::task::spawn_local(session::serve(stream, root.clone(), passive.clone()));
         }
     }));
     phone.start_service(command.to_owned(), format!("tcp:{port}"), Role::Ftp(server), life);
     Ok(())
-}
-
-async fn session(stream: TcpStream, root: PathBuf, passive: PassivePorts) -> io::Result<()> {
-    stream.set_nodelay(true)?;
-    // libunftp asks for the storage of a session once, through a function that cannot fail.
-    let storage = Mutex::new(Some(Filesystem::new(root)?));
-    let storage = move || storage.lock().ok().and_then(|mut once| once.take()).expect("one session, one storage");
-    let builder = ServerBuilder::with_authenticator(Box::new(storage), Arc::new(Anonymous));
-    let server = builder.greeting("bftpd at 127.0.0.1 ready.").binder(passive).build().map_err(io::Error::other)?;
-    server.service(stream).await.map_err(io::Error::other)
 }
 
 impl Bftpd {
