@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
+use crate::ui::Ui;
 use crate::{
     Choice, Coverage, Fault, Observation, Outline, PageGraph, Screen, Secrets, SourceMaps, StateId, Step, Touched,
 };
@@ -50,7 +51,9 @@ pub struct Hub {
     bundle: String,
     secrets: Secrets,
     source: Option<(Arc<SourceMaps>, Coverage)>,
-    screen: Arc<Screen>,
+    ui: Ui,
+    is_on_phone: bool,
+    stored_screen: Arc<Screen>,
     outline: Outline,
     state: Option<StateId>,
     graph: PageGraph,
@@ -77,6 +80,11 @@ impl Hub {
     /// Keeps these values out of everything that the hub records, and so out of the run folder's text.
     pub fn with_secrets(self, secrets: Secrets) -> Self {
         Self { secrets, ..self }
+    }
+
+    /// Says whether the device is somebody's phone. If so, what other apps show is kept out of all that is stored.
+    pub fn on_phone(self, is_on_phone: bool) -> Self {
+        Self { is_on_phone, ..self }
     }
 
     /// Adds what is known from the app's source. Call it before the first step is recorded.
@@ -110,23 +118,25 @@ impl Hub {
         crate::reserved::interpret(&mut seen);
         self.secrets.conceal(&mut choice, &mut seen);
         let action = self.outline.action(&choice.event, choice.component);
-        let target = choice.component.and_then(|index| Touched::of(&self.screen, index));
+        let target = choice.component.and_then(|index| Touched::of(&self.stored_screen, index));
         let number = self.steps.len() + 1;
         let from = self.state;
 
-        let screen = seen.screen.id();
-        self.outline = Outline::of(&seen.screen);
-        let shows_page = !seen.screen.page.is_empty() || seen.screen.components.len() > 1;
-        let in_app = seen.screen.bundle == self.bundle && shows_page;
-        let visit = in_app.then(|| self.graph.visit(self.outline.state(), &seen.screen, screen, number));
+        let ui = Ui::of(Arc::new(seen.screen));
+        let shown = ui.screen();
+        self.stored_screen = if self.is_on_phone { ui.without_other_apps(&self.bundle) } else { shown.clone() };
+        let screen = self.stored_screen.id();
+        self.outline = Outline::of(shown);
+        let in_app = shown.bundle == self.bundle && (!shown.page.is_empty() || shown.components.len() > 1);
+        let visit = in_app.then(|| self.graph.visit(self.outline.state(), &self.stored_screen, screen, number));
         self.state = visit.map(|(state, _)| state);
         if let Some(invariants) = self.invariants.as_ref().filter(|_| in_app) {
             // It is the step that breaks one that is at fault, not each step for which it stays broken.
-            let known = [invariants.broken_by(&self.screen), seen.faults.clone()].concat();
+            let known = [invariants.broken_by(self.ui.screen()), seen.faults.clone()].concat();
             let is_news = |fault: &Fault| known.iter().all(|other| other.cause() != fault.cause());
-            seen.faults.extend(invariants.broken_by(&seen.screen).into_iter().filter(is_news));
+            seen.faults.extend(invariants.broken_by(shown).into_iter().filter(is_news));
         }
-        (self.screen, self.picture) = (Arc::new(seen.screen), None);
+        (self.ui, self.picture) = (ui, None);
 
         self.files_with_gaps.extend(seen.gaps.iter().flat_map(|gap| &gap.source).map(|at| at.file.clone()));
         for fault in &mut seen.faults {
@@ -191,7 +201,22 @@ impl Hub {
 
     /// The screen after the last step; empty before the first.
     pub fn screen(&self) -> &Arc<Screen> {
-        &self.screen
+        self.ui.screen()
+    }
+
+    /// The current screen as it may be stored or sent elsewhere. On a phone it has only the names of other apps.
+    pub fn stored_screen(&self) -> &Arc<Screen> {
+        &self.stored_screen
+    }
+
+    /// Whether a picture of the current screen may be stored or sent elsewhere. On a phone it must show no other app.
+    pub fn may_photograph(&self) -> bool {
+        !self.is_on_phone || self.ui.shows_only(&self.bundle)
+    }
+
+    /// What the current screen means: its components' roles and risks, and the system's prompt.
+    pub fn ui(&self) -> &Ui {
+        &self.ui
     }
 
     /// The structure of the current screen.

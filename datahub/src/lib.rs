@@ -16,6 +16,7 @@ mod screen;
 mod secrets;
 mod source;
 mod step;
+pub mod ui;
 
 pub use event::{Direction, Event};
 pub use fault::{Failure, FailureKind, Fault, FaultKind, Frame, Gap, Rejection, Simulated};

@@ -5,7 +5,7 @@ use std::fmt;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Component, Event, Screen, stable_hash};
+use crate::{Event, Screen, stable_hash};
 
 /// Names an event on a component in a way that survives scrolling and changing text. It is only meaningful within a page.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -45,11 +45,6 @@ pub struct Outline {
     keyboard: bool,
 }
 
-/// Whether a component's content moves through it.
-fn scrolls(node: &Component) -> bool {
-    matches!(&*node.kind, "List" | "Grid" | "WaterFlow" | "Scroll" | "Swiper" | "Web")
-}
-
 /// A label without its digits, since clocks, counts and prices change under a component that stays the same.
 pub fn steady_label(label: &str) -> String {
     label.chars().filter(|c| !c.is_ascii_digit()).take(32).collect()
@@ -68,7 +63,7 @@ impl Outline {
             let path = stable_hash((parent.map(|parent| outline.paths[parent]), &node.kind));
             // A tab's content, a destination or a dialog is a place of its own, whatever it is nested in.
             let place = node.is_overlay() || matches!(&*node.kind, "TabContent" | "NavDestination");
-            let scrolled = !place && parent.is_some_and(|up| outline.scrolled[up] || scrolls(&screen.components[up]));
+            let scrolled = !place && parent.is_some_and(|up| outline.scrolled[up] || screen.components[up].scrolls());
             let toast = node.kind == "Toast" || parent.is_some_and(|parent| in_toast[parent]);
             let label = if node.is_editable() { &node.hint } else { &node.text };
             let label =
@@ -81,11 +76,12 @@ impl Outline {
             outline.scrolled.push(scrolled);
             in_toast.push(toast);
 
-            let active = node.clickable || node.long_clickable || node.checkable || node.is_editable() || scrolls(node);
+            let active =
+                node.clickable || node.long_clickable || node.checkable || node.is_editable() || node.scrolls();
             if !node.covered && !toast && (place || (active && !scrolled)) {
                 features.push(path);
             }
-            if node.selected && parent.is_some_and(|parent| screen.components[parent].kind == "TabBar") {
+            if node.selected && screen.is_tab(index) {
                 let position = screen.components[..index].iter().filter(|other| other.parent == parent).count();
                 features.push(stable_hash((path, position)));
             }

@@ -71,29 +71,9 @@ pub struct Component {
 }
 
 impl Component {
-    /// Whether it takes typed text.
-    pub fn is_editable(&self) -> bool {
-        matches!(&*self.kind, "TextInput" | "TextArea" | "Search" | "SearchField" | "RichEditor" | "textField")
-    }
-
     /// Whether a finger can land on it.
     pub fn is_reachable(&self) -> bool {
         !self.covered && !self.bounds.is_empty()
-    }
-
-    /// Whether it is a dialog, sheet, menu or the like, which lies over the page.
-    pub fn is_overlay(&self) -> bool {
-        matches!(
-            &*self.kind,
-            "Dialog"
-                | "AlertDialog"
-                | "ActionSheet"
-                | "SheetWrapper"
-                | "MenuWrapper"
-                | "Popup"
-                | "ModalPage"
-                | "dialog"
-        )
     }
 }
 
@@ -182,17 +162,6 @@ impl Screen {
 
     pub fn children(&self, index: usize) -> impl Iterator<Item = usize> + '_ {
         self.subtree(index).skip(1).filter(move |&child| self.components[child].parent == Some(index))
-    }
-
-    /// What a person would call a component: its own words, or else the first text inside it. A field goes by its
-    /// hint, since its text is whatever was typed.
-    pub fn label(&self, index: usize) -> &str {
-        let words = |index: usize| {
-            let node = self.components.get(index)?;
-            let text = if node.is_editable() { &node.hint } else { &node.text };
-            [text, &node.description].into_iter().map(|words| words.trim()).find(|words| !words.is_empty())
-        };
-        words(index).or_else(|| self.subtree(index).find_map(words)).unwrap_or_default()
     }
 
     /// The topmost reachable component at a point.
