@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use hapscope_datahub::{Hub, RunFolder};
-use hapscope_policies::{NAMES, Options, Pipeline, Policy, PolicyError, RemoteStage};
+use hapscope_policies::{Guarded, NAMES, Options, Pipeline, Policy, PolicyError, RemoteStage};
 
 use crate::error::{Error, Result};
 use crate::output;
@@ -20,7 +20,7 @@ pub(crate) static ADDED: OnceLock<Vec<(&'static str, MakePolicy)>> = OnceLock::n
 #[command(next_help_heading = "Policy")]
 pub(crate) struct PolicyArgs {
     /// What decides: guided, novelty (guided without source knowledge), random, greedy_dfs, greedy_bfs or manual
-    #[arg(long, value_name = "NAME", default_value = NAMES[0])]
+    #[arg(long, value_name = "NAME", default_value = NAMES[0], value_parser = own_name)]
     pub policy: String,
     /// Add a stage that runs as another program, such as "python3 stage.py"; may be repeated
     #[arg(long = "stage", value_name = "COMMAND")]
@@ -53,6 +53,7 @@ impl PolicyArgs {
             Some(make) => make(options).map(|pipeline| pipeline.named(&self.policy)).map_err(refuse),
             None => hapscope_policies::pipeline(&self.policy, options).map_err(refuse),
         };
+        let make = || make().and_then(|mut pipeline| pipeline.start(options).map(|()| pipeline).map_err(refuse));
         let mut pipeline = make()?;
         if let Some(dir) = &self.from
             && let Err(cause) = learn(&mut pipeline, dir, hub)
@@ -65,8 +66,19 @@ impl PolicyArgs {
             let stage = RemoteStage { command, timeout: self.stage_timeout, seed: options.seed };
             pipeline = stage.join(pipeline).map_err(Error::input)?;
         }
-        Ok(Box::new(pipeline))
+        Ok(Box::new(Guarded::new(Box::new(pipeline), options)))
     }
+}
+
+/// Our name for a policy that may be spelled as HapTest spells it.
+fn own_name(name: &str) -> Result<String, std::convert::Infallible> {
+    let own = match name {
+        "manu" => "manual",
+        "dfs_greedy" | "naive" | "dfs_naive" => "greedy_dfs",
+        "bfs_greedy" | "bfs_naive" => "greedy_bfs",
+        own => own,
+    };
+    Ok(own.to_owned())
 }
 
 /// Refuses a name that is no policy's.

@@ -48,6 +48,7 @@ pub(crate) struct Explore {
     pub seed: Option<u64>,
     pub screenshots: Option<Screenshots>,
     avoid_risky: Option<bool>,
+    grant_permissions: Option<bool>,
 }
 
 /// `[waits]`: how long a device is waited for.
@@ -76,7 +77,8 @@ fn duration<'de, D: Deserializer<'de>>(reader: D) -> Result<Option<Duration>, D:
 impl Settings {
     /// What the policies are to type and to avoid.
     pub fn rules(&self) -> Rules {
-        Rules { inputs: self.input.clone(), avoid: self.avoid.clone(), avoid_risky: self.explore.avoid_risky }
+        let Explore { avoid_risky, grant_permissions, .. } = self.explore;
+        Rules { inputs: self.input.clone(), avoid: self.avoid.clone(), avoid_risky, grant_permissions }
     }
 
     /// Reads the named file; else the project's; else the current folder's. With none, all is at its default.

@@ -2,9 +2,10 @@
 
 mod builtin;
 mod dice;
+mod guard;
 mod guided;
 mod manual;
-mod offers;
+mod options;
 mod pipeline;
 mod policy;
 mod recovery;
@@ -14,11 +15,12 @@ mod settings;
 mod stage;
 pub mod stages;
 mod values;
-mod words;
 
-pub use builtin::{NAMES, Options, build, pipeline};
+pub use builtin::{NAMES, build, pipeline};
 pub use dice::Dice;
-pub use offers::Offers;
+pub use guard::{Guard, Guarded};
+pub use guided::GuidedParams;
+pub use options::Options;
 pub use pipeline::Pipeline;
 pub use policy::{Policy, PolicyError};
 pub use remote::RemoteStage;

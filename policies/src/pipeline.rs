@@ -1,43 +1,56 @@
 //! A policy made of stages: candidate, filter, score, select.
 
-use hapscope_datahub::{Choice, Decision, Event, Hub, Reason};
+use hapscope_datahub::{Choice, Decision, Hub, Reason};
 
 use crate::recovery::Recovery;
 use crate::stage::Observer;
 use crate::stages::Best;
-use crate::{Candidate, Dice, Filter, Policy, PolicyError, Scorer, Selection, Selector, Source};
+use crate::{Candidate, Dice, Filter, Guard, Options, Policy, PolicyError, Scorer, Selection, Selector, Source};
 
 /// Proposes events, filters them, scores them and selects one.
 ///
 /// The stages only ever see the app in front. The pipeline itself starts the app, brings it back after a crash or after
 /// it was left, and waits on a screen that offers nothing to do.
+///
+/// A pipeline is a recipe: it gets its seed, the user's rules and its parameters when the run [starts](Policy::start).
 pub struct Pipeline {
     name: String,
-    dice: Dice,
+    /// Makes the built-in stages that go before those that were added, once the options are known.
+    base: Option<fn(&Options) -> Self>,
+    /// None until there is a seed.
+    dice: Option<Dice>,
+    guard: Guard,
     recovery: Recovery,
     sources: Vec<Box<dyn Source>>,
     filters: Vec<Box<dyn Filter>>,
     observers: Vec<Box<dyn Observer>>,
     scorers: Vec<(f64, Box<dyn Scorer>)>,
-    selector: Box<dyn Selector>,
+    selector: Option<Box<dyn Selector>>,
     /// The last step that the observers have seen.
     observed: usize,
 }
 
 impl Pipeline {
-    /// A pipeline with no stages yet, which selects the highest total.
-    pub fn new(name: impl Into<String>, seed: u64) -> Self {
+    /// A pipeline with no stages yet, which selects the highest total and takes the run's seed.
+    pub fn empty(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
-            dice: Dice::new(seed),
+            base: None,
+            dice: None,
+            guard: Guard::default(),
             recovery: Recovery::default(),
             sources: Vec::new(),
             filters: Vec::new(),
             observers: Vec::new(),
             scorers: Vec::new(),
-            selector: Box::new(Best),
+            selector: None,
             observed: 0,
         }
+    }
+
+    /// An [empty](Self::empty) pipeline with a seed of its own.
+    pub fn new(name: impl Into<String>, seed: u64) -> Self {
+        Self { dice: Some(Dice::new(seed)), ..Self::empty(name) }
     }
 
     /// Changes the name that the run's summary shows.
@@ -65,7 +78,7 @@ impl Pipeline {
 
     /// Replaces the selector.
     pub fn select(self, selector: impl Selector + 'static) -> Self {
-        Self { selector: Box::new(selector), ..self }
+        Self { selector: Some(Box::new(selector)), ..self }
     }
 
     pub(crate) fn observer(mut self, observer: impl Observer + 'static) -> Self {
@@ -73,8 +86,8 @@ impl Pipeline {
         self
     }
 
-    pub(crate) fn recovery(self, recovery: Recovery) -> Self {
-        Self { recovery, ..self }
+    pub(crate) fn built_on(self, base: fn(&Options) -> Self) -> Self {
+        Self { base: Some(base), ..self }
     }
 
     /// Says that the steps observed so far were an earlier run's: what was learned of the app is kept, for a new hub.
@@ -84,11 +97,12 @@ impl Pipeline {
     }
 
     fn candidates(&mut self, hub: &Hub) -> Result<Vec<Candidate>, PolicyError> {
-        let mut candidates = Vec::new();
+        let (dice, mut candidates) = (started(&mut self.dice)?, Vec::new());
         if hub.state().is_some() {
             for source in &mut self.sources {
-                source.propose(hub, &mut self.dice, &mut candidates)?;
+                source.propose(hub, dice, &mut candidates)?;
             }
+            self.guard.vet(hub, &mut candidates);
             for filter in &mut self.filters {
                 filter.retain(hub, &mut candidates)?;
             }
@@ -114,19 +128,37 @@ impl Pipeline {
     }
 }
 
+fn started(dice: &mut Option<Dice>) -> Result<&mut Dice, PolicyError> {
+    dice.as_mut().ok_or_else(|| PolicyError::Settings("the pipeline was used before `Policy::start` was called".into()))
+}
+
 impl Policy for Pipeline {
     fn name(&self) -> &str {
         &self.name
     }
 
+    fn start(&mut self, options: &Options) -> Result<(), PolicyError> {
+        if let Some(base) = self.base.take().map(|make| make(options)) {
+            self.sources.splice(..0, base.sources);
+            self.filters.splice(..0, base.filters);
+            self.observers.splice(..0, base.observers);
+            self.scorers.splice(..0, base.scorers);
+            self.selector = self.selector.take().or(base.selector);
+        }
+        self.dice.get_or_insert_with(|| Dice::new(options.seed));
+        (self.guard, self.recovery) = (Guard::new(options), Recovery::new(options.may_clear));
+        Ok(())
+    }
+
     fn decide(&mut self, hub: &Hub) -> Result<Decision, PolicyError> {
         let candidates = self.candidates(hub)?;
-        if let Some(decision) = self.recovery.decide(hub, &candidates) {
+        if let Some(decision) = self.recovery.decide(hub, &candidates, &mut self.guard) {
             return Ok(decision);
         }
         let scores = self.scores(hub, &candidates)?;
         let totals: Vec<f64> = (0..candidates.len()).map(|index| scores.iter().map(|of| of[index]).sum()).collect();
-        let (index, summary) = match self.selector.select(hub, &mut self.dice, &candidates, &totals)? {
+        let selector = self.selector.get_or_insert_with(|| Box::new(Best));
+        let (index, summary) = match selector.select(hub, started(&mut self.dice)?, &candidates, &totals)? {
             Selection::Candidate(index, summary) => (index, summary),
             Selection::Other(choice) => return Ok(choice.into()),
             Selection::Stop(reason) => return Ok(Decision::Stop(reason)),
@@ -139,10 +171,6 @@ impl Policy for Pipeline {
         let named = self.scorers.iter().zip(&scores).map(|((_, by), of)| (by.name().to_owned(), rounded(of[index])));
         let mut choice = Choice::new(chosen.event.clone(), "").on(chosen.component);
         choice.reason = Reason { summary, scores: named.collect(), candidates: candidates.len() };
-        // Stages, which may be other people's programs, only ever see a secret's placeholder.
-        if let Event::Text { text, .. } = &mut choice.event {
-            *text = hub.secrets().reveal(text);
-        }
         Ok(choice.into())
     }
 

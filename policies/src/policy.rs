@@ -1,11 +1,18 @@
 //! What every policy is to the loop.
 
-use hapscope_datahub::{Decision, Hub};
+use hapscope_datahub::{Choice, Decision, Hub};
+
+use crate::Options;
 
 /// Decides what to do next. A policy reads the hub and never touches the device.
 pub trait Policy {
     /// The name that the run's summary shows.
     fn name(&self) -> &str;
+
+    /// Called once, before any other call but [`name`](Self::name), with the run's seed, rules and parameters.
+    fn start(&mut self, _options: &Options) -> Result<(), PolicyError> {
+        Ok(())
+    }
 
     /// Called before each step. At the first call the hub may be empty: starting the app is the policy's first event.
     fn decide(&mut self, hub: &Hub) -> Result<Decision, PolicyError>;
@@ -14,6 +21,9 @@ pub trait Policy {
     fn observe(&mut self, _hub: &Hub) -> Result<(), PolicyError> {
         Ok(())
     }
+
+    /// Called when the user's rules forbid the event that the policy has just chosen. It is then asked again.
+    fn refused(&mut self, _hub: &Hub, _choice: &Choice) {}
 
     /// Whether the policy needs [`Hub::picture`] after the step that it has just chosen.
     fn wants_picture(&self) -> bool {

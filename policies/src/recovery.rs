@@ -3,11 +3,12 @@
 use hapscope_datahub::{Choice, Decision, Event, Hub, StateId, StopReason};
 use rustc_hash::FxHashSet;
 
-use crate::Candidate;
-use crate::words::{self, mentions};
+use crate::{Candidate, Guard};
 
 /// How long to wait, each time, on a screen with nothing to do.
 const IDLE_WAITS_MS: [u64; 2] = [3_000, 8_000];
+/// A prompt that has had the same answer this many times in a row is left to the stages.
+const MOST_ANSWERS: usize = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct Recovery {
@@ -28,8 +29,11 @@ impl Recovery {
     }
 
     /// A decision, if the stages have nothing to work with.
-    pub fn decide(&mut self, hub: &Hub, candidates: &[Candidate]) -> Option<Decision> {
+    pub fn decide(&mut self, hub: &Hub, candidates: &[Candidate], guard: &mut Guard) -> Option<Decision> {
         let Some(state) = hub.state() else {
+            if let Some(answer) = answer(hub, guard) {
+                return Some(answer.into());
+            }
             self.away += 1;
             return Some(self.bring_back(hub));
         };
@@ -41,8 +45,8 @@ impl Recovery {
         if last.event == (Event::Restart { clean: true }) {
             self.leaves_prompts = !self.leaves_prompts;
         }
-        if let Some(grant) = grant(hub, candidates).filter(|_| !self.leaves_prompts) {
-            return Some(grant.into());
+        if let Some(answer) = answer(hub, guard).filter(|_| !self.leaves_prompts) {
+            return Some(answer.into());
         }
         let idle = !candidates.iter().any(|candidate| candidate.component.is_some() && !candidate.is_guess());
         if idle && !self.at_rest.contains(&state) {
@@ -65,12 +69,6 @@ impl Recovery {
             return Choice::new(Event::LAUNCH, "starting the app").into();
         };
         let screen = hub.screen();
-        let is_system_prompt = screen.bundle.contains("permissionmanager");
-        let allow = screen.components.iter().position(|node| allows(&node.text));
-        if let Some(index) = allow.filter(|_| is_system_prompt && self.away <= 3) {
-            let at = screen.components[index].bounds.center();
-            return Choice::new(Event::Click { at }, "granting a permission").on(index).into();
-        }
         let at_home = ["launcher", "sceneboard"].iter().any(|name| screen.bundle.contains(name));
         let crashed = last.ended_app();
         let wait = Event::Wait { ms: IDLE_WAITS_MS[0] };
@@ -90,19 +88,16 @@ impl Recovery {
     }
 }
 
-fn allows(label: &str) -> bool {
-    mentions(label, words::ALLOW) && !mentions(label, words::REFUSE) && label.chars().count() < 24
-}
-
-/// The tap that grants a permission, if the system is asking for one inside the app's own window.
-fn grant(hub: &Hub, candidates: &[Candidate]) -> Option<Choice> {
-    let screen = hub.screen();
-    let in_prompt = |index| screen.ancestors(index).any(|up| screen.components[up].kind == "UIExtensionComponent");
-    let allow = candidates.iter().find(|candidate| {
-        let is_tap = matches!(candidate.event, Event::Click { .. }) && !candidate.is_guess();
-        let is_button = |index: usize| screen.components[index].kind == "Button" && allows(screen.label(index));
-        is_tap && candidate.component.is_some_and(|index| is_button(index) && in_prompt(index))
-    })?;
-    let is_stuck = hub.steps().iter().rev().take(8).filter(|step| step.action == allow.action).count() == 8;
-    (!is_stuck).then(|| Choice::new(allow.event.clone(), "granting a permission").on(allow.component))
+/// The tap that answers the system's permission prompt: on Allow, unless the user's rules forbid that.
+fn answer(hub: &Hub, guard: &mut Guard) -> Option<Choice> {
+    let prompt = hub.ui().prompt()?;
+    let tap = |button: usize, why| {
+        Choice::new(Event::Click { at: hub.screen().components[button].bounds.center() }, why).on(button)
+    };
+    let refusal = prompt.refuse.map(|button| tap(button, "refusing a permission"));
+    let answer =
+        [tap(prompt.allow, "granting a permission")].into_iter().chain(refusal).find(|it| guard.allows(hub, it))?;
+    let action = hub.outline().action(&answer.event, answer.component);
+    let repeats = hub.steps().iter().rev().take(MOST_ANSWERS).filter(|step| step.action == action).count();
+    (repeats < MOST_ANSWERS).then_some(answer)
 }

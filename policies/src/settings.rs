@@ -3,28 +3,44 @@
 use std::fmt;
 
 use hapscope_datahub::{Screen, Secrets};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::PolicyError;
 
-/// `[[input]]`: what to type into a field.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "InputFields")]
+/// `[[input]]`: what to type into a field. It never holds a secret, only the name of the variable that does.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "InputFields", into = "InputFields")]
 pub struct InputRule {
     pub(crate) field: String,
-    pub(crate) page: Option<String>,
+    page: Option<String>,
     /// The text, or a secret's placeholder.
     pub(crate) text: String,
     env: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct InputFields {
     field: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
     page: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     env: Option<String>,
+}
+
+impl InputRule {
+    /// Whether it is for a field of this screen that goes by this name.
+    pub(crate) fn names_field(&self, screen: &Screen, name: &str) -> bool {
+        self.page.as_ref().is_none_or(|page| is_on_page(screen, page)) && holds(name, &self.field)
+    }
+}
+
+impl From<InputRule> for InputFields {
+    fn from(InputRule { field, page, text, env }: InputRule) -> Self {
+        Self { field, page, text: env.is_none().then_some(text), env }
+    }
 }
 
 impl TryFrom<InputFields> for InputRule {
@@ -49,18 +65,41 @@ fn is_variable_name(name: &str) -> bool {
 }
 
 /// `[[avoid]]`: components, or with only `page` a whole page, to keep away from. All the keys given must match.
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "AvoidFields")]
-pub struct AvoidRule(pub(crate) AvoidFields);
+pub struct AvoidRule(AvoidFields);
 
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct AvoidFields {
-    pub text: Option<String>,
-    pub id: Option<String>,
-    #[serde(rename = "type")]
-    pub kind: Option<String>,
-    pub page: Option<String>,
+struct AvoidFields {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+    kind: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    page: Option<String>,
+}
+
+impl AvoidRule {
+    /// Whether it is for the whole of this screen's page.
+    pub(crate) fn names_page(&self, screen: &Screen) -> bool {
+        matches!(&self.0, AvoidFields { text: None, id: None, kind: None, page: Some(page) } if is_on_page(screen, page))
+    }
+
+    pub(crate) fn names_component(&self, screen: &Screen, index: usize) -> bool {
+        let (AvoidFields { text, id, kind, page }, node) = (&self.0, &screen.components[index]);
+        let says = |part: &String| {
+            // With a type or an id to say which component is meant, the text may be that of a child.
+            let inside = screen.words_in(index).take_while(|_| kind.is_some() || id.is_some());
+            [&*node.text, &node.description, &node.hint].into_iter().chain(inside).any(|text| holds(text, part))
+        };
+        id.as_ref().is_none_or(|id| *id == node.id)
+            && kind.as_ref().is_none_or(|kind| *kind == node.kind)
+            && page.as_ref().is_none_or(|page| is_on_page(screen, page))
+            && text.as_ref().is_none_or(says)
+    }
 }
 
 impl AvoidFields {
@@ -88,12 +127,17 @@ impl fmt::Display for AvoidRule {
 }
 
 /// The user's rules for a run.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub struct Rules {
     pub inputs: Vec<InputRule>,
     pub avoid: Vec<AvoidRule>,
-    /// Whether to avoid paying, signing out and deleting the account. Unless set, that is done on real devices only.
+    /// Whether to avoid controls that delete, send, pay or the like. Unless set, that is done on real devices only.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub avoid_risky: Option<bool>,
+    /// Whether to grant the permissions that the app asks for. Unless set, that is done on the virtual device only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grant_permissions: Option<bool>,
 }
 
 impl Rules {
@@ -112,8 +156,15 @@ impl Rules {
     }
 }
 
+/// Whether a text holds a rule's words, whatever their case and however they are spaced, as in `删 除`.
+fn holds(text: &str, part: &str) -> bool {
+    let gap = if part.is_ascii() { " " } else { "" };
+    let plain = |text: &str| text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(gap);
+    !text.is_empty() && plain(text).contains(&plain(part))
+}
+
 /// Whether a rule's `page` names this screen: by its path, its last part, or its Navigation destination.
-pub(crate) fn is_on_page(screen: &Screen, page: &str) -> bool {
+fn is_on_page(screen: &Screen, page: &str) -> bool {
     let ends_path = screen.page.strip_suffix(page).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
     ends_path || screen.destination.as_deref() == Some(page) || screen.page_name() == page
 }

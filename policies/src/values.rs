@@ -1,10 +1,10 @@
 //! What to type into a field.
 
-use hapscope_datahub::FileConstants;
+use hapscope_datahub::{FileConstants, Screen};
 use regex::RegexBuilder;
 
 use crate::Dice;
-use crate::words::{self, mentions};
+use hapscope_datahub::ui::words::{self, mentions};
 
 const CODE_WORDS: &[&str] = &["verification", "captcha", "otp", "sms code", "code", "验证码", "驗證碼", "校验码"];
 
@@ -95,8 +95,9 @@ pub(crate) struct Field<'a> {
 
 impl<'a> Field<'a> {
     /// A field that is known only from the screen.
-    pub fn named(names: [&'a str; 4]) -> Self {
-        Self { names, input_type: None, is_search_box: false, constants: Vec::new() }
+    pub fn on(screen: &'a Screen, index: usize) -> Self {
+        let is_search_box = screen.components[index].kind.starts_with("Search");
+        Self { names: screen.field_names(index), input_type: None, is_search_box, constants: Vec::new() }
     }
 
     pub fn role(&self) -> Role {

@@ -1,7 +1,7 @@
 //! Scripts at the service of exploration: set-up, triggers and invariants.
 
 use hapscope_datahub::{Decision, Event, Fault, FaultKind, Frame, Hub, Invariants, Screen, SourcePosition, StopReason};
-use hapscope_policies::{Policy, PolicyError};
+use hapscope_policies::{Options, Policy, PolicyError};
 
 use crate::plan::Work;
 use crate::{Command, Plan, Replay, ReplayOptions, ScriptError};
@@ -120,6 +120,10 @@ impl Scripted {
 impl Policy for Scripted {
     fn name(&self) -> &str {
         self.inner.name()
+    }
+
+    fn start(&mut self, options: &Options) -> Result<(), PolicyError> {
+        self.inner.start(options)
     }
 
     fn decide(&mut self, hub: &Hub) -> Result<Decision, PolicyError> {

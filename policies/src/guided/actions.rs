@@ -5,8 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::atlas::{Atlas, Lead};
 use crate::Candidate;
-use crate::stages::widgets::is_surface;
-use crate::words::{self, mentions};
+use hapscope_datahub::ui::words::{self, mentions};
 
 /// A family's members past this many count as one, so that endless or ever-changing rows cannot grow the model.
 const MOST_MEMBERS: usize = 60;
@@ -376,7 +375,7 @@ impl Action {
             is_form,
             needs_keyboard: matches!(event, Event::Key { .. }),
             saves: says(words::SUBMIT),
-            edits: node.is_some_and(|node| is_tap || is_surface(node) || node.kind.ends_with("Picker"))
+            edits: node.is_some_and(|node| is_tap || node.is_surface() || node.kind.ends_with("Picker"))
                 && !says(words::REFUSE),
             counts: false,
             last_try: 0,
@@ -386,7 +385,7 @@ impl Action {
             sureness: (2.0 * candidate.likelihood).min(1.0),
             hidden_promise: match node.filter(|_| is_tap && has_no_handler && !is_exit) {
                 Some(_) if is_tab => 1.4,
-                Some(node) if node.kind != "SwiperIndicator" && !is_surface(node) => 0.5,
+                Some(node) if node.kind != "SwiperIndicator" && !node.is_surface() => 0.5,
                 _ => 0.0,
             },
             // What ends or destroys something is best left for last. A form is sent empty before it is filled, since
@@ -400,7 +399,7 @@ impl Action {
                 () if is_form => 0.75,
                 () => 1.0,
             },
-            wear: if is_form || node.is_some_and(is_surface) { 0.35 } else { 1.0 },
+            wear: if is_form || node.is_some_and(Component::is_surface) { 0.35 } else { 1.0 },
             moves: event.direction().is_some(),
             component_free: node.is_none(),
             crashed: false,
@@ -419,7 +418,7 @@ fn likelihood(candidate: &Candidate, node: Option<&Component>, has_no_handler: b
         (Event::Key { .. }, _) => 0.05,
         (_, Some(node)) if node.kind == "SwiperIndicator" => 0.2,
         (Event::LongClick { .. }, _) if has_no_handler => 0.1,
-        (Event::Click { .. }, Some(node)) if has_no_handler && is_surface(node) && !node.clickable => 0.1,
+        (Event::Click { .. }, Some(node)) if has_no_handler && node.is_surface() && !node.clickable => 0.1,
         (Event::Swipe { .. } | Event::Fling { .. }, _) if candidate.likelihood < 0.45 => 0.12,
         _ => 1.0,
     };

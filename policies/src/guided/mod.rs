@@ -6,6 +6,7 @@ mod atlas;
 mod forms;
 mod gestures;
 mod model;
+mod params;
 mod pursue;
 mod route;
 
@@ -15,6 +16,7 @@ use std::rc::Rc;
 use hapscope_datahub::Hub;
 
 use self::model::{Model, Offer};
+pub use self::params::GuidedParams;
 use crate::stage::Observer;
 use crate::stages::FollowUp;
 use crate::{Candidate, Options, Pipeline, Scorer};

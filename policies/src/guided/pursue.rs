@@ -7,14 +7,10 @@ use hapscope_datahub::{Choice, Event, Hub};
 use super::Shared;
 use super::model::Model;
 use super::route::{Hop, Route, Router};
-use crate::{Candidate, Dice, Options, PolicyError, Selection, Selector};
+use crate::{Candidate, Dice, GuidedParams, Options, PolicyError, Selection, Selector};
 
 /// Below this value nothing in the model is promising, and chance is as good a guide.
 const LEAN: f64 = 0.06;
-/// A lean spell restarts the app after this many steps, since what was saved is only read at a start.
-const RESTART_AFTER: usize = 120;
-/// And after this many it clears the data too, since a first launch's choices are otherwise made only once.
-const CLEAR_AFTER: usize = 450;
 
 /// An offer that is being travelled to.
 #[derive(Debug)]
@@ -33,6 +29,7 @@ struct Goal {
 
 pub(super) struct Pursue {
     model: Shared,
+    params: GuidedParams,
     restart_costs: [Option<u32>; 2],
     goal: Option<Goal>,
     /// The steps left of a random walk.
@@ -48,7 +45,15 @@ impl Pursue {
         let plain = if options.real_device { 5 } else { 3 };
         // Clearing costs more than its step: all that has been entered into the app is lost.
         let restart_costs = [Some(plain), options.may_clear.then_some(plain + 12)];
-        Self { model, restart_costs, goal: None, wandering: 0, repeats: 0, restarted: [0; 2] }
+        Self {
+            model,
+            params: options.guided.clone(),
+            restart_costs,
+            goal: None,
+            wandering: 0,
+            repeats: 0,
+            restarted: [0; 2],
+        }
     }
 
     fn restart(&mut self, hub: &Hub, clean: bool, why: &str) -> Selection {
@@ -257,8 +262,8 @@ impl Selector for Pursue {
         if value < LEAN && !travelling {
             let since =
                 |step: usize| hub.steps().len().saturating_sub(step.max(model.last_discovery.saturating_sub(60)));
-            let clean = self.restart_costs[1].is_some() && since(self.restarted[1]) >= CLEAR_AFTER;
-            if clean || since(self.restarted[0]) >= RESTART_AFTER {
+            let clean = self.restart_costs[1].is_some() && since(self.restarted[1]) >= self.params.clear_after;
+            if clean || since(self.restarted[0]) >= self.params.restart_after {
                 self.wandering = 0;
                 return Ok(self.restart(hub, clean, "nothing new for a long time"));
             }

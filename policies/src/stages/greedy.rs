@@ -3,7 +3,6 @@
 use hapscope_datahub::{ActionKey, Choice, Event, Hub, StateId, Transition, stable_hash};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rules::field_names;
 use crate::values::{Field, Role};
 use crate::{Candidate, Dice, PolicyError, Selection, Selector};
 
@@ -96,7 +95,7 @@ impl Greedy {
         let screen = hub.screen();
         // What is typed into a search hides the rows that are still to be tried.
         let is_field = |it: &Candidate| {
-            let is_search = |index| Field::named(field_names(screen, index)).role() == Role::Search;
+            let is_search = |index| Field::on(screen, index).role() == Role::Search;
             matches!(it.event, Event::Text { .. }) && !it.component.is_some_and(is_search)
         };
         let is_empty_box = |it: &Candidate| {

@@ -2,7 +2,6 @@
 
 mod basic;
 mod greedy;
-pub(crate) mod rules;
 mod system;
 pub(crate) mod widgets;
 

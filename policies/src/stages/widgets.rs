@@ -1,8 +1,8 @@
 //! Candidates from what the components say about themselves, and guesses at what they do not say.
 
+use hapscope_datahub::ui::Role;
 use hapscope_datahub::{Component, Direction, Event, Hub, Point, Rect, Screen};
 
-use super::rules::field_names;
 use crate::values::Field;
 use crate::{Candidate, Dice, PolicyError, Source};
 
@@ -27,15 +27,15 @@ impl Source for Widgets {
     fn propose(&mut self, hub: &Hub, dice: &mut Dice, candidates: &mut Vec<Candidate>) -> Result<(), PolicyError> {
         let screen = hub.screen();
         let mut proposals = Proposals { hub, screen, dice, candidates, takers: Vec::new() };
-        proposals.takers = (0..screen.components.len()).filter(|&index| takes_taps(screen, index)).collect();
+        proposals.takers = (0..screen.components.len()).filter(|&index| hub.ui().takes_taps(index)).collect();
         // For each component: whether it is disabled or only part of a control, and whether an ancestor takes taps.
         let mut above: Vec<(bool, bool)> = Vec::with_capacity(screen.components.len());
         for (index, node) in screen.components.iter().enumerate() {
             let parent = node.parent.filter(|&parent| parent < index);
             let (off, in_taker) =
-                parent.map_or((false, false), |up| (above[up].0, above[up].1 || takes_taps(screen, up)));
+                parent.map_or((false, false), |up| (above[up].0, above[up].1 || hub.ui().takes_taps(up)));
             let is_part = parent.is_some_and(|up| is_one_control(&screen.components[up]));
-            above.push((off || is_part || node.disabled || node.kind == "Toast", in_taker));
+            above.push((off || is_part || node.disabled || hub.ui().role(index) == Role::Toast, in_taker));
             if !above[index].0 && node.is_reachable() {
                 proposals.declared(index, node);
                 proposals.guessed(index, node, in_taker);
@@ -45,53 +45,9 @@ impl Source for Widgets {
     }
 }
 
-/// Whether a tap on a component is expected to do something.
-fn takes_taps(screen: &Screen, index: usize) -> bool {
-    let node = &screen.components[index];
-    let in_bar = node.parent.and_then(|parent| screen.components.get(parent)).is_some_and(|up| up.kind == "TabBar");
-    let control = matches!(
-        &*node.kind,
-        "Button"
-            | "BackButton"
-            | "Toggle"
-            | "Checkbox"
-            | "CheckboxGroup"
-            | "Radio"
-            | "Select"
-            | "MenuItem"
-            | "Option"
-            | "Hyperlink"
-            | "button"
-            | "link"
-            | "checkBox"
-            | "radioButton"
-    );
-    // A dialog says that it takes taps, but only to be dismissed by them.
-    let declares = node.clickable && !node.is_overlay();
-    node.is_reachable() && (declares || node.checkable || node.is_editable() || control || in_bar)
-}
-
 /// Whether a component's children are only its wheels or letters.
 fn is_one_control(node: &Component) -> bool {
-    matches!(&*node.kind, "TextPicker" | "DatePicker" | "TimePicker" | "AlphabetIndexer")
-}
-
-/// Whether where a component is touched matters.
-pub(crate) fn is_surface(node: &Component) -> bool {
-    matches!(
-        &*node.kind,
-        "Canvas"
-            | "XComponent"
-            | "Web"
-            | "Video"
-            | "Slider"
-            | "Rating"
-            | "AlphabetIndexer"
-            | "PatternLock"
-            | "Counter"
-            | "CalendarPicker"
-            | "NodeContainer"
-    )
+    node.role() == Role::Picker || node.kind == "AlphabetIndexer"
 }
 
 /// A point of a component that none of `others`, which lie on top of it, would take for themselves.
@@ -147,7 +103,7 @@ impl Proposals<'_> {
             }
             let at = center;
             let text = match VALUE_TURNS[self.hub.steps().len() / TURN_LASTS % VALUE_TURNS.len()] {
-                Some(turn) => Field::named(field_names(self.screen, index)).nth_valid(turn),
+                Some(turn) => Field::on(self.screen, index).nth_valid(turn),
                 None => self.dice.pick(PLAIN_TEXTS).copied().unwrap_or_default().to_owned(),
             };
             self.add(index, Event::Text { at, text }, 1.0);
@@ -157,7 +113,7 @@ impl Proposals<'_> {
             }
             return;
         }
-        if is_surface(node) {
+        if node.is_surface() {
             let at = self.anywhere(node.bounds);
             self.add(index, Event::Click { at }, if node.clickable { 1.0 } else { 0.6 });
             let is_wide = node.bounds.width() > node.bounds.height();
@@ -167,7 +123,7 @@ impl Proposals<'_> {
                 _ => 0.3,
             };
             self.swipes(index, &Direction::ALL.map(|way| (way, likelihood(way))));
-        } else if takes_taps(self.screen, index) {
+        } else if self.hub.ui().takes_taps(index) {
             // What lies on top may let taps through, so a component with no free point is still worth a try.
             let free = self.free_point(index);
             self.add(index, Event::Click { at: free.unwrap_or(center) }, if free.is_some() { 1.0 } else { 0.15 });
@@ -175,13 +131,11 @@ impl Proposals<'_> {
         if node.long_clickable {
             self.add(index, Event::LongClick { at: self.free_point(index).unwrap_or(center) }, 0.8);
         }
-        match &*node.kind {
-            "Refresh" => self.swipes(index, &[(Direction::Down, 0.8)]),
-            _ if is_surface(node) => {}
-            "TextPicker" | "DatePicker" | "TimePicker" => {
-                self.swipes(index, &[(Direction::Up, 0.8), (Direction::Down, 0.4)])
-            }
-            "List" | "Grid" | "WaterFlow" | "Scroll" | "Swiper" => self.scrolls(index, node),
+        match self.hub.ui().role(index) {
+            _ if node.kind == "Refresh" => self.swipes(index, &[(Direction::Down, 0.8)]),
+            Role::Surface | Role::Slider => {}
+            Role::Picker => self.swipes(index, &[(Direction::Up, 0.8), (Direction::Down, 0.4)]),
+            Role::Scroller => self.scrolls(index, node),
             _ if node.scrollable => self.scrolls(index, node),
             _ => {}
         }
@@ -206,11 +160,11 @@ impl Proposals<'_> {
 
     fn guessed(&mut self, index: usize, node: &Component, in_taker: bool) {
         let center = node.bounds.center();
-        let taker = takes_taps(self.screen, index);
+        let taker = self.hub.ui().takes_taps(index);
         let large = node.bounds.area() * 5 > self.screen.bounds.area();
-        let is_row = matches!(&*node.kind, "ListItem" | "GridItem" | "FlowItem");
-        let is_picture = matches!(&*node.kind, "Image" | "SymbolGlyph");
-        if !taker && !in_taker && (is_picture || is_row || matches!(&*node.kind, "Text" | "staticText")) {
+        let role = self.hub.ui().role(index);
+        let (is_row, is_picture) = (role == Role::Row, role == Role::Picture);
+        if !taker && !in_taker && (is_picture || is_row || role == Role::Text) {
             if let Some(at) = self.free_point(index) {
                 self.add(index, Event::Click { at }, if is_picture { 0.06 } else { 0.03 });
             }
@@ -218,7 +172,7 @@ impl Proposals<'_> {
             // A tap beside a dialog dismisses it.
             self.add(index, Event::Click { at: node.bounds.at(0.5, 0.08) }, 0.1);
         }
-        if !node.long_clickable && !node.is_editable() && (is_row || (taker && node.clickable) || is_surface(node)) {
+        if !node.long_clickable && !node.is_editable() && (is_row || (taker && node.clickable) || node.is_surface()) {
             self.add(index, Event::LongClick { at: center }, if is_row { 0.06 } else { 0.02 });
         }
         if node.kind == "ListItem" {
@@ -234,7 +188,7 @@ impl Proposals<'_> {
             let at = self.anywhere(node.bounds);
             self.add(index, Event::Click { at }, if self.takers.is_empty() { 0.35 } else { 0.03 });
         }
-        if large && (is_picture || is_surface(node)) {
+        if large && (is_picture || node.is_surface()) {
             let span = node.bounds.width().min(node.bounds.height());
             self.add(index, Event::DoubleClick { at: center }, 0.06);
             self.add(index, Event::Pinch { at: center, from: span / 5, to: span * 3 / 5 }, 0.06);

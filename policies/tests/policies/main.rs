@@ -1,5 +1,6 @@
 //! The built-in policies on toy apps.
 
+mod rules;
 mod toy;
 
 use hapscope_datahub::{Event, Hub, Secrets, StateId, StopReason};
@@ -134,7 +135,9 @@ fn rules_keep_every_policy_away_and_an_unused_one_is_reported() {
         let (hub, _) = app.run(&mut *policy, Toy::hub(), 400);
         assert!(hub.faults().is_empty() && pages(&hub).contains(&"a"), "{name}");
         assert_eq!(taps(&hub, "Admin"), 1, "{name}");
-        assert_eq!(policy.warnings(), ["the [[avoid]] rule with id = \"no_such_id\" never matched"]);
+        let [unmatched, risky] = &policy.warnings()[..] else { panic!("{:?}", policy.warnings()) };
+        assert_eq!(unmatched, "the [[avoid]] rule with id = \"no_such_id\" never matched");
+        assert!(risky.contains(r#"such as "Pay now", "退出登录";"#), "{risky}");
     }
 }
 

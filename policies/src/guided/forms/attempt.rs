@@ -7,8 +7,8 @@ use super::form::Form;
 use super::submit::Button;
 use super::{content, is_field};
 use crate::values::Role;
-use crate::words::{self, mentions};
 use crate::{Candidate, Dice};
+use hapscope_datahub::ui::words::{self, mentions};
 
 /// An attempt is given up after this many steps.
 const MOST_STEPS: usize = 30;

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use crate::Dice;
 use crate::values::Role;
-use crate::words::mentions;
+use hapscope_datahub::ui::words::mentions;
 
 const MOST_LOGINS: usize = 12;
 

@@ -16,7 +16,6 @@ use self::form::Form;
 use self::memory::Memory;
 use super::Shared;
 use super::atlas::Atlas;
-use crate::stages::rules::field_names;
 use crate::values::{Field, Role};
 use crate::{Candidate, Dice, PolicyError, Source};
 
@@ -126,10 +125,9 @@ impl Forms {
             let element = element.zip(atlas).map(|(element, atlas)| atlas.element(element));
             let is_numeric = form.is_numeric(candidates[index].action);
             Field {
-                names: field_names(screen, component),
                 input_type: element.and_then(|it| it.input_type.as_deref()).or(is_numeric.then_some("Number")),
-                is_search_box: screen.components[component].kind == "Search",
                 constants: constants_near(atlas, element.map(|element| &*element.position.file), &screen.page),
+                ..Field::on(screen, component)
             }
         };
         let described: Vec<Field<'_>> = fields.iter().map(describe).collect();

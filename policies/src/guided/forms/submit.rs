@@ -5,7 +5,7 @@ use hapscope_datahub::{ActionKey, Component, Event, Hub};
 use super::is_field;
 use crate::Candidate;
 use crate::guided::atlas::Atlas;
-use crate::words::{self, mentions};
+use hapscope_datahub::ui::words::{self, mentions};
 
 /// From this score on, a button is taken to be the form's own.
 const SURE: f64 = 3.0;

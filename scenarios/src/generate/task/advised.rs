@@ -1,7 +1,7 @@
 //! Exploration that asks the language model for a few actions when it is stuck.
 
 use hapscope_datahub::{Choice, Decision, Event, Hub};
-use hapscope_policies::{Offers, Options, Policy, PolicyError};
+use hapscope_policies::{Guard, Options, Policy, PolicyError};
 
 use super::menu::Menu;
 use super::{Chat, Executor};
@@ -16,7 +16,7 @@ valid values and send it.";
 pub struct Advised {
     inner: Box<dyn Policy>,
     chat: Chat,
-    rules: Offers,
+    rules: Guard,
     executor: Executor,
     patience: usize,
     idle_steps: usize,
@@ -27,12 +27,12 @@ pub struct Advised {
 
 impl Advised {
     pub fn new(inner: Box<dyn Policy>, chat: Chat, options: &Options) -> Self {
-        let (rules, executor) = (Offers::new(options), Executor { task: TASK.into(), ..Executor::default() });
+        let (rules, executor) = (Guard::new(options), Executor { task: TASK.into(), ..Executor::default() });
         Self { inner, chat, rules, executor, patience: PATIENCE, idle_steps: 0, turns_left: 0, failure: None }
     }
 
     fn ask(&mut self, hub: &Hub) -> crate::generate::Result<Option<Choice>> {
-        let menu = Menu::of(hub, &mut self.rules)?;
+        let menu = Menu::of(hub, &mut self.rules);
         let reply = self.executor.choose(&mut self.chat, &menu.other_words(), &menu.offers)?;
         Ok(menu.chosen(&reply).map(|(mut candidate, words)| {
             self.executor.history.push(words);
@@ -47,6 +47,10 @@ impl Advised {
 impl Policy for Advised {
     fn name(&self) -> &str {
         self.inner.name()
+    }
+
+    fn start(&mut self, options: &Options) -> Result<(), PolicyError> {
+        self.inner.start(options)
     }
 
     fn decide(&mut self, hub: &Hub) -> Result<Decision, PolicyError> {
@@ -71,6 +75,10 @@ impl Policy for Advised {
 
     fn observe(&mut self, hub: &Hub) -> Result<(), PolicyError> {
         self.inner.observe(hub)
+    }
+
+    fn refused(&mut self, hub: &Hub, choice: &Choice) {
+        self.inner.refused(hub, choice);
     }
 
     fn wants_picture(&self) -> bool {

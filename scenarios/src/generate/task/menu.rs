@@ -1,7 +1,7 @@
 //! A screen as the language model sees it: its texts, and the actions that the user's rules allow.
 
 use hapscope_datahub::{Direction, Event, Hub};
-use hapscope_policies::{Candidate, Offers, PolicyError};
+use hapscope_policies::{Candidate, Guard};
 
 use super::roles::{Offer, Reply, quoted};
 use crate::generate::widget::{Role, widgets};
@@ -17,7 +17,7 @@ pub(super) struct Menu {
 }
 
 impl Menu {
-    pub fn of(hub: &Hub, rules: &mut Offers) -> Result<Self, PolicyError> {
+    pub fn of(hub: &Hub, rules: &mut Guard) -> Self {
         let screen = hub.screen();
         let mut all: Vec<(Candidate, String)> = Vec::new();
         let mut add = |event: Event, component: Option<usize>, words: String| {
@@ -67,7 +67,7 @@ impl Menu {
         add(Event::Wait { ms: 3_000 }, None, "wait".into());
 
         let mut candidates: Vec<Candidate> = all.iter().map(|(candidate, _)| candidate.clone()).collect();
-        rules.vet(hub, &mut candidates)?;
+        rules.vet(hub, &mut candidates);
         let offer = |candidate: &Candidate| Offer {
             words: all
                 .iter()
@@ -83,7 +83,7 @@ impl Menu {
             .enumerate()
             .filter(|(_, node)| node.is_reachable() && !node.text.trim().is_empty());
         let texts = shown.map(|(index, node)| (quoted(node.text.trim(), 80), index)).collect();
-        Ok(Self { texts, offers: candidates.iter().map(offer).collect(), candidates })
+        Self { texts, offers: candidates.iter().map(offer).collect(), candidates }
     }
 
     pub fn words(&self) -> Vec<String> {

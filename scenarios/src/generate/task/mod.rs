@@ -7,7 +7,7 @@ mod menu;
 mod roles;
 
 use hapscope_datahub::{Decision, Hub, ScreenId, StopReason};
-use hapscope_policies::{Offers, Policy, PolicyError};
+use hapscope_policies::{Guard, Policy, PolicyError};
 
 pub use self::advised::Advised;
 pub use self::chat::{Chat, Endpoint, Spending};
@@ -22,7 +22,7 @@ pub struct TaskAgent {
     pub chat: Chat,
     /// The memory of this one task.
     executor: Executor,
-    rules: Offers,
+    rules: Guard,
     course: Course,
     steps_left: usize,
     /// The screen before the last action, until the verifier has seen what came of it.
@@ -37,7 +37,7 @@ impl TaskAgent {
     pub fn new(task: &str, most_steps: usize, memory: &TaskMemory, chat: Chat, setting: &Setting) -> Self {
         let executor =
             Executor { task: task.to_owned(), lessons: memory.recall(&setting.bundle, task), ..Executor::default() };
-        let (rules, course) = (Offers::new(&setting.rules), Course::new(setting));
+        let (rules, course) = (Guard::new(&setting.rules), Course::new(setting));
         Self { chat, executor, rules, course, steps_left: most_steps, before: None, outcome: None, trouble: None }
     }
 
@@ -68,7 +68,7 @@ impl TaskAgent {
 
     /// Checks the last action and chooses the next. True once the task is done.
     fn think(&mut self, hub: &Hub) -> Result<bool> {
-        let mut menu = Menu::of(hub, &mut self.rules)?;
+        let mut menu = Menu::of(hub, &mut self.rules);
         if let Some(before) = self.before.take() {
             let is_idle = before == hub.screen().id();
             self.executor

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use hapscope_datahub::{Decision, Event, Hub, Outline, Screen, StopReason};
-use hapscope_policies::{Candidate, Offers, Policy, PolicyError};
+use hapscope_policies::{Candidate, Guard, Policy, PolicyError};
 
 use super::suggest::{Rank, Situation, Suggestion};
 use super::{Pick, Usage};
@@ -39,7 +39,7 @@ pub struct UsageTester {
     usage: Usage,
     atlas: Atlas,
     meanings: Meanings,
-    offers: Offers,
+    guard: Guard,
     course: Course,
     wanted: usize,
     chooser: Option<Chooser>,
@@ -71,7 +71,7 @@ impl UsageTester {
             usage,
             atlas,
             meanings,
-            offers: Offers::new(&setting.rules),
+            guard: Guard::new(&setting.rules),
             course: Course::new(setting),
             wanted,
             chooser: None,
@@ -120,7 +120,7 @@ impl UsageTester {
     fn vetted(&mut self, suggestion: &Suggestion, hub: &Hub) -> Result<Option<Event>, PolicyError> {
         let component = suggestion.known.as_ref().map(|known| known.widget.component);
         let mut candidates = vec![Candidate::new(hub, self.event(suggestion), component)];
-        self.offers.vet(hub, &mut candidates)?;
+        self.guard.vet(hub, &mut candidates);
         Ok(candidates.pop().map(|candidate| candidate.event))
     }
 
@@ -163,7 +163,7 @@ impl UsageTester {
         self.made.push(made_by(&suggestion));
         self.similarity = suggestion.similarity;
         match suggestion.known.clone().filter(|_| !suggestion.is_live) {
-            Some(goal) if suggestion.rank != Rank::Filling || !self.offers.allows(&goal.screen, goal.widget.at) => {
+            Some(goal) if suggestion.rank != Rank::Filling || !self.guard.allows_tap(&goal.screen, goal.widget.at) => {
                 self.stage = Stage::Travelling(Box::new(Journey::new(goal)), Box::new(suggestion));
                 self.travel(hub)
             }
@@ -200,7 +200,7 @@ impl UsageTester {
                 let suggestion = suggestion.clone();
                 // A widget that has only been read about has not been vetted, so the rules are asked on its own screen.
                 let is_allowed =
-                    suggestion.known.as_ref().is_none_or(|it| self.offers.allows(&it.screen, it.widget.at));
+                    suggestion.known.as_ref().is_none_or(|it| self.guard.allows_tap(&it.screen, it.widget.at));
                 if is_allowed { self.make(&suggestion, hub)? } else { self.start_over() }
             }
         }
