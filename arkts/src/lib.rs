@@ -3,7 +3,6 @@
 mod lines;
 mod project;
 mod syntax;
-mod text;
 
 pub use lines::LineIndex;
 pub use project::{Ability, Module, ModuleKind, Page, Project, ProjectError, Route, is_source, join, parent};
@@ -11,4 +10,3 @@ pub use syntax::{
     CHILDREN, Cause, MAX_BRACKETS, MAX_DEPTH, MAX_FILE_BYTES, ParseError, Parsed, SELF, Structs, byte_range, parse,
     with_deep_stack,
 };
-pub use text::{Decoded, UnknownEncoding, decode};

@@ -64,6 +64,18 @@ impl OutputFolder {
         }
     }
 
+    /// Takes a file that is not listed for one that hapscope wrote with this content, whatever it holds now.
+    pub fn adopt_as(&mut self, path: &str, content: &Content<'_>) -> Result<(), FileError> {
+        let sum = checksum(&content.read()?);
+        self.written.entry(path.to_owned()).or_insert(sum);
+        Ok(())
+    }
+
+    /// Whether hapscope is known to have written a file at this path.
+    pub fn lists(&self, path: &str) -> bool {
+        self.written.contains_key(path)
+    }
+
     /// Whether the user has made or edited the file at this path.
     pub fn is_users(&self, path: &str) -> bool {
         self.on_disk(path).is_some_and(|sum| self.written.get(path) != Some(&sum))

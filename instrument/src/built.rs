@@ -7,8 +7,8 @@ use std::path::Path;
 use hapscope_arkts::Project;
 use hapscope_datahub::SourceMaps;
 
+use crate::copy::ORIGINALS;
 use crate::instrumenter::hash;
-use crate::output::ORIGINALS;
 use crate::{InstrumentError, Instrumenter, Settings};
 
 /// Whose probes a build carries.
@@ -33,16 +33,21 @@ pub struct Source {
 impl Source {
     /// Opens an instrumented copy, or analyses a plain project.
     pub fn open(dir: &Path, settings: &Settings) -> Result<Self, InstrumentError> {
-        if dir.join(SourceMaps::FILE_NAME).is_file() {
-            return Self::of_copy(dir);
-        }
+        let is_copy = dir.join(SourceMaps::FILE_NAME).is_file();
+        let mut source = if is_copy { Self::of_copy(dir) } else { Self::of_project(dir, settings) }?;
+        // The app has been built, so its syntax was accepted.
+        source.maps.probes.unparsed.clear();
+        Ok(source)
+    }
+
+    fn of_project(dir: &Path, settings: &Settings) -> Result<Self, InstrumentError> {
         let mut instrumented = Instrumenter::new(settings).run(&Project::open(dir)?)?;
         instrumented.maps.probes.limit_to_bjc();
         instrumented.maps.code.elements.iter_mut().for_each(|element| element.shift = 0);
         Ok(Self { maps: instrumented.maps, counting: Counting::Bjc, originals: instrumented.originals })
     }
 
-    fn of_copy(dir: &Path) -> Result<Self, InstrumentError> {
+    pub(crate) fn of_copy(dir: &Path) -> Result<Self, InstrumentError> {
         let (map_path, originals_path) = (dir.join(SourceMaps::FILE_NAME), dir.join(ORIGINALS));
         let read = |path| fs::read(path).map_err(InstrumentError::io(path));
         let refuse = |path: &Path, reason: String| InstrumentError::BadCopy { path: path.to_owned(), reason };

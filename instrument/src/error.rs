@@ -3,12 +3,14 @@ use std::path::{Path, PathBuf};
 
 use hapscope_arkts::ProjectError;
 
-/// Why a project could not be instrumented or written out. One bad source file is no such reason.
+/// Why a project could not be instrumented or written out. A syntax error is no such reason.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum InstrumentError {
     #[error(transparent)]
     Project(#[from] ProjectError),
+    #[error(transparent)]
+    File(#[from] hapscope_files::FileError),
     #[error("{}: {source}", path.display())]
     Io { path: PathBuf, source: io::Error },
     #[error("`{pattern}` in instrument.{setting} is not a valid pattern: {reason}")]

@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use hapscope_arkts::{LineIndex, Module, Project, ProjectError, parse, with_deep_stack};
+use hapscope_arkts::{LineIndex, Module, Project, parse, with_deep_stack};
 use hapscope_datahub::{SkippedFile, SourceMaps};
 use sha2::{Digest, Sha256};
 
 use crate::analysis::Analysis;
 use crate::cover::{Anchors, Cover, Source};
+use crate::imports::Imports;
 use crate::probe::ByName;
 use crate::runtime::Part;
 use crate::settings::Patterns;
-use crate::{InstrumentError, Instrumented, Probe, Settings, Watch, limits};
+use crate::{InstrumentError, Instrumented, Probe, Settings, Watch, estimate, limits};
 
 /// From this API level on, the sandbox can be read without the app's help.
 const DIRECT_SANDBOX_API: u32 = 15;
@@ -38,7 +39,7 @@ impl Instrumenter {
         self
     }
 
-    /// A file that cannot be read or parsed is left as it is and listed, and the rest goes on.
+    /// A file that cannot be parsed is left as it is and listed, and the rest goes on.
     pub fn run(&self, project: &Project) -> Result<Instrumented, InstrumentError> {
         if project.locate(SourceMaps::FILE_NAME).is_file() {
             return Err(InstrumentError::AlreadyInstrumented(project.root.clone()));
@@ -48,12 +49,15 @@ impl Instrumenter {
             ByName(Patterns::of_names("log", &self.settings.log)?, Watch::LogArguments),
         ];
         let named = by_name.iter().filter(|probe| !probe.0.is_empty()).map(|probe| probe as &dyn Probe);
+        let mut imports = Imports::new(project);
+        let widget_files = imports.reached_from(project.modules.iter().flat_map(|module| &module.widget_pages));
         let mut pass = Pass {
             project,
             include: Patterns::of_paths("include", &self.settings.include)?,
             exclude: Patterns::of_paths("exclude", &self.settings.exclude)?,
             watchers: named.chain(self.probes.iter().map(|probe| &**probe)).collect(),
-            widget_files: limits::widget_files(project),
+            widget_files,
+            imports,
             journal: match project.compatible_api {
                 Some(level)
                     if level >= FINE_CLOCK_API && !(self.settings.time.is_empty() && self.probes.is_empty()) =>
@@ -64,7 +68,7 @@ impl Instrumenter {
             },
             analysis: Analysis::new(project),
             runtime: BTreeMap::new(),
-            out: Instrumented::empty(project),
+            out: Instrumented::unchanged(project),
         };
         let originals = pass.read_sources()?;
         pass.analysis.expect_bytes(originals.values().map(String::len).sum());
@@ -83,7 +87,9 @@ struct Pass<'a> {
     include: Patterns,
     exclude: Patterns,
     watchers: Vec<&'a dyn Probe>,
+    /// The widget pages and all that they import. They run in a system process that has no file access.
     widget_files: HashSet<String>,
+    imports: Imports<'a>,
     /// What the files that start a thread import.
     journal: Part,
     analysis: Analysis<'a>,
@@ -97,17 +103,8 @@ impl<'a> Pass<'a> {
         let mut originals = BTreeMap::new();
         for module in &self.project.modules {
             for path in self.project.sources(module)? {
-                match self.project.read_text(&path) {
-                    Ok(file) => {
-                        if let Some(encoding) = file.converted_from {
-                            self.out.warnings.push(format!("{path} was read as {encoding}, and its copy is UTF-8"));
-                            self.out.changed.insert(path.clone(), file.text.clone());
-                        }
-                        originals.insert(path, file.text);
-                    }
-                    Err(ProjectError::Invalid { reason, .. }) => self.skip_broken(&path, ": ", reason),
-                    Err(error) => return Err(error.into()),
-                }
+                let text = self.project.read_text(&path)?;
+                originals.insert(path, text);
             }
             self.out.warnings.extend_from_slice(&module.missing);
             for ability in module.abilities.iter().filter(|ability| ability.file.is_none()) {
@@ -118,17 +115,37 @@ impl<'a> Pass<'a> {
         Ok(originals)
     }
 
-    fn skip_broken(&mut self, path: &str, separator: &str, reason: String) {
-        self.out.warnings.push(format!("{path}{separator}{reason}; the file gets no probes"));
-        self.out.maps.probes.skipped.push(SkippedFile { path: path.to_owned(), reason, broken: true });
+    fn skip(&mut self, path: &str, reason: String, broken: bool) {
+        self.out.maps.probes.skipped.push(SkippedFile { path: path.to_owned(), reason, broken });
+    }
+
+    /// Keeps the lines of a file that cannot get probes in the total, so that breaking it never raises the coverage.
+    fn skip_broken(&mut self, module: &Module, path: &str, text: &str, reason: String) {
+        self.out.warnings.push(format!("{path}:{reason}; the file gets no probes, and its lines count as not covered"));
+        self.skip(path, reason.trim_start().to_owned(), true);
+        let map = &mut self.out.maps.probes;
+        let mut file = estimate::uncovered_file(text, map.probe_count);
+        (file.path, file.module, file.hash) = (path.to_owned(), module.name.clone(), hash([text]));
+        map.probe_count = file.probes.end;
+        map.files.push(file);
     }
 
     fn file(&mut self, path: &str, text: &str, all: &BTreeMap<String, String>) {
         let Some(module) = self.project.module_of(path) else { return };
-        let parsed = match parse(path, text) {
+        let parsed = parse(path, text);
+        self.imports.note(path, text, &parsed);
+        let parsed = match parsed {
             Ok(parsed) => parsed,
             Err(error) => {
-                return self.skip_broken(path, ":", format!("{}:{}: {}", error.line, error.column, error.cause));
+                return match self.exclusion(path) {
+                    Some(reason) => self.skip(path, reason.to_owned(), false),
+                    None => self.skip_broken(
+                        module,
+                        path,
+                        text,
+                        format!("{}:{}: {}", error.line, error.column, error.cause),
+                    ),
+                };
             }
         };
         let source = Source { path, text, lines: &LineIndex::new(text), parsed: &parsed };
@@ -138,23 +155,22 @@ impl<'a> Pass<'a> {
         } else {
             limits::script_objection(path, &parsed, others)
         };
-        let exclusion = self.exclusion(&source);
+        let ignored = source.is_ignored().then_some("it has an `instrument ignore file` comment");
+        let exclusion = self.exclusion(path).or(ignored);
         let anchors = obstacle.is_none().then(|| self.cover(module, &source, exclusion.is_none()));
         let anchors = anchors.flatten().unwrap_or_default();
         if let Some(reason) = exclusion.map(str::to_owned).or(obstacle) {
-            self.out.maps.probes.skipped.push(SkippedFile { path: path.to_owned(), reason, broken: false });
+            self.skip(path, reason, false);
         }
         self.analysis.add(&source, &anchors);
     }
 
-    fn exclusion(&self, source: &Source<'_>) -> Option<&'static str> {
-        let is_included = self.include.is_empty() || self.include.matches(source.path);
-        if self.exclude.matches(source.path) {
+    fn exclusion(&self, path: &str) -> Option<&'static str> {
+        let is_included = self.include.is_empty() || self.include.matches(path);
+        if self.exclude.matches(path) {
             Some("it matches `exclude`")
-        } else if !is_included {
-            Some("it does not match `include`")
         } else {
-            source.is_ignored().then_some("it has an `instrument ignore file` comment")
+            (!is_included).then_some("it does not match `include`")
         }
     }
 
@@ -170,7 +186,9 @@ impl<'a> Pass<'a> {
             if let Some(cause) = limits::passed_by_probes(source, &text) {
                 self.out.maps.probes.probe_count = before.0;
                 self.out.maps.probes.sites.truncate(before.1);
-                self.skip_broken(source.path, ": ", format!("with probes, {cause}"));
+                if counted {
+                    self.skip_broken(module, source.path, source.text, format!(" with probes, {cause}"));
+                }
                 return None;
             }
             let needed = self.runtime.entry(&module.dir).or_insert(part);
@@ -187,7 +205,8 @@ impl<'a> Pass<'a> {
     fn finish(mut self, originals: BTreeMap<String, String>) -> Instrumented {
         let map = &mut self.out.maps.probes;
         map.skipped.sort_by(|a, b| a.path.cmp(&b.path));
-        map.fingerprint = hash(self.out.changed.iter().flat_map(|(path, text)| [path.as_str(), text]))[..16].to_owned();
+        map.unparsed = self.imports.unparsed();
+        map.fingerprint = fingerprint(&self.out.changed);
         for module in &self.project.modules {
             let part = self.runtime.get(module.dir.as_str());
             self.out.changed.extend(part.into_iter().flat_map(|part| part.files(module, map)));
@@ -198,6 +217,11 @@ impl<'a> Pass<'a> {
         (self.out.maps.code, self.out.maps.graph) = self.analysis.finish();
         Instrumented { originals, ..self.out }
     }
+}
+
+/// Identifies an instrumentation by the path and text of each source file that it changed.
+pub(crate) fn fingerprint(changed: &BTreeMap<String, String>) -> String {
+    hash(changed.iter().flat_map(|(path, text)| [path.as_str(), text]))[..16].to_owned()
 }
 
 /// SHA-256, in hexadecimal.

@@ -2,8 +2,11 @@
 
 mod analysis;
 mod built;
+mod copy;
 mod cover;
 mod error;
+mod estimate;
+mod imports;
 mod instrumenter;
 mod limits;
 mod output;

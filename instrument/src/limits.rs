@@ -1,13 +1,13 @@
-//! The files that cannot take probes, or can take only a part of their runtime.
+//! The files that cannot take probes.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use hapscope_arkts::{Cause, MAX_FILE_BYTES, Parsed, Project, parse};
+use hapscope_arkts::{Cause, MAX_FILE_BYTES, Parsed, parse};
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
 use crate::cover::Source;
-use crate::syntax::{declared_names, is_decorated, string};
+use crate::syntax::{declared_names, is_decorated};
 
 /// Probes make code deeper, but not so much that a file of this depth could reach a limit.
 const SAFE_DEPTH: usize = 100;
@@ -16,27 +16,6 @@ const SAFE_DEPTH: usize = 100;
 pub(crate) fn passed_by_probes(source: &Source<'_>, instrumented: &str) -> Option<Cause> {
     let is_at_risk = source.parsed.depth > SAFE_DEPTH || instrumented.len() > MAX_FILE_BYTES;
     is_at_risk.then(|| parse(source.path, instrumented).err())?.map(|error| error.cause)
-}
-
-/// The widget pages and all that they import. They run in a system process that has no file access.
-pub(crate) fn widget_files(project: &Project) -> HashSet<String> {
-    let mut pending: Vec<String> = project.modules.iter().flat_map(|module| module.widget_pages.clone()).collect();
-    let mut found: HashSet<String> = pending.iter().cloned().collect();
-    while let Some(path) = pending.pop() {
-        let Some(parsed) = project.read_text(&path).ok().and_then(|file| parse(&path, &file.text).ok()) else {
-            continue;
-        };
-        for decl in parsed.module.body.iter().filter_map(ModuleItem::as_module_decl) {
-            let specifier = match decl {
-                ModuleDecl::Import(ImportDecl { src, .. })
-                | ModuleDecl::ExportAll(ExportAll { src, .. })
-                | ModuleDecl::ExportNamed(NamedExport { src: Some(src), .. }) => string(src),
-                _ => continue,
-            };
-            pending.extend(project.resolve_import(&path, &specifier).filter(|file| found.insert(file.clone())));
-        }
-    }
-    found
 }
 
 /// Why a file that neither imports nor exports has to stay that way, if it has to.

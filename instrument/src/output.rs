@@ -1,21 +1,20 @@
-//! Writes an instrumented project: as a copy for DevEco Studio, or as a source package for the virtual device.
+//! An instrumented project, and writing it as a source package for the virtual device.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::fs::{self, File};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use hapscope_arkts::{Project, is_source, parent};
+use hapscope_arkts::Project;
 use hapscope_datahub::SourceMaps;
 use serde_json::json;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use crate::InstrumentError;
+use crate::imports::Imports;
 
 const PACKAGE_FORMAT: u32 = 1;
-/// Where a copy keeps the original sources, for reports. The toolchain does not look into hidden folders.
-pub(crate) const ORIGINALS: &str = ".hapscope/originals.json";
 
 /// A project with its probes, ready to be written.
 #[derive(Debug, Clone)]
@@ -30,8 +29,14 @@ pub struct Instrumented {
 }
 
 impl Instrumented {
-    /// The project as it is, without probes.
+    /// The project as it is, without probes. Its map lists nothing but the files that do not parse.
     pub fn empty(project: &Project) -> Self {
+        let mut plain = Self::unchanged(project);
+        plain.maps.probes.unparsed = Imports::new(project).unparsed();
+        plain
+    }
+
+    pub(crate) fn unchanged(project: &Project) -> Self {
         Self {
             maps: SourceMaps { bundle: project.bundle.clone(), ..SourceMaps::default() },
             project: project.clone(),
@@ -51,7 +56,7 @@ impl Instrumented {
         self.changed.get(path).map(String::as_str)
     }
 
-    /// What the user should hear of: files that do not parse, patterns that matched nothing, converted encodings.
+    /// What the user should hear of: files that do not parse, and patterns that matched nothing.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -66,28 +71,6 @@ impl Instrumented {
             module.manifest["requestPermissions"] = requests.into();
             self.changed.insert(module.manifest_path(), format!("{:#}\n", json!({ "module": module.manifest })));
         }
-    }
-
-    /// Writes the whole project into `dir`, with its probe map. Build output and caches are left behind.
-    pub fn write_copy(&self, dir: &Path) -> Result<(), InstrumentError> {
-        let files = self.project.files("")?;
-        // The probe map goes first: it marks the folder as ours, even if the rest is never finished.
-        write_file(&dir.join(SourceMaps::FILE_NAME), |out| self.maps.write(out))?;
-        write_file(&dir.join(ORIGINALS), |out| Ok(serde_json::to_writer(out, &self.originals)?))?;
-        let paths: BTreeSet<&str> = files.iter().chain(self.changed.keys()).map(String::as_str).collect();
-        let mut made = HashSet::from([""]);
-        for path in paths {
-            let to = dir.join(path);
-            make_folder(dir, parent(path), &mut made).map_err(InstrumentError::io(&to))?;
-            match self.text(path) {
-                Some(text) => fs::write(&to, text).map_err(InstrumentError::io(&to))?,
-                None => {
-                    let from = self.project.locate(path);
-                    fs::copy(&from, &to).map_err(InstrumentError::io(&from))?;
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Writes the source package that the virtual device installs.
@@ -114,9 +97,7 @@ impl Instrumented {
         }
         for path in paths {
             zip.start_file(format!("src/{path}"), options).map_err(InstrumentError::io(file))?;
-            let converted =
-                (is_source(&path) && !self.changed.contains_key(&path)).then(|| project.read_text(&path).ok());
-            match self.text(&path).or(converted.as_ref().and_then(|file| Some(file.as_ref()?.text.as_str()))) {
+            match self.text(&path) {
                 Some(text) => zip.write_all(text.as_bytes()).map_err(InstrumentError::io(file))?,
                 None => {
                     let from = project.locate(&path);
@@ -151,24 +132,5 @@ impl Instrumented {
 
 /// Writes the source package of a project as it is, without probes.
 pub fn plain_package(project: &Project, file: &Path) -> Result<(), InstrumentError> {
-    Instrumented::empty(project).write_package(file)
-}
-
-/// Makes a folder and those above it, asking the disk once for each.
-fn make_folder<'a>(top: &Path, folder: &'a str, made: &mut HashSet<&'a str>) -> io::Result<()> {
-    if made.insert(folder) {
-        make_folder(top, parent(folder), made)?;
-        fs::create_dir_all(top.join(folder))?;
-    }
-    Ok(())
-}
-
-fn write_file(path: &Path, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<(), InstrumentError> {
-    let attempt = || {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let mut out = BufWriter::with_capacity(1 << 16, File::create(path)?);
-        write(&mut out)?;
-        out.flush()
-    };
-    attempt().map_err(InstrumentError::io(path))
+    Instrumented::unchanged(project).write_package(file)
 }

@@ -65,7 +65,7 @@ impl Project {
             // Output of an earlier run or instrumentation, left inside the project.
             _ if entry.is_folder => {
                 let held = self.listing(path)?;
-                has(&held, "hapscope-probes.json") || has(&held, "steps.jsonl")
+                ["hapscope-probes.json", "hapscope-files.txt", "steps.jsonl"].iter().any(|name| has(&held, name))
             }
             _ => false,
         })

@@ -34,7 +34,7 @@ impl Project {
         endings.iter().find_map(|ending| self.file_at([path, ending].concat().trim_start_matches('/')))
     }
 
-    fn package_main(&self, dir: &str) -> Option<String> {
+    pub(super) fn package_main(&self, dir: &str) -> Option<String> {
         let main = match self.modules.iter().find(|module| module.dir == dir) {
             Some(module) => module.main.clone(),
             None => self.package_field(dir, "main").ok()?,

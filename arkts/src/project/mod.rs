@@ -18,8 +18,6 @@ use serde_json::Value;
 pub use files::{is_source, join, parent};
 pub use module::{Ability, Module, ModuleKind, Page, Route};
 
-use crate::{Decoded, MAX_FILE_BYTES};
-
 const APP_MANIFEST: &str = "AppScope/app.json5";
 const BUILD_PROFILE: &str = "build-profile.json5";
 const MODULE_MANIFEST: &str = "src/main/module.json5";
@@ -34,6 +32,8 @@ pub enum ProjectError {
     Io { path: PathBuf, source: io::Error },
     #[error("{}: {reason}", path.display())]
     Invalid { path: PathBuf, reason: String },
+    #[error(transparent)]
+    File(#[from] hapscope_files::FileError),
 }
 
 /// A project on disk. Nothing here writes to it, and a file that is added after it was opened may not be seen.
@@ -114,14 +114,8 @@ impl Project {
         full
     }
 
-    /// Reads a text file, whatever its encoding.
-    pub fn read_text(&self, path: &str) -> Result<Decoded, ProjectError> {
-        let full = self.locate(path);
-        let failed = |source| ProjectError::Io { path: full.clone(), source };
-        if full.metadata().map_err(failed)?.len() > MAX_FILE_BYTES as u64 {
-            return Err(self.invalid(path, crate::Cause::TooLarge));
-        }
-        crate::decode(std::fs::read(&full).map_err(failed)?).map_err(|cause| self.invalid(path, cause))
+    pub fn read_text(&self, path: &str) -> Result<String, ProjectError> {
+        Ok(hapscope_files::read_text(&self.locate(path), 64)?)
     }
 
     /// The values of each string resource, in every language and module. Files that cannot be read are passed over.
@@ -165,7 +159,7 @@ impl Project {
 
     fn json(&self, path: &str) -> Result<Value, ProjectError> {
         const MAX_NESTING: usize = 500;
-        let text = self.read_text(path)?.text;
+        let text = self.read_text(path)?;
         let mut depth = 0usize;
         for byte in text.bytes() {
             depth = (depth + usize::from(b"[{".contains(&byte))).saturating_sub(usize::from(b"]}".contains(&byte)));
@@ -173,8 +167,7 @@ impl Project {
                 return Err(self.invalid(path, format!("brackets are nested deeper than the limit of {MAX_NESTING}")));
             }
         }
-        crate::with_deep_stack(|| json5::from_str(text.trim_start_matches('\u{feff}')))
-            .map_err(|cause| self.invalid(path, cause))
+        crate::with_deep_stack(|| json5::from_str(&text)).map_err(|cause| self.invalid(path, cause))
     }
 
     fn optional_json(&self, path: &str) -> Result<Value, ProjectError> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{MODULE_MANIFEST, Project, ProjectError, join, list};
+use super::{BUILD_PROFILE, MODULE_MANIFEST, Project, ProjectError, join, list};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -62,6 +62,9 @@ pub struct Module {
     pub routes: Vec<Route>,
     /// The pages of its widgets, which run in a system process.
     pub widget_pages: Vec<String>,
+    /// What the build takes in although no import names it: workers, start-up tasks, the sources and packages that are
+    /// imported by a variable, and a shared library's exports.
+    pub(super) extra_inputs: Vec<String>,
     /// A warning for each file that its manifests name but that is not there. A build plugin may generate it.
     pub missing: Vec<String>,
     /// The first of those warnings that is of a page. No plugin generates one, and the app cannot be built without it.
@@ -87,6 +90,12 @@ impl Module {
         let rank =
             |ability: &&Ability| (!ability.actions.iter().any(is_home), self.manifest["mainElement"] != ability.name);
         self.abilities.iter().min_by_key(rank)
+    }
+
+    /// The files that a build starts from. It compiles these and what they import, and nothing else.
+    pub fn build_inputs(&self) -> impl Iterator<Item = &String> {
+        let (pages, routes) = (self.pages.iter().map(|it| &it.file), self.routes.iter().map(|it| &it.file));
+        self.entry_files.iter().chain(pages).chain(routes).chain(&self.widget_pages).chain(&self.extra_inputs)
     }
 
     pub fn requests_permission(&self, permission: &str) -> bool {
@@ -124,6 +133,7 @@ impl Module {
             pages: Vec::new(),
             routes: Vec::new(),
             widget_pages: Vec::new(),
+            extra_inputs: Vec::new(),
             missing: Vec::new(),
             missing_page: None,
         };
@@ -135,6 +145,7 @@ impl Module {
         module.read_pages(project)?;
         module.read_routes(project)?;
         module.widget_pages = module.read_widget_pages(project)?;
+        module.extra_inputs = module.read_extra_inputs(project)?;
         Ok(module)
     }
 
@@ -216,6 +227,25 @@ impl Module {
             }
         }
         Ok(pages)
+    }
+
+    fn read_extra_inputs(&mut self, project: &Project) -> Result<Vec<String>, ProjectError> {
+        let (_, startup) = self.profile(project, &self.manifest["appStartup"].clone())?;
+        let tasks =
+            list(&startup["startupTasks"]).iter().map(|task| &task["srcEntry"]).chain([&startup["configEntry"]]);
+        let mut files: Vec<String> =
+            tasks.filter_map(|path| self.source(project, "src/main", path.as_str()?)).collect();
+
+        let options = &project.optional_json(&self.path(BUILD_PROFILE))?["buildOption"];
+        let runtime_only = &options["arkOptions"]["runtimeOnly"];
+        let listed = list(&options["sourceOption"]["workers"]).iter().chain(list(&runtime_only["sources"]));
+        for path in listed.filter_map(|path| join(&self.dir, path.as_str()?)) {
+            files.extend(project.source_at(&path).into_iter().chain(project.files(&path)?));
+        }
+        let packages = list(&runtime_only["packages"]).iter().filter_map(|name| self.dependencies.get(name.as_str()?));
+        let shared = (self.kind == ModuleKind::Hsp).then_some(&self.dir);
+        files.extend(packages.chain(shared).filter_map(|dir| project.package_main(dir)));
+        Ok(files)
     }
 }
 

@@ -11,7 +11,6 @@ use serde::Deserialize;
 use super::journal::growth;
 use super::{
     BranchKind, BranchProbe, Extent, FileProbes, JournalError, Measurements, ProbeMap, StatementProbe, Unmeasured,
-    read_json,
 };
 
 /// How the names of bjc's files start. They lie in the entry module's cache folder.
@@ -67,7 +66,9 @@ impl ProbeMap {
     /// Takes out of the totals what bjc does not count, and lists it as not measured.
     pub fn limit_to_bjc(&mut self) {
         self.sites.clear();
-        self.files.iter_mut().for_each(limit_to_bjc);
+        let mut files = std::mem::take(&mut self.files);
+        files.iter_mut().filter(|file| !self.is_broken(&file.path)).for_each(limit_to_bjc);
+        self.files = files;
     }
 }
 
@@ -110,14 +111,16 @@ pub struct BjcCounts {
 
 impl BjcCounts {
     pub fn new(map: &ProbeMap) -> Self {
-        Self { files: map.files.clone(), last_totals: BTreeMap::new(), measurements: Measurements::default() }
+        let files = map.files.iter().filter(|file| !map.is_broken(&file.path)).cloned().collect();
+        Self { files, last_totals: BTreeMap::new(), measurements: Measurements::default() }
     }
 
     /// Takes one whole file, the running totals of a process, and returns the probes that had never been reported.
     ///
     /// A file that is empty or was cut short gives nothing; the next one holds all that it would have.
     pub fn feed(&mut self, json: &[u8]) -> Result<Vec<u32>, JournalError> {
-        let reported: BTreeMap<String, File> = match read_json(json) {
+        // The app writes this file, and may be caught in the middle of a character.
+        let reported: BTreeMap<String, File> = match serde_json::from_slice(json) {
             Ok(reported) => reported,
             Err(cause) if cause.is_eof() => return Ok(Vec::new()),
             Err(cause) => return Err(JournalError::NotBjc(cause.to_string())),

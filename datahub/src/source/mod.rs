@@ -18,7 +18,7 @@ pub use coverage::{Coverage, CoverageTotals, FileCoverage, LineCoverage, Ratio};
 pub use journal::{JOURNAL_PATH, Journal, JournalError, Measurements, Timing};
 pub use probe_map::{
     Arm, BranchKind, BranchProbe, Extent, FileProbes, FunctionProbe, ProbeMap, Site, SkippedFile, StatementProbe,
-    Unmeasured,
+    Unmeasured, UnparsedFile,
 };
 pub use static_graph::{NodeKind, StaticEdge, StaticGraph, StaticNode};
 
@@ -71,5 +71,5 @@ impl SourceMaps {
 }
 
 fn read_json<T: DeserializeOwned>(json: &[u8]) -> serde_json::Result<T> {
-    serde_json::from_slice(json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json))
+    serde_json::from_str(&hapscope_files::decode(json).map_err(serde::de::Error::custom)?)
 }

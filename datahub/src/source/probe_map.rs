@@ -3,6 +3,7 @@
 //! A probe is a counter, numbered from 0 across the whole app. Things that always run together, such as a function and
 //! its first statement, share one.
 
+use std::fmt;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -148,9 +149,26 @@ pub struct SkippedFile {
     pub path: String,
     /// For a file that does not parse, this starts with the line and column.
     pub reason: String,
-    /// Something is wrong with the file, as opposed to its being left out on purpose.
+    /// Something is wrong with the file, as opposed to its being left out on purpose. Its lines then stay in the total,
+    /// uncovered, so it is in [`ProbeMap::files`] too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub broken: bool,
+}
+
+/// A file that the build compiles, and would refuse for its syntax.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct UnparsedFile {
+    /// From the project's root, with `/`.
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    pub message: String,
+}
+
+impl fmt::Display for UnparsedFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}: {}", self.file, self.line, self.column, self.message)
+    }
 }
 
 /// A place that is timed; see [`Measurements::timings`](crate::Measurements::timings).
@@ -170,6 +188,9 @@ pub struct ProbeMap {
     /// In the order of their probes.
     pub files: Vec<FileProbes>,
     pub skipped: Vec<SkippedFile>,
+    /// The syntax errors that keep the app from being built, whether or not their files were to get probes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unparsed: Vec<UnparsedFile>,
     /// Timed places, by number.
     #[serde(skip_serializing_if = "is_default")]
     pub sites: Vec<Site>,
@@ -178,6 +199,11 @@ pub struct ProbeMap {
 impl ProbeMap {
     pub fn file(&self, path: &str) -> Option<&FileProbes> {
         self.files.iter().find(|file| file.path == path)
+    }
+
+    /// Whether a file's lines were estimated, because it could not be given probes.
+    pub(super) fn is_broken(&self, path: &str) -> bool {
+        self.skipped.iter().any(|file| file.broken && file.path == path)
     }
 
     /// The file that holds a probe.

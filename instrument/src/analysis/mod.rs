@@ -61,9 +61,9 @@ impl<'a> Analysis<'a> {
             let path = file.path.clone();
             let is_wanted = file.top.is_none() && !path.ends_with(".js") && hapscope_arkts::is_source(&path);
             let Some(text) = is_wanted.then(|| self.project.read_text(&path).ok()).flatten() else { continue };
-            if let Ok(parsed) = hapscope_arkts::parse(&path, &text.text) {
-                let lines = &hapscope_arkts::LineIndex::new(&text.text);
-                self.add(&Source { path: &path, text: &text.text, lines, parsed: &parsed }, &Anchors::default());
+            if let Ok(parsed) = hapscope_arkts::parse(&path, &text) {
+                let lines = &hapscope_arkts::LineIndex::new(&text);
+                self.add(&Source { path: &path, text: &text, lines, parsed: &parsed }, &Anchors::default());
             }
         }
     }

@@ -1,9 +1,9 @@
-//! Which files get probes, in what encoding, within what limits, and the copy that is written.
+//! Which files get probes, in what encoding, and within what limits.
 
 use std::fs;
 
 use hapscope_datahub::{Coverage, MapError, SourceMaps};
-use hapscope_instrument::{Counting, Instrumented, Instrumenter, Project, Settings, Source};
+use hapscope_instrument::{Instrumented, Instrumenter, Project, Settings};
 
 use crate::engine;
 use crate::support::{App, CODE, constructs, fixture};
@@ -16,38 +16,71 @@ fn skipped(instrumented: &Instrumented) -> Vec<String> {
 }
 
 #[test]
-fn other_encodings_are_converted_and_named() {
-    let gbk =
-        [&b"export function run() {\n  return '"[..], b"\xc4\xe3\xba\xc3\xa3\xac\xca\xc0\xbd\xe7", b"';\n}\n"].concat();
-    let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{GREETING}").encode_utf16().flat_map(bytes).collect();
-    for (bytes, name) in [(gbk, "GBK"), (utf16(u16::to_le_bytes), "UTF-16LE"), (utf16(u16::to_be_bytes), "UTF-16BE")] {
-        let instrumented = App::of(bytes).instrument();
-        assert_eq!(engine::run(&instrumented).result, "\"你好，世界\"");
-        assert_eq!(instrumented.warnings(), [format!("{CODE}/Main.ets was read as {name}, and its copy is UTF-8")]);
+fn utf16_is_read_and_gbk_is_refused_by_name() {
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf16: Vec<u8> = format!("\u{feff}{GREETING}").encode_utf16().flat_map(bytes).collect();
+        assert_eq!(engine::run(&App::of(utf16).instrument()).result, "\"你好，世界\"");
     }
+    let app = App::of(b"export const a = '\xc4\xe3\xba\xc3'");
+    let error = Instrumenter::new(&Settings::default()).run(&Project::open(app.root()).unwrap()).unwrap_err();
+    assert!(error.to_string().contains("Main.ets: the file is not UTF-8; save it as UTF-8"), "{error}");
 }
 
 #[test]
-fn a_file_that_cannot_be_read_is_named_and_copied_as_it_is() {
+fn a_file_that_cannot_be_parsed_is_named_and_left_as_it_is() {
     let app = App::of(GREETING);
     app.code("Broken.ets", "let a = 1;\nexport");
     app.code("Deep.ets", format!("export const a = {}1{}", "(".repeat(100_000), ")".repeat(100_000)));
-    app.code("Latin.ets", b"export const a = 'caf\xe9'");
     app.code("Long.ets", format!("export const a = 1{}", " + 1".repeat(100_000)));
     let instrumented = app.instrument();
-    let expected = [
-        "Broken.ets: 2:",
-        "Deep.ets: 1:218: brackets are nested deeper",
-        "Latin.ets: the file is neither",
-        "Long.ets: 1:",
-    ];
+    let expected = ["Broken.ets: 2:", "Deep.ets: 1:218: brackets are nested deeper", "Long.ets: 1:"];
     let found = skipped(&instrumented);
-    assert!(found.len() == 4 && found.iter().zip(expected).all(|(found, start)| found.starts_with(start)), "{found:?}");
-    assert_eq!((instrumented.warnings().len(), instrumented.maps.probes.files.len()), (4, 1));
+    assert!(found.len() == 3 && found.iter().zip(expected).all(|(found, start)| found.starts_with(start)), "{found:?}");
+    assert_eq!((instrumented.warnings().len(), instrumented.text(&format!("{CODE}/Broken.ets"))), (3, None));
+}
 
-    let copy = tempfile::tempdir().unwrap();
-    instrumented.write_copy(copy.path()).unwrap();
-    assert_eq!(fs::read(copy.path().join(CODE).join("Latin.ets")).unwrap(), b"export const a = 'caf\xe9'");
+#[test]
+fn breaking_a_file_takes_none_of_its_lines_out_of_the_total() {
+    let lines = |source: &str| -> Vec<u32> {
+        let map = App::of(source).instrument().maps.probes;
+        map.files[0].statements.iter().map(|statement| statement.at.line).collect()
+    };
+    let specs = fs::read_dir(fixture("specs")).unwrap().map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
+    let mut checked = 0;
+    for source in specs.chain(constructs().sources().map(|(_, text)| text.to_owned())) {
+        let (whole, broken) = (lines(&source), lines(&format!(") /* `\n{source}")));
+        assert!(whole.iter().all(|line| broken.contains(&(line + 1))), "{whole:?} {broken:?}\n{source}");
+        checked += whole.len();
+    }
+    assert!(checked > 100);
+    assert_eq!(lines("// a\nText(\n\n  'a')\n  .width(1)\n/**\n * b\n */\n}}"), [2, 4]);
+}
+
+#[test]
+fn only_syntax_errors_that_a_build_would_meet_are_listed() {
+    let app = App::of(
+        "import { a } from './Excluded'; import './Deep'; import('./Lazy'); export * from 'lib';
+         new worker.ThreadWorker('entry/ets/Worker.ets')",
+    );
+    app.write("entry/src/main/module.json5", "{ module: { name: 'entry', srcEntry: './ets/Main.ets' } }");
+    app.write("entry/oh-package.json5", "{ dependencies: { lib: 'file:../lib' } }");
+    app.write(
+        "entry/build-profile.json5",
+        "{ buildOption: { sourceOption: { workers: ['./src/main/ets/Listed.ets'] } } }",
+    );
+    app.write("lib/oh-package.json5", "{ main: 'Index.ets' }");
+    app.code("Deep.ets", format!("{}1{}", "(".repeat(300), ")".repeat(300)));
+    app.code("Excluded.ets", "import { b } from './Further'\nlet = = 1");
+    ["Further", "Lazy", "Listed", "Stale", "Worker"].iter().for_each(|name| app.code(&format!("{name}.ets"), "f("));
+    ["lib/Index.ets", "entry/src/mock/Mock.ets"].iter().for_each(|path| app.write(path, "f("));
+
+    let mut settings = Settings::default();
+    settings.exclude = vec!["Excluded.ets".into()];
+    let unparsed = app.instrument_with(&Instrumenter::new(&settings)).maps.probes.unparsed;
+    let names: Vec<&str> = unparsed.iter().map(|it| it.file.rsplit('/').next().unwrap()).collect();
+    assert_eq!(names, ["Excluded.ets", "Further.ets", "Lazy.ets", "Listed.ets", "Worker.ets", "Index.ets"]);
+    assert_eq!(unparsed[0].to_string(), format!("{CODE}/Excluded.ets:2:7: Expression expected"));
+    assert_eq!(Instrumented::empty(&Project::open(app.root()).unwrap()).maps.probes.unparsed, unparsed);
 }
 
 #[test]
@@ -78,7 +111,7 @@ fn a_long_chain_gets_probes_that_still_parse_or_is_named() {
             Some(text) => assert_eq!(hapscope_arkts::parse("a.ets", text).map(drop), Ok(()), "{link}"),
             None => {
                 assert!(links > 90 && skipped(&instrumented)[0].starts_with("Main.ets: with probes, "), "{link}");
-                assert_eq!(instrumented.maps.probes.probe_count, 0);
+                assert_eq!(Coverage::new(&instrumented.maps.probes).totals().lines.total, 1);
                 refused += 1;
             }
         }
@@ -140,24 +173,6 @@ fn each_thread_opens_the_journal_unless_a_widget_loads_it() {
         assert!(instrumented.text(&format!("{target}.ts")).is_some(), "{target}");
     }
     assert_eq!(skipped(&instrumented), ["Card.ets: it is a widget's page, which runs in a system process"]);
-}
-
-#[test]
-fn a_copy_is_opened_again_only_while_it_is_whole() {
-    let (instrumented, copy) = (constructs(), tempfile::tempdir().unwrap());
-    instrumented.write_copy(copy.path()).unwrap();
-    let open = || Source::open(copy.path(), &Settings::default());
-    let source = open().unwrap();
-    assert!(source.counting == Counting::Journal && source.maps == instrumented.maps);
-    assert!(source.sources().eq(instrumented.sources()));
-
-    let project = Project::open(copy.path()).unwrap();
-    assert!(project.modules[0].requests_permission("ohos.permission.INTERNET"));
-    let again = Instrumenter::new(&Settings::default()).run(&project).unwrap_err();
-    assert!(again.to_string().contains("is already an instrumented copy"));
-
-    fs::write(copy.path().join(".hapscope/originals.json"), "{}").unwrap();
-    assert!(open().unwrap_err().to_string().contains("is not the file that was instrumented"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the instrumenter through its public face.
 
 mod bjc;
+mod copy;
 mod engine;
 mod files;
 mod graph;

@@ -58,7 +58,7 @@ fn check(source: &str) -> Vec<String> {
         problems.push("a kill would have lost coverage".to_owned());
     }
     let text = instrumented.text(&format!("{CODE}/Main.ets")).unwrap();
-    for (before, after) in source.lines().zip(text.lines()) {
+    for (before, after) in source.trim_start_matches('\u{feff}').lines().zip(text.lines()) {
         let mut rest = after.chars();
         if !before.chars().all(|wanted| rest.any(|found| found == wanted)) {
             problems.push(format!("this line has moved: {before}"));

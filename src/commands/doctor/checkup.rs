@@ -24,7 +24,7 @@ const LOG_WAIT: Event = Event::Wait { ms: 2000 };
 
 /// The line that crashes, if this is the checkup app. Nothing else may be cleared and crashed at will.
 pub(super) fn recognise(project: &Path) -> Result<u32> {
-    let text = Project::open(project).map_err(Error::input)?.read_text(PAGE).map(|file| file.text).unwrap_or_default();
+    let text = Project::open(project).map_err(Error::input)?.read_text(PAGE).unwrap_or_default();
     let line = text.lines().zip(1..).find(|(line, _)| line.contains(CRASH_MESSAGE)).map(|(_, number)| number);
     line.ok_or_else(|| Error::Input(format!("{} is not a copy of hapscope's samples/checkup", project.display())))
 }
