@@ -40,7 +40,9 @@ pub struct PerformanceSample {
 }
 
 /// Everything seen after one event, filtered to the app under test.
-#[derive(Debug, Clone, Default)]
+///
+/// Secrets are hidden in its serialised form, so no field of it may be skipped there.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Observation {
     pub screen: Screen,
     /// The screen was still changing when the wait for quiet ran out.

@@ -199,6 +199,7 @@ impl Run<'_> {
         let folder = self.folder.as_mut().filter(|_| wanted);
         if (for_policy || folder.is_some())
             && let Some(picture) = self.session.screenshot()?
+            && let Some(picture) = hapscope_scenarios::cover_secrets(picture, self.hub)
         {
             folder.map_or(Ok(()), |folder| folder.save_screenshot(step.number, &picture))?;
             self.hub.set_picture(picture.into());

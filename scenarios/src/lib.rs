@@ -12,6 +12,7 @@ mod transcribe;
 mod transcript;
 
 pub use export::{Tool, export};
+pub use picture::cover_secrets;
 pub use plan::Plan;
 pub use replay::{Matching, Replay, ReplayOptions};
 pub use script::{Command, SCHEMA, Script, ScriptError, Selector};

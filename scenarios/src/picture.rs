@@ -1,16 +1,34 @@
-//! Comparing screenshots.
+//! Comparing screenshots, and covering the secrets in them.
 
 use std::io::Cursor;
 use std::sync::Arc;
 
-use hapscope_datahub::Rect;
-use image::{DynamicImage, ImageFormat, RgbImage};
+use hapscope_datahub::{Hub, Rect};
+use image::{DynamicImage, ImageFormat, Rgb, RgbImage, imageops};
 
 /// The width at which a recording keeps its pictures.
 const KEPT_WIDTH: u32 = 360;
 const GRID: (u32, u32) = (24, 48);
 /// How far apart two colours may be, in any channel, and still be the same one after JPEG compression.
 const TOLERANCE: u8 = 24;
+
+const COVER: Rgb<u8> = Rgb([96, 96, 96]);
+
+/// Paints over each component that shows a secret, in a screenshot of the hub's current screen. Every screenshot goes
+/// through this before it is stored or shown. None if there is something to cover and the picture cannot be read.
+pub fn cover_secrets(picture: Vec<u8>, hub: &Hub) -> Option<Vec<u8>> {
+    let areas = hub.secrets().areas_on(hub.screen());
+    if areas.is_empty() {
+        return Some(picture);
+    }
+    let whole = Picture::decode(&picture)?;
+    let mut pixels = whole.0.to_rgb8();
+    for [left, top, width, height] in areas.into_iter().map(|area| whole.place_of(area, hub.screen().bounds)) {
+        // Scaling rounds down, by up to a pixel in the position and another in the size.
+        imageops::replace(&mut pixels, &RgbImage::from_pixel(width + 2, height + 2, COVER), left.into(), top.into());
+    }
+    Picture(pixels.into()).encoded(image::guess_format(&picture).ok()?)
+}
 
 pub(crate) struct Picture(DynamicImage);
 
@@ -21,15 +39,16 @@ impl Picture {
 
     /// The part that shows `area` of a screen with these bounds.
     pub fn cropped(&self, area: Rect, screen: Rect) -> Self {
+        let [left, top, width, height] = self.place_of(area, screen);
+        Self(self.0.crop_imm(left, top, width, height))
+    }
+
+    /// The left, top, width and height in this picture of `area` of a screen with these bounds.
+    fn place_of(&self, area: Rect, screen: Rect) -> [u32; 4] {
         let scale =
             |pixels: i32| (i64::from(pixels) * i64::from(self.0.width()) / i64::from(screen.width().max(1))) as u32;
         let area = area.intersection(screen);
-        Self(self.0.crop_imm(
-            scale(area.left),
-            scale(area.top),
-            scale(area.width()).max(1),
-            scale(area.height()).max(1),
-        ))
+        [scale(area.left), scale(area.top), scale(area.width()).max(1), scale(area.height()).max(1)]
     }
 
     pub fn encoded(&self, format: ImageFormat) -> Option<Vec<u8>> {
