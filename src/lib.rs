@@ -1,27 +1,109 @@
 //! Dynamic analysis for OpenHarmony apps.
 //!
-//! The library is for adding policies: write a stage against [`policy`] and [`record`], and hand it to [`main_with`],
-//! which is the whole command line with that policy added. `docs/writing-policies.md` walks through it.
+//! ```no_run
+//! let run = hapscope::Explore::app("samples/shop").seed(7).steps(500).run()?;
+//! println!("{}", run.summary().verdict);
+//! # Ok::<(), hapscope::Error>(())
+//! ```
+//!
+//! Each job is a [`Builder`]: [`Explore`], [`Replay`], [`Campaign`], [`Compare`], [`Generate`] and [`Record`]. To add
+//! policies and checks to the command line instead, hand [`Extensions`] to [`main_extended`].
+//! `docs/writing-policies.md` walks through both.
 
-mod baseline;
 mod cli;
-mod commands;
-mod error;
-mod faults;
-mod interrupt;
-mod language_model;
 mod library;
-mod output;
-mod policy_args;
-pub mod probe;
-mod profile;
-mod progress;
-mod recording;
-mod script_args;
-mod settings;
-mod target;
-mod terminal;
-mod verdict;
 
-pub use cli::main;
-pub use library::{main_with, policy, record};
+pub use cli::{main, main_extended, main_with};
+pub use hapscope_config::RunConfig;
+pub use hapscope_datahub::{RunFolder, Summary, Verdict};
+pub use hapscope_reporter::{Comparison, Export};
+pub use hapscope_runner::{Error, ErrorKind, Limits, Observer, Result, Update};
+pub use library::{
+    Builder, Campaign, CampaignRun, Compare, Compared, Explore, Explored, Extensions, Generate, Generated, Goal,
+    Record, Replay, Run, Tools, merge,
+};
+
+/// What most programs need: `use hapscope::prelude::*`.
+pub mod prelude {
+    pub use crate::checks::{Check, Finding};
+    pub use crate::policy::{Candidate, Dice, Filter, Pipeline, Policy, PolicyError, Scorer, Selector, Source};
+    pub use crate::record::{Choice, Decision, Event, Hub, Step, StopReason};
+}
+
+/// The parts of a [`RunConfig`].
+pub mod config {
+    pub use hapscope_config::{
+        ConnectionConfig, DeviceConfig, ExploreConfig, Locale, ModelConfig, PolicyConfig, ResultsConfig, ScreenSize,
+        ScriptsConfig, TargetConfig, VIRTUAL, Waits, split_command,
+    };
+    pub use hapscope_datahub::Floor;
+    pub use hapscope_executor::Route;
+    pub use hapscope_instrument::Settings as InstrumentConfig;
+    pub use hapscope_policies::{AvoidRule, InputRule};
+    pub use hapscope_runner::Screenshots;
+    pub use hapscope_runner::campaign::{Selection, Shard};
+}
+
+/// What decides: the [`Policy`](policy::Policy) trait, the pipeline, the roles of its stages, and the built-in stages.
+pub mod policy {
+    pub use hapscope_policies::{
+        Candidate, Dice, Filter, GuidedParams, Options, Pipeline, Policy, PolicyError, Scorer, Selection, Selector,
+        Source, pipeline, stages,
+    };
+
+    /// Makes a policy of one's own from the run's options; see [`main_with`](crate::main_with).
+    pub type MakePolicy = fn(&Options) -> Result<Pipeline, PolicyError>;
+}
+
+/// What looks for problems that do not end the app: the [`Check`](checks::Check) trait, and the built-in checks.
+pub mod checks {
+    pub use hapscope_checks::{Check, Invariant, MemoryGrowth, UnhandledRejection};
+    pub use hapscope_datahub::{Finding, FindingGroup, Level};
+}
+
+/// What a policy or a check can read: the [`Hub`](record::Hub), with the screen, the graph, coverage, faults and logs.
+pub mod record {
+    pub use hapscope_datahub::{
+        ActionKey, Choice, CodeMap, Component, Coverage, Decision, Direction, Event, Fault, FaultGroup, FaultKind,
+        Handler, Hub, LogLevel, LogLine, Outline, PageGraph, Point, Rect, Screen, SourceMaps, SourcePosition, State,
+        StateId, StaticGraph, Step, StopReason, Transition, UiElement, ui,
+    };
+}
+
+/// Probes of one's own, which log or time whatever they choose. `examples/sensitive_calls.rs` is a whole program.
+pub mod probe {
+    pub use hapscope_instrument::{CallSite, FunctionSite, Probe, Watch};
+
+    pub use crate::cli::add_probe as add;
+}
+
+/// The parts of results: of a run's summary, a campaign, a comparison of policies, and the doctor's tests.
+pub mod results {
+    pub use hapscope_datahub::{FaultSummary, FindingSummary, Objection, Ratio, ScriptResult};
+    pub use hapscope_runner::SavedScript;
+    pub use hapscope_runner::campaign::CampaignRow;
+    pub use hapscope_runner::compare::{Measured, PolicyComparison, Trial, TrialOutcome};
+    pub use hapscope_runner::doctor::{Diagnosis, Status};
+}
+
+/// Scripts and usages as files.
+pub mod script {
+    pub use hapscope_scenarios::generate::{Chooser, Download, Usage};
+    pub use hapscope_scenarios::{Matching, Plan, SCHEMA, Tool};
+
+    pub use crate::library::{export_script as export, write_generated as write};
+}
+
+/// The virtual device as a phone for other tools, and what is read from any device.
+pub mod device {
+    pub use hapscope_executor::Capture;
+    pub use hapscope_hdc_shim::{Agent, Clock, Mishap, Mishaps, Options, VirtualDevice, client};
+
+    pub use crate::library::Served;
+}
+
+/// Results as text for a terminal.
+pub mod text {
+    pub use hapscope_datahub::plural;
+    pub use hapscope_reporter::terminal::*;
+}

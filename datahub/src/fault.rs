@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{SourcePosition, is_default, stable_hash};
+use crate::{SourcePosition, UnparsedFile, is_default, stable_hash};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -16,6 +16,8 @@ pub enum FaultKind {
     Invariant,
     /// An error of the engine, such as a `TypeError`, rejected a promise that nobody handles. The app goes on.
     AsyncError,
+    /// A source file does not parse, so the app cannot be built.
+    SyntaxError,
 }
 
 impl FaultKind {
@@ -27,6 +29,7 @@ impl FaultKind {
             Self::Freeze => "freeze",
             Self::Invariant => "invariant",
             Self::AsyncError => "async_error",
+            Self::SyntaxError => "syntax_error",
         }
     }
 }
@@ -102,7 +105,9 @@ impl Fault {
         };
         let place = match (self.kind, self.location()) {
             (FaultKind::Freeze, Some(_)) => self.outermost_function(),
-            (FaultKind::ArktsCrash | FaultKind::AsyncError, Some(location)) => location.to_string(),
+            (FaultKind::ArktsCrash | FaultKind::AsyncError | FaultKind::SyntaxError, Some(location)) => {
+                location.to_string()
+            }
             _ => symbols(),
         };
         let place = if place.is_empty() { without_values(&self.message) } else { place };
@@ -123,13 +128,34 @@ impl Fault {
     }
 }
 
+impl From<&UnparsedFile> for Fault {
+    fn from(unparsed: &UnparsedFile) -> Self {
+        let at = SourcePosition { file: unparsed.file.clone(), line: unparsed.line, column: unparsed.column };
+        Self {
+            kind: FaultKind::SyntaxError,
+            name: "SyntaxError".to_owned(),
+            message: unparsed.message.clone(),
+            frames: vec![Frame::at(at)],
+            log: format!("{unparsed}\n"),
+            ..Self::default()
+        }
+    }
+}
+
+impl Frame {
+    /// A frame of which only the line is known.
+    pub fn at(place: SourcePosition) -> Self {
+        Self { raw: format!("at {place}"), source: Some(place), ..Self::default() }
+    }
+}
+
 fn innermost(frames: &[Frame]) -> Option<&SourcePosition> {
     let mut places = frames.iter().flat_map(|frame| &frame.source);
     places.clone().find(|at| !at.file.contains("oh_modules/")).or_else(|| places.next())
 }
 
 /// A message without the words that hold digits: counts, ids and addresses.
-fn without_values(message: &str) -> String {
+pub(crate) fn without_values(message: &str) -> String {
     message.split(|c: char| !c.is_ascii_alphanumeric() && c.is_ascii()).fold(String::new(), |kept, word| {
         if word.starts_with("0x") { kept } else { kept + &word.replace(|c: char| c.is_ascii_digit(), "") }
     })

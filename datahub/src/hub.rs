@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use crate::ui::Ui;
 use crate::{
-    Choice, Coverage, Fault, Observation, Outline, PageGraph, Screen, Secrets, SourceMaps, StateId, Step, Touched,
+    Choice, Coverage, Fault, Finding, Level, Observation, Outline, PageGraph, Screen, Secrets, SourceMaps, StateId,
+    Step, Touched,
 };
 
 /// The occurrences of one cause; see [`Fault::cause`].
@@ -61,14 +62,7 @@ pub struct Hub {
     covered: FxHashSet<u32>,
     faults: Vec<FaultGroup>,
     files_with_gaps: FxHashSet<String>,
-    invariants: Option<Arc<dyn Invariants>>,
     picture: Option<Arc<[u8]>>,
-}
-
-/// What must hold on every screen of the app.
-pub trait Invariants: std::fmt::Debug + Send + Sync {
-    /// A fault for each that this screen breaks.
-    fn broken_by(&self, screen: &Screen) -> Vec<Fault>;
 }
 
 impl Hub {
@@ -91,16 +85,6 @@ impl Hub {
     pub fn with_source(self, maps: Arc<SourceMaps>) -> Self {
         let coverage = Coverage::new(&maps.probes);
         Self { source: Some((maps, coverage)), ..self }
-    }
-
-    /// Has every screen of the app checked as it is recorded.
-    pub fn with_invariants(self, invariants: Arc<dyn Invariants>) -> Self {
-        Self { invariants: Some(invariants), ..self }
-    }
-
-    /// What every screen is checked against.
-    pub fn invariants(&self) -> Option<&Arc<dyn Invariants>> {
-        self.invariants.as_ref()
     }
 
     /// Adds a PNG or JPEG picture of the current screen, which lasts until the next step.
@@ -130,12 +114,6 @@ impl Hub {
         let in_app = shown.bundle == self.bundle && (!shown.page.is_empty() || shown.components.len() > 1);
         let visit = in_app.then(|| self.graph.visit(self.outline.state(), &self.stored_screen, screen, number));
         self.state = visit.map(|(state, _)| state);
-        if let Some(invariants) = self.invariants.as_ref().filter(|_| in_app) {
-            // It is the step that breaks one that is at fault, not each step for which it stays broken.
-            let known = [invariants.broken_by(self.ui.screen()), seen.faults.clone()].concat();
-            let is_news = |fault: &Fault| known.iter().all(|other| other.cause() != fault.cause());
-            seen.faults.extend(invariants.broken_by(shown).into_iter().filter(is_news));
-        }
         (self.ui, self.picture) = (ui, None);
 
         self.files_with_gaps.extend(seen.gaps.iter().flat_map(|gap| &gap.source).map(|at| at.file.clone()));
@@ -161,6 +139,7 @@ impl Hub {
             screen,
             new_probes: seen.probes,
             faults: seen.faults,
+            findings: Vec::new(),
             rejections: seen.rejections,
             gaps: seen.gaps,
             simulated: seen.simulated,
@@ -191,7 +170,20 @@ impl Hub {
             performance: step.performance,
             trouble: step.trouble,
         };
-        self.record(choice, seen, Duration::from_millis(step.elapsed_ms))
+        let number = self.record(choice, seen, Duration::from_millis(step.elapsed_ms)).number;
+        self.add_findings(step.findings);
+        &self.steps[number - 1]
+    }
+
+    /// Adds to the last step what the checks found in it.
+    pub fn add_findings(&mut self, mut findings: Vec<Finding>) {
+        let Some(step) = self.steps.last_mut().filter(|_| !findings.is_empty()) else { return };
+        self.secrets.hide_in(&mut findings);
+        for fault in findings.extract_if(.., |finding| finding.level == Level::Fault).map(Finding::into_fault) {
+            FaultGroup::add(&mut self.faults, &fault, step.number);
+            step.faults.push(fault);
+        }
+        step.findings.append(&mut findings);
     }
 
     /// The bundle name of the app under test.

@@ -4,12 +4,14 @@
 
 mod event;
 mod fault;
+mod finding;
 mod geometry;
 mod graph;
 mod hash;
 mod hub;
 mod observation;
 mod outline;
+mod phrases;
 mod reserved;
 mod run;
 mod screen;
@@ -20,12 +22,14 @@ pub mod ui;
 
 pub use event::{Direction, Event};
 pub use fault::{Failure, FailureKind, Fault, FaultKind, Frame, Gap, Rejection, Simulated};
+pub use finding::{Finding, FindingGroup, Level};
 pub use geometry::{Point, Rect};
 pub use graph::{PageGraph, State, StateId, Transition};
 pub use hash::{StableHasher, stable_hash};
-pub use hub::{FaultGroup, Hub, Invariants};
+pub use hub::{FaultGroup, Hub};
 pub use observation::{LogLevel, LogLine, Observation, PerformanceSample};
 pub use outline::{ActionKey, Outline, steady_label};
+pub use phrases::plural;
 pub use run::*;
 pub use screen::{Component, Screen, ScreenId, SourcePosition, Window};
 pub use secrets::Secrets;

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ActionKey, Event, Failure, Fault, Gap, LogLine, PerformanceSample, Rect, Rejection, Screen, ScreenId, Simulated,
-    SourcePosition, StateId, is_default,
+    ActionKey, Event, Failure, Fault, Finding, Gap, LogLine, PerformanceSample, Rect, Rejection, Screen, ScreenId,
+    Simulated, SourcePosition, StateId, is_default,
 };
 
 /// Why an event won.
@@ -169,6 +169,9 @@ pub struct Step {
     pub new_probes: Vec<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub faults: Vec<Fault>,
+    /// What the checks found.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub findings: Vec<Finding>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub rejections: Vec<Rejection>,
     #[serde(default, skip_serializing_if = "is_default")]

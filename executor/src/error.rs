@@ -15,6 +15,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("`{0}` is not the address of an hdc server; write HOST:PORT or PORT")]
     BadAddress(String),
+    #[error("{}: there is no such project or package, and it is no bundle name", .0.display())]
+    NoSuchApp(PathBuf),
     #[error("no hdc server answers at {address} ({cause}); start one with `hdc start`, or name another with --server")]
     NoServer { address: SocketAddr, cause: String },
     #[error("the program at {0} is not an hdc server")]
@@ -74,6 +76,7 @@ impl Error {
         matches!(
             self,
             Self::BadAddress(_)
+                | Self::NoSuchApp(_)
                 | Self::BadBundleName(_)
                 | Self::SeveralDevices(_)
                 | Self::NotInstalled(_)

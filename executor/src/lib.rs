@@ -13,7 +13,9 @@
 //! Nothing here knows of policies, or of what kind of device is at the other end.
 
 mod app;
+mod app_spec;
 mod build;
+mod capture;
 mod device;
 mod error;
 mod faultlog;
@@ -21,6 +23,7 @@ mod hdc;
 mod hilog;
 mod inspector;
 mod layout;
+mod listings;
 mod sandbox;
 mod session;
 mod shell;
@@ -29,7 +32,9 @@ mod touches;
 mod uitest;
 
 pub use app::{Ability, App, Package};
+pub use app_spec::AppSpec;
 pub use build::{Build, BuildModule};
+pub use capture::Capture;
 pub use device::{Device, DeviceInfo, DeviceOptions};
 pub use error::{Error, Result};
 pub use faultlog::parse_fault_log;

@@ -1,6 +1,7 @@
 //! The one place where bytes become text, and where a file that may be the user's is replaced.
 
 mod output;
+mod seal;
 mod text;
 
 use std::fs;
@@ -8,6 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 pub use output::{Content, OutputFolder, checksum};
+pub use seal::{is_sealed, sealed};
 pub use text::{NotText, decode, read_text};
 
 /// Why a file cannot be read or written. Each message names the file.
@@ -57,10 +59,15 @@ pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<(), FileError> 
 
 const DRAFT_PREFIX: &str = ".hapscope-draft-";
 
+/// Whether this is the name of a file that a killed [`replace`] left.
+pub fn is_draft(name: &Path) -> bool {
+    name.to_string_lossy().starts_with(DRAFT_PREFIX)
+}
+
 /// Whether `path` is a file, or a folder that holds more than what a killed [`replace`] left.
 pub fn is_occupied(path: &Path) -> bool {
-    let is_draft = |entry: fs::DirEntry| entry.file_name().to_string_lossy().starts_with(DRAFT_PREFIX);
-    path.is_file() || fs::read_dir(path).is_ok_and(|entries| !entries.flatten().all(is_draft))
+    path.is_file()
+        || fs::read_dir(path).is_ok_and(|entries| !entries.flatten().all(|it| is_draft(it.file_name().as_ref())))
 }
 
 #[cfg(test)]

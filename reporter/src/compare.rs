@@ -2,19 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use hapscope_datahub::{Analysis, Fault, FaultGroup, RUN_FORMAT, RunFolder, SourcePosition, Summary};
+use hapscope_datahub::{Analysis, Fault, FaultGroup, RUN_FORMAT, RunFolder, SourcePosition, Summary, Verdict};
 use serde::Serialize;
 use similar::{Algorithm, DiffOp};
-
-use crate::error::{Error, Result};
 
 /// A later run beside an earlier one. Faults go by their numbers, from 1, in their own run.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Comparison {
     pub format: u32,
+    /// The later run's verdict, and its reasons.
+    pub verdict: Verdict,
+    pub reasons: Vec<String>,
     pub before: Summary,
     pub after: Summary,
+    /// How many lines only the later run covers, and how many only the earlier.
+    pub lines_gained: usize,
+    pub lines_lost: usize,
     /// The files whose covered lines differ; none unless both runs have coverage.
     pub files: Vec<FileChange>,
     /// The files whose text differs, or that only one run has.
@@ -27,6 +31,8 @@ pub struct Comparison {
     pub faults_kept: Vec<usize>,
     /// Of the earlier run.
     pub faults_gone: Vec<usize>,
+    /// Of the earlier run: those that the later did not meet, when it did not really test the app.
+    pub faults_untested: Vec<usize>,
 }
 
 /// Lines of one file, numbered as in the later run.
@@ -41,32 +47,32 @@ pub struct FileChange {
 }
 
 impl Comparison {
-    pub fn of(before: &Analysis<'_>, after: &Analysis<'_>) -> Result<Self> {
-        let apps = [before, after].map(|analysis| analysis.run.info().app.clone());
-        if apps[0] != apps[1] {
-            return Err(Error::OtherApp { runs: [before, after].map(|it| it.run.dir().to_owned()), apps });
-        }
+    pub fn of(before: &Analysis<'_>, after: &Analysis<'_>) -> Self {
         let edits = Edits::between(before.run, after.run);
         let (old, new) = (before.run.faults(), after.run.faults());
         let is_same = |old: &FaultGroup, new: &FaultGroup| edits.followed(&old.fault).cause() == new.cause;
         let [pages_before, pages_after] = [before, after].map(reached_pages);
-        Ok(Self {
+        let (files, later) = (file_changes(before, after, &edits), after.summary());
+        let unmet = numbers(old, |old| !new.iter().any(|new| is_same(old, new)));
+        let (faults_gone, faults_untested) =
+            if later.is_conclusive() { (unmet, Vec::new()) } else { (Vec::new(), unmet) };
+        Self {
             format: RUN_FORMAT,
+            verdict: later.verdict,
+            reasons: later.reasons.clone(),
             before: before.summary(),
-            after: after.summary(),
-            files: file_changes(before, after, &edits),
+            after: later,
+            lines_gained: files.iter().map(|file| file.won.len()).sum(),
+            lines_lost: files.iter().map(|file| file.lost.len()).sum(),
+            files,
             edited: edits.0.keys().map(ToString::to_string).collect(),
             pages_won: pages_after.difference(&pages_before).cloned().collect(),
             pages_lost: pages_before.difference(&pages_after).cloned().collect(),
             faults_new: numbers(new, |new| !old.iter().any(|old| is_same(old, new))),
             faults_kept: numbers(new, |new| old.iter().any(|old| is_same(old, new))),
-            faults_gone: numbers(old, |old| !new.iter().any(|new| is_same(old, new))),
-        })
-    }
-
-    /// How many lines were won, and how many lost.
-    pub fn lines(&self) -> (usize, usize) {
-        self.files.iter().fold((0, 0), |(won, lost), file| (won + file.won.len(), lost + file.lost.len()))
+            faults_gone,
+            faults_untested,
+        }
     }
 }
 
@@ -120,11 +126,16 @@ impl<'a> Edits<'a> {
         self.0.get(file).map_or(Some(line), |moved| moved.get(&line).copied())
     }
 
+    /// A line that was itself edited keeps its distance from the unchanged line above it.
+    fn nearest_line_now(&self, file: &str, line: u32) -> u32 {
+        (1..=line).rev().find_map(|above| Some(self.line_now(file, above)? + line - above)).unwrap_or(line)
+    }
+
     /// The fault as it would be in the later source, so that an edit above it does not make it a new one.
     fn followed(&self, fault: &Fault) -> Fault {
         let mut frames = fault.frames.clone();
         for SourcePosition { file, line, .. } in frames.iter_mut().flat_map(|frame| &mut frame.source) {
-            *line = self.line_now(file, *line).unwrap_or(*line);
+            *line = self.nearest_line_now(file, *line);
         }
         Fault { kind: fault.kind, name: fault.name.clone(), message: fault.message.clone(), frames, ..Fault::default() }
     }

@@ -13,8 +13,6 @@ pub enum Error {
     Occupied(PathBuf),
     #[error("{} has no coverage: its app ran without probes", .0.display())]
     NoCoverage(PathBuf),
-    #[error("{} and {} cannot be compared: they are runs of {} and of {}", runs[0].display(), runs[1].display(), apps[0], apps[1])]
-    OtherApp { runs: [PathBuf; 2], apps: [String; 2] },
     #[error(transparent)]
     Run(#[from] hapscope_datahub::RunError),
     #[error("a chart could not be drawn: {0}")]

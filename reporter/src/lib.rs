@@ -1,4 +1,4 @@
-//! From a run folder to pages for people, and to the formats that CI reads.
+//! From a run folder to pages and text for people, and to the formats that CI reads.
 
 mod compare;
 mod error;
@@ -6,6 +6,7 @@ mod export;
 mod html;
 mod page_links;
 mod policy_plot;
+pub mod terminal;
 mod text;
 
 pub use compare::{Comparison, FileChange};
@@ -13,4 +14,3 @@ pub use error::Error;
 pub use export::{Export, export};
 pub use html::{write_campaign, write_comparison, write_full_html, write_html};
 pub use policy_plot::{PolicyCurve, plot_policies};
-pub use text::{fault_title, percent};

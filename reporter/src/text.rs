@@ -1,31 +1,8 @@
-//! Figures and names as every report words them.
+//! Text as every report shows it.
 
 use std::borrow::Cow;
 
-use hapscope_datahub::{FaultKind, FaultSummary, Ratio, RunFolder};
-
-/// Such as `41.7%`. It rounds down, so that only what is complete shows as 100%.
-pub fn percent(ratio: Ratio) -> String {
-    match (u64::from(ratio.covered) * 1000).checked_div(ratio.total.into()) {
-        Some(tenths) => format!("{}.{}%", tenths / 10, tenths % 10),
-        None => "–".into(),
-    }
-}
-
-/// A fault on one line: its name, or else its kind, and the first line of its message.
-pub fn fault_title(kind: FaultKind, name: &str, message: &str) -> String {
-    let name = match (kind, name.trim()) {
-        (FaultKind::Freeze, "") => "Freeze".into(),
-        (FaultKind::Freeze, reason) => format!("Freeze ({reason})"),
-        (FaultKind::Invariant, "") => "Broken invariant".into(),
-        (_, "") => "Crash".into(),
-        (_, name) => name.to_owned(),
-    };
-    match message.trim().lines().next() {
-        Some(line) if line != name => format!("{name}: {line}"),
-        _ => name,
-    }
-}
+use hapscope_datahub::{FaultSummary, RunFolder};
 
 /// `text` with its control characters as their pictures. XML cannot hold them, and a page would hide them or let
 /// them reorder what follows.
@@ -75,22 +52,24 @@ pub(crate) fn command_line<'a>(arguments: impl IntoIterator<Item = &'a str>) -> 
     Some(line)
 }
 
-/// The command that replays the script of a fault, if it has one.
+/// The command that replays the script of a fault, if it has one. The run that holds the script names its app.
 pub(crate) fn replay_command(run: &RunFolder, fault: &FaultSummary) -> Option<String> {
-    let script = run.dir().join(fault.script.as_ref()?);
-    let app = Some(&run.info().replay).filter(|arguments| !arguments.is_empty())?;
-    command_line(["replay", script.to_str()?].into_iter().chain(app.iter().map(String::as_str)))
+    let script = std::path::absolute(run.dir().join(fault.script.as_ref()?)).ok()?;
+    command_line(["replay", script.to_str()?].into_iter().chain(run.info().replay.iter().map(String::as_str)))
+}
+
+/// The command that makes a run again.
+pub(crate) fn repeat_command(run: &RunFolder) -> Option<String> {
+    let info = run.info();
+    if info.command.is_empty() && info.is_exploration() && info.config.is_some() {
+        return command_line(["explore", "--like", std::path::absolute(run.dir()).ok()?.to_str()?]);
+    }
+    command_line(info.command.iter().map(String::as_str)).filter(|_| !info.command.is_empty())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_what_is_complete_is_100_percent() {
-        let shown = |covered, total| percent(Ratio { covered, total });
-        assert_eq!([shown(9999, 10_000), shown(3, 3), shown(0, 0)], ["99.9%", "100.0%", "–"]);
-    }
 
     #[test]
     fn control_characters_become_pictures() {

@@ -1,11 +1,27 @@
-//! The one loop that serves every policy: decide, perform, observe, record.
+//! The one loop that serves every policy (decide, perform, observe, check, record), and all that is made of loops.
 //!
 //! It knows neither what kind of device it drives nor how a run is shown.
 
+pub mod campaign;
+pub mod compare;
+pub mod doctor;
+mod error;
+mod observer;
+mod recording;
 mod regression;
 mod run;
 mod shrink;
+mod suite;
+mod target;
+mod watch;
+mod workbench;
 
-pub use regression::{RegressionSuite, SuiteMaker};
-pub use run::{Error, Limits, Outcome, Run, Screenshots, Update, resume};
-pub use shrink::Shrinker;
+pub use error::{Error, ErrorKind, Result};
+pub use observer::{Observer, Observers, Update};
+pub use recording::Recording;
+pub use run::{Limits, Outcome, Run, Screenshots, resume};
+use shrink::Shrinker;
+pub use suite::check_suite_folder;
+pub use target::{Drive, Target};
+pub use watch::CoverageWatch;
+pub use workbench::{SavedScript, Workbench};

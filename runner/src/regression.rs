@@ -34,6 +34,7 @@ pub struct SuiteMaker<'a> {
     pub run: &'a RunFolder,
     pub secrets: &'a Secrets,
     pub locale: Option<String>,
+    pub is_phone: bool,
     pub interrupt: Arc<AtomicBool>,
 }
 
@@ -110,13 +111,14 @@ impl SuiteMaker<'_> {
         let (matching, locale) = (Matching::Widget, self.locale.clone());
         let options = ReplayOptions { matching, locale, takes_pictures: is_final, ..ReplayOptions::default() };
         let mut replay = Replay::of(Plan::of(script), options).skipping_missing(!is_final);
-        let mut hub = Hub::new(&self.run.info().app).with_secrets(self.secrets.clone());
+        let mut hub = Hub::new(&self.run.info().app).with_secrets(self.secrets.clone()).on_phone(self.is_phone);
         let limits = Limits { interrupt: self.interrupt.clone(), ..Limits::default() };
         // The device tells of each probe's first hit only once, so what this replay reached shows in the counts.
         let counts = |session: &Session| session.measurements().map(|it| it.counts.clone()).unwrap_or_default();
         let before = counts(self.session);
         let (session, policy) = (&mut *self.session, &mut replay as &mut dyn Policy);
-        let run = Run { session, policy, hub: &mut hub, folder: None, limits, screenshots: Screenshots::None };
+        let run =
+            Run { session, policy, hub: &mut hub, folder: None, checks: None, limits, screenshots: Screenshots::None };
         let outcome = run.run(&mut |_| {})?;
         outcome.failure.map_or(Ok(()), Err)?;
         let probes = counts(self.session).into_iter().filter(|(probe, count)| before.get(probe) != Some(count));

@@ -5,27 +5,15 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use hapscope_checks::Running;
 use hapscope_datahub::{Choice, Decision, Event, Hub, Observation, RunError, RunFolder, RunWriter, Step, StopReason};
 use hapscope_executor::Session;
 use hapscope_policies::{Policy, PolicyError};
 
-/// Why the loop could not go on.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The device was lost, or runs another build of the app.
-    #[error(transparent)]
-    Device(#[from] hapscope_executor::Error),
-    /// The policy could not decide.
-    #[error(transparent)]
-    Policy(#[from] PolicyError),
-    /// The run folder could not be read or written.
-    #[error(transparent)]
-    Folder(#[from] RunError),
-}
+use crate::{Error, Update};
 
 /// After which steps a screenshot is taken.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Screenshots {
@@ -62,16 +50,6 @@ pub struct Limits {
     pub interrupt: Arc<AtomicBool>,
 }
 
-/// What the loop tells whoever watches it.
-#[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-pub enum Update<'a> {
-    /// A step has been recorded; it is the hub's last.
-    Step(&'a Hub, &'a Step),
-    /// Something that the user should know now, such as a fallback.
-    Note(&'a str),
-}
-
 /// How the loop ended.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -94,18 +72,24 @@ pub struct Run<'a> {
     pub hub: &'a mut Hub,
     /// Where the steps are stored. A trial, as when shrinking a script, needs no folder and takes no screenshots.
     pub folder: Option<&'a mut RunWriter>,
+    /// What looks at each step.
+    pub checks: Option<&'a mut Running>,
     /// When to stop.
     pub limits: Limits,
     /// When to take screenshots.
     pub screenshots: Screenshots,
 }
 
-/// Tells the hub and the policy all that an earlier run saw, so that the loop can go on from there.
-pub fn resume(run: &RunFolder, hub: &mut Hub, policy: &mut dyn Policy) -> Result<(), Error> {
+/// Tells the hub all that an earlier run saw, and `observe` of each step, so that the loop can go on from there.
+pub fn resume(
+    run: &RunFolder,
+    hub: &mut Hub,
+    observe: &mut dyn FnMut(&Hub) -> Result<(), PolicyError>,
+) -> Result<(), Error> {
     for stored in run.whole_steps() {
         let (step, screen) = stored?;
         hub.restore(step, screen);
-        policy.observe(hub)?;
+        observe(hub)?;
     }
     Ok(())
 }
@@ -182,8 +166,11 @@ impl Run<'_> {
 
     fn record(&mut self, choice: Choice, seen: Observation, clock: &Clock) -> Result<(), RunError> {
         self.hub.record(choice, seen, clock.elapsed());
+        if let Some(checks) = &mut self.checks {
+            self.hub.add_findings(checks.after_step(self.hub));
+        }
         match (&mut self.folder, self.hub.last_step()) {
-            (Some(folder), Some(step)) => folder.append(step, self.hub.screen()),
+            (Some(folder), Some(step)) => folder.append(step, self.hub.stored_screen()),
             _ => Ok(()),
         }
     }
@@ -198,6 +185,7 @@ impl Run<'_> {
         };
         let folder = self.folder.as_mut().filter(|_| wanted);
         if (for_policy || folder.is_some())
+            && self.hub.may_photograph()
             && let Some(picture) = self.session.screenshot()?
             && let Some(picture) = hapscope_scenarios::cover_secrets(picture, self.hub)
         {
@@ -215,7 +203,7 @@ impl Run<'_> {
     }
 
     fn tell_notes(&mut self, watch: &mut dyn FnMut(Update<'_>)) {
-        self.session.take_notes().iter().for_each(|note| watch(Update::Note(note)));
+        self.session.take_notes().iter().for_each(|note| watch(Update::Warning(note)));
     }
 }
 

@@ -108,6 +108,11 @@ impl Plan {
         })
     }
 
+    /// The files of all its scripts.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.sources.iter().filter_map(|source| source.path.as_deref())
+    }
+
     /// Refuses a plan whose `assertScreenshot` has no picture to compare with.
     pub fn check_pictures(&self) -> Result<(), ScriptError> {
         for step in &self.steps {

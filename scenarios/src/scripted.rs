@@ -1,6 +1,6 @@
 //! Scripts at the service of exploration: set-up, triggers and invariants.
 
-use hapscope_datahub::{Decision, Event, Fault, FaultKind, Frame, Hub, Invariants, Screen, SourcePosition, StopReason};
+use hapscope_datahub::{Decision, Event, Finding, Hub, Screen, SourcePosition, StopReason};
 use hapscope_policies::{Options, Policy, PolicyError};
 
 use crate::plan::Work;
@@ -179,10 +179,9 @@ impl ScriptedInvariants {
         }
         Ok(Self(plans))
     }
-}
 
-impl Invariants for ScriptedInvariants {
-    fn broken_by(&self, screen: &Screen) -> Vec<Fault> {
+    /// A finding for each assertion that this screen breaks.
+    pub fn broken_by(&self, screen: &Screen) -> Vec<Finding> {
         let mut faults = Vec::new();
         for plan in &self.0 {
             let mut next = 0;
@@ -204,12 +203,9 @@ impl Invariants for ScriptedInvariants {
     }
 }
 
-fn broken(plan: &Plan, step: usize, command: &Command) -> Fault {
+fn broken(plan: &Plan, step: usize, command: &Command) -> Finding {
     let path = plan.sources[plan.steps[step].source].path.as_deref().and_then(|path| path.file_name());
     let file = path.unwrap_or_default().to_string_lossy().into_owned();
     let at = SourcePosition { file, line: plan.line_of(step).unwrap_or(0) as u32, column: 0 };
-    let frame = Frame { raw: format!("at {at}"), source: Some(at), ..Frame::default() };
-    // A fault's cause goes by its name, so each invariant has its own.
-    let (name, message) = (command.to_string(), "the invariant does not hold".to_owned());
-    Fault { kind: FaultKind::Invariant, name, message, frames: vec![frame], ..Fault::default() }
+    Finding::new(command.to_string()).at(at)
 }

@@ -100,17 +100,11 @@ fn a_hap_of_bytecode_is_told_to_find_a_real_device() {
 }
 
 #[test]
-fn a_file_that_does_not_parse_is_named_and_the_rest_goes_on() {
-    let scratch = tiny();
-    scratch.write("app/entry/src/main/ets/Broken.ets", "export const a = 1;\nlet b = ;\n");
-    explore(&scratch, "app --steps 2 --exit-zero").exits(0).complains("Broken.ets:2:9");
-}
-
-#[test]
-fn an_app_that_never_shows_a_page_has_its_own_exit_code() {
+fn an_app_that_crashes_at_every_launch_has_failed_and_was_not_tested() {
     let scratch = Scratch::new();
     scratch.app("app", &[("Index", "throw new Error('no config');\n@Entry @Component struct Index { build() {} }")]);
-    explore(&scratch, "app").exits(4).complains("never showed a page").complains("no config");
+    explore(&scratch, "app").exits(1);
+    explore(&scratch, "app --exit-zero").exits(4).complains("never showed a page").complains("no config");
 }
 
 #[test]

@@ -65,10 +65,10 @@ fn a_baseline_passes_known_faults_even_when_their_lines_move_and_fails_new_ones(
 
     scratch.write("known", format!("\u{feff}{}", scratch.read("known").replace('\n', "\r\n")));
     scratch.app("app", &[("Index", &format!("// Two lines\n// more.\n{TWO_CRASHES}"))]);
-    explore(&[]).exits(0).complains("new: 0");
+    explore(&[]).exits(0).prints("1 known fault");
 
     scratch.app("app", &[("Index", &TWO_CRASHES.replace("/* new */", "throw new Error('new');"))]);
-    explore(&[]).exits(1).complains("new: Error entry/src/main/ets/pages/Index.ets:7");
+    explore(&[]).exits(1).prints("1 fault found").prints("pages/Index.ets:7");
 
     scratch.write("known", "version = 1\n[[fault]]\napp = 3\n");
     explore(&[]).exits(2).complains("line 3");

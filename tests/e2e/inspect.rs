@@ -31,12 +31,14 @@ fn a_log_is_read_however_it_was_saved() {
     let scratch = Scratch::new();
     let windows = format!("\u{feff}{}", CRASH.replace('\n', "\r\n"));
     let utf16: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for bytes in [CRASH.as_bytes(), windows.as_bytes(), &utf16, &encoding_rs::GBK.encode(CRASH).0] {
+    for bytes in [CRASH.as_bytes(), windows.as_bytes(), &utf16] {
         scratch.write("崩溃 1.txt", bytes);
         let shown =
             scratch.run(&["inspect", "崩溃 1.txt"]).exits(0).prints("TypeError: 没有").prints("pages/Cart.ets:41");
         assert!(!shown.stdout.contains('\u{1b}'));
     }
+    scratch.write("gbk.txt", b"Error message:\xc3\xbb\xd3\xd0");
+    scratch.run(&["inspect", "gbk.txt"]).exits(2).complains("gbk.txt: the file is not UTF-8; save it as UTF-8");
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn the_packages_of_one_bundle_are_one_app() {
     let device = VirtualDevice::start(Options::default()).unwrap();
     let summary = explore_on(&scratch, &device, "app.hap extra.hap -o run --steps 1 --json").exits(0).json();
     assert_eq!((summary["app"].as_str(), summary["graph"]["states"].as_u64()), (Some(BUNDLE), Some(1)));
-    assert_eq!(stored(&scratch, "run").info().replay[0], BUNDLE);
+    assert_eq!(hapscope::RunConfig::of_run(&stored(&scratch, "run")).unwrap().app.len(), 2);
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn a_copy_never_replaces_the_project_and_the_graph_is_printed() {
         } } }";
     scratch.app("app", &[("Index", page)]);
     for output in ["app", ".", "app/entry"] {
-        scratch.run(&["instrument", "app", "-o", output]).exits(2).complains("-o");
+        scratch.run(&["instrument", "app", "-o", output]).exits(2).complains("; name a");
     }
     for _ in 0..2 {
         let result = scratch.run(&["instrument", "app", "-o", "app/copy", "--json"]).exits(0).json();

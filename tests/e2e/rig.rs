@@ -85,7 +85,7 @@ pub fn explore_on(scratch: &Scratch, device: &VirtualDevice, words: &str) -> Fin
 }
 
 pub fn stored(scratch: &Scratch, name: &str) -> RunFolder {
-    RunFolder::open(&scratch.path(name)).unwrap()
+    RunFolder::open(scratch.path(name)).unwrap()
 }
 
 /// Waits until a run that is under way has stored this many steps.

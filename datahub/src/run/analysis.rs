@@ -46,7 +46,7 @@ pub struct Gain {
     pub totals: CoverageTotals,
 }
 
-/// How often a gap or a rejection occurred, and where.
+/// How often a gap, a simulated call or a rejection occurred, and where.
 #[derive(Debug, Clone)]
 pub struct Tally<'run> {
     pub name: &'run str,
@@ -72,6 +72,7 @@ pub struct Analysis<'run> {
     pub gains: Vec<Gain>,
     /// The commonest first.
     pub gaps: Vec<Tally<'run>>,
+    pub simulated: Vec<Tally<'run>>,
     pub rejections: Vec<Tally<'run>>,
     first_hits: FxHashMap<u32, usize>,
 }
@@ -81,6 +82,7 @@ impl<'run> Analysis<'run> {
         let steps = run.steps();
         let hits = steps.iter().rev().flat_map(|step| step.new_probes.iter().map(|&probe| (probe, step.number)));
         let gaps = steps.iter().flat_map(|step| step.gaps.iter().map(move |gap| (step, gap)));
+        let simulated = steps.iter().flat_map(|step| step.simulated.iter().map(move |call| (step, call)));
         let rejections = steps.iter().flat_map(|step| step.rejections.iter().map(move |rejection| (step, rejection)));
         let mut analysis = Self {
             run,
@@ -91,6 +93,7 @@ impl<'run> Analysis<'run> {
             coverage: None,
             gains: Vec::new(),
             gaps: tally(gaps.map(|(step, gap)| (step, &*gap.name, gap.source.as_ref())), |_| None),
+            simulated: tally(simulated.map(|(step, call)| (step, &*call.name, call.source.as_ref())), |_| None),
             rejections: tally(rejections.map(|(step, it)| (step, &*it.message, it.location())), |place| place),
             first_hits: hits.collect(),
         };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{REPORT, RUN_FORMAT, Result, RunError, io_at, is_vacant, read_versioned, replace_with_json};
+use super::{REPORT, RUN_FORMAT, Result, RunError, check_replaceable, io_at, read_versioned, replace_with_json};
 
 const INDEX: &str = "hapscope-campaign.json";
 
@@ -28,6 +28,11 @@ pub struct CampaignEntry {
     pub error: Option<String>,
 }
 
+impl CampaignEntry {
+    /// The error of an app whose turn has not come.
+    pub const NOT_RUN: &str = "not run";
+}
+
 impl Default for Campaign {
     fn default() -> Self {
         Self { format: RUN_FORMAT, entries: Vec::new() }
@@ -44,14 +49,25 @@ impl Campaign {
         dir.join(REPORT)
     }
 
-    /// Marks `dir` as an empty campaign. A folder that holds anything but a campaign is refused.
-    pub fn create(dir: &Path) -> Result<Self> {
-        if !Self::is_campaign(dir) && !is_vacant(dir, |_| false) {
+    /// Marks `dir` as an empty campaign. It must be new or empty, or hold a campaign: a finished one, unless `force`.
+    pub fn create(dir: &Path, force: bool) -> Result<Self> {
+        if !Self::is_campaign(dir) && hapscope_files::is_occupied(dir) {
             return Err(RunError::Occupied(dir.to_owned()));
+        }
+        if !force && Self::is_campaign(dir) && Self::open(dir)?.is_unfinished(dir) {
+            return Err(RunError::Unfinished(dir.to_owned()));
         }
         fs::create_dir_all(dir).map_err(io_at(dir))?;
         let campaign = Self::default();
         campaign.save(dir).map(|()| campaign)
+    }
+
+    fn is_unfinished(&self, dir: &Path) -> bool {
+        let is_cut =
+            |folder: &String| matches!(check_replaceable(&dir.join(folder), None, false), Err(RunError::Unfinished(_)));
+        let has_begun = self.entries.iter().any(|entry| entry.folder.is_some());
+        let is_waiting = |entry: &CampaignEntry| has_begun && entry.error.as_deref() == Some(CampaignEntry::NOT_RUN);
+        self.entries.iter().any(|entry| is_waiting(entry) || entry.folder.as_ref().is_some_and(is_cut))
     }
 
     pub fn open(dir: &Path) -> Result<Self> {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FAULTS, RUN_FORMAT};
-use crate::{SourceMaps, StopReason, is_default};
+use super::{Criteria, FAULTS, RUN_FORMAT};
+use crate::{Fault, SourceMaps, StopReason, is_default};
 
 /// The contents of `hapscope-run.json`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -23,16 +23,34 @@ pub struct RunInfo {
     pub device: DeviceRecord,
     pub policy: String,
     pub seed: u64,
-    /// The arguments that repeat the run, without the program's name.
+    /// The command that began the run as it was typed, without the program's name; empty if it had none of its own.
     pub command: Vec<String>,
-    /// The arguments of `replay` that follow the script's path and name this app and device.
+    /// In a run of release 0.1.0, the arguments of `replay` that follow a script's path and name its app and device.
+    #[serde(skip_serializing_if = "is_default")]
     pub replay: Vec<String>,
+    /// How the run was set up, with no secret's value. A run of release 0.1.0 has only its command.
+    #[serde(skip_serializing_if = "is_default")]
+    pub config: Option<serde_json::Value>,
+    /// Checksums of the files that the run read, by what they were for.
+    #[serde(skip_serializing_if = "is_default")]
+    pub inputs: BTreeMap<String, String>,
+    /// The names of the checks that ran.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checks: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub criteria: Criteria,
+    /// A fault for each source file that does not parse. They belong to no step.
+    #[serde(skip_serializing_if = "is_default")]
+    pub syntax_errors: Vec<Fault>,
     /// When it began, in RFC 3339.
     pub started: String,
-    /// What the user should know: a file that did not parse, a rule that never matched.
+    /// What the user should know: a fallback that was taken, a rule that never matched.
     pub warnings: Vec<String>,
     /// By the fault's number.
     pub repros: BTreeMap<usize, Repro>,
+    /// The checksums of those scripts as they were written, by their paths.
+    #[serde(skip_serializing_if = "is_default")]
+    pub checksums: BTreeMap<String, String>,
     /// For a merged run, the runs that it was made of.
     #[serde(skip_serializing_if = "is_default")]
     pub merged: Vec<MergedRun>,
@@ -56,13 +74,40 @@ impl Default for RunInfo {
             seed: 0,
             command: Vec::new(),
             replay: Vec::new(),
+            config: None,
+            inputs: BTreeMap::new(),
+            checks: Vec::new(),
+            criteria: Criteria::default(),
+            syntax_errors: Vec::new(),
             started: String::new(),
             warnings: Vec::new(),
             repros: BTreeMap::new(),
+            checksums: BTreeMap::new(),
             merged: Vec::new(),
             scripts: Vec::new(),
             ending: None,
         }
+    }
+}
+
+impl RunInfo {
+    /// Whether `explore` made the run.
+    pub fn is_exploration(&self) -> bool {
+        self.policy != "replay" && self.merged.is_empty()
+    }
+
+    /// Whether the run was stopped from outside. A person ends a run of `manual` with Ctrl-C.
+    pub fn was_cut(&self) -> bool {
+        match self.ending.as_ref().map(|ending| ending.reason) {
+            Some(StopReason::Interrupted) => self.policy != "manual",
+            reason => matches!(reason, None | Some(StopReason::DeviceLost | StopReason::PolicyFailed)),
+        }
+    }
+
+    /// Whether it is an exploration that somebody may still want to finish.
+    pub fn can_go_on(&self) -> bool {
+        let has_failed = self.ending.as_ref().is_some_and(|ending| ending.reason == StopReason::PolicyFailed);
+        self.is_exploration() && self.was_cut() && !has_failed
     }
 }
 
@@ -133,6 +178,9 @@ pub struct MergedRun {
     pub seed: u64,
     pub first_step: usize,
     pub steps: usize,
+    /// It did not come to its end.
+    #[serde(skip_serializing_if = "is_default")]
+    pub was_cut: bool,
 }
 
 /// The app's source, as it was when it ran.

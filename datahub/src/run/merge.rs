@@ -47,7 +47,7 @@ fn source_difference(first: &RunSource, second: &RunSource) -> Option<String> {
 }
 
 /// Writes the run that `first` and `rest` make together into `dir`.
-pub fn merge_runs(first: &RunFolder, rest: &[RunFolder], dir: &Path) -> Result<RunFolder> {
+pub fn merge_runs(first: &RunFolder, rest: &[RunFolder], dir: &Path, force: bool) -> Result<RunFolder> {
     rest.iter().try_for_each(|run| check_same_source(first, run))?;
     let runs: Vec<&RunFolder> = std::iter::once(first).chain(rest).collect();
     let mut named = BTreeSet::new();
@@ -58,7 +58,7 @@ pub fn merge_runs(first: &RunFolder, rest: &[RunFolder], dir: &Path) -> Result<R
     }
     // Nothing is removed from `dir` until every screen is known to be readable.
     runs.iter().try_for_each(|run| run.check_screens())?;
-    let mut writer = RunWriter::create(dir, merged_info(&runs))?;
+    let mut writer = RunWriter::create(dir, merged_info(&runs), force)?;
     first.source().map_or(Ok(()), |source| writer.save_source(source))?;
 
     let mut hub = Hub::new(&first.info().app);
@@ -70,9 +70,7 @@ pub fn merge_runs(first: &RunFolder, rest: &[RunFolder], dir: &Path) -> Result<R
         for whole in run.whole_steps() {
             let (mut step, screen) = whole?;
             step.elapsed_ms = step.elapsed_ms.saturating_add(elapsed_ms);
-            let faults = step.faults.clone();
-            // The gaps of one run cast no suspicion on the faults of another.
-            let step = crate::Step { faults, ..hub.restore(step, screen).clone() };
+            let step = hub.restore(step, screen).clone();
             writer.append(&step, hub.screen())?;
         }
         for (step, path) in run.screenshots() {
@@ -93,7 +91,10 @@ pub fn merge_runs(first: &RunFolder, rest: &[RunFolder], dir: &Path) -> Result<R
         repros.get(&*group.cause).map_or(Ok(()), |(script, repro)| writer.save_repro(number, script, *repro))?;
     }
     let (steps, seconds) = (hub.steps().len(), elapsed_ms as f64 / 1000.0);
-    writer.finish(Ending { reason: StopReason::Merged, detail: None, steps, seconds })
+    let known = runs.iter().flat_map(|run| run.info().criteria.known.clone()).collect();
+    // A floor is for one run's coverage, so it is not carried over.
+    let criteria = Criteria { known, fail_under: Vec::new(), fail_on: first.info().criteria.fail_on.clone() };
+    writer.finish(Ending { reason: StopReason::Merged, detail: None, steps, seconds }, |_| criteria)
 }
 
 /// Carries over the results of a run's scripts, whose steps now come after `before` others.
@@ -117,7 +118,8 @@ fn merged_info(runs: &[&RunFolder]) -> RunInfo {
     for run in runs {
         let (folder, info, steps) = (run.dir().display().to_string(), run.info(), run.steps().len());
         warnings.extend(run.damage().iter().map(|damage| format!("{folder}: {damage}")).chain(info.warnings.clone()));
-        merged.push(MergedRun { folder, policy: info.policy.clone(), seed: info.seed, first_step, steps });
+        let was_cut = info.was_cut();
+        merged.push(MergedRun { folder, policy: info.policy.clone(), seed: info.seed, first_step, steps, was_cut });
         first_step += steps;
     }
     let policies: BTreeSet<&str> = merged.iter().map(|run| &*run.policy).collect();
@@ -126,6 +128,7 @@ fn merged_info(runs: &[&RunFolder]) -> RunInfo {
         command: Vec::new(),
         warnings: warnings.into_iter().collect(),
         repros: BTreeMap::new(),
+        checksums: BTreeMap::new(),
         merged,
         scripts: Vec::new(),
         ending: None,

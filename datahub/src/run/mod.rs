@@ -5,27 +5,37 @@
 
 mod analysis;
 mod campaign;
+mod criteria;
+mod doubts;
 mod info;
 mod merge;
 mod pack;
 mod reader;
+mod replacing;
 mod scripts;
 mod summary;
+mod verdict;
 mod writer;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use hapscope_files::{FileError, decode, replace};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use analysis::{Analysis, Gain, SeenPage, SeenState, SeenTransition, Tally};
 pub use campaign::{Campaign, CampaignEntry};
+pub use criteria::{Criteria, Floor};
 pub use info::{DeviceKind, DeviceRecord, Ending, MergedRun, Repro, RunInfo, RunSource};
 pub use merge::{check_same_source, merge_runs};
 pub use reader::RunFolder;
+pub use replacing::{check_replaceable, clear_report, is_part_of_run};
 pub use scripts::{Divergence, Repair, ScriptResult};
-pub use summary::{CoverageSummary, FaultSummary, GapSummary, GraphSummary, RejectionSummary, Share, Summary};
+pub use summary::{
+    CoverageSummary, FaultSummary, FindingSummary, GapSummary, GraphSummary, RejectionSummary, Share, Summary,
+};
+pub use verdict::{Objection, Obstacle, ObstacleKind, Symptom, Verdict};
 pub use writer::RunWriter;
 
 /// The version of the folder's layout and of `summary.json`.
@@ -44,20 +54,23 @@ const FAULTS: &str = "faults";
 const SUMMARY: &str = "summary.json";
 const REPORT: &str = "report";
 const COMPARISON: &str = "comparison";
-/// What a run leaves in its folder, beside its info and its lock.
-const OURS: [&str; 11] =
-    [REPORT, COMPARISON, FAULTS, SCREENSHOTS, EXPECTED, SUMMARY, MEASUREMENTS, SOURCE, STEPS, SCREENS, LOGS];
 
 /// Why a run folder cannot be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
-    #[error("{}: {source}", path.display())]
-    Io { path: PathBuf, source: io::Error },
+    #[error(transparent)]
+    File(#[from] FileError),
     #[error("{} is not a run folder: it has no {INFO}", .0.display())]
     NotARun(PathBuf),
     #[error("{} already holds something else, and is left as it is; name a new or empty folder with -o", .0.display())]
     Occupied(PathBuf),
+    #[error("{} holds work that is not finished; go on with --resume, replace it with --force, or name another folder with -o", .0.display())]
+    Unfinished(PathBuf),
+    #[error("{} holds a run of another app, {app}; replace it with --force, or name another folder with -o", dir.display())]
+    OtherApp { dir: PathBuf, app: String },
+    #[error("{} cannot be resumed, and is left as it is: {cause}", dir.display())]
+    NotResumable { dir: PathBuf, cause: String },
     #[error("{} is being written by another hapscope", .0.display())]
     Busy(PathBuf),
     #[error("{} has format {found}, which needs a newer hapscope; this one reads format {RUN_FORMAT}", path.display())]
@@ -73,7 +86,7 @@ pub enum RunError {
 type Result<T> = std::result::Result<T, RunError>;
 
 fn io_at(path: &Path) -> impl FnOnce(io::Error) -> RunError + '_ {
-    move |source| RunError::Io { path: path.to_owned(), source }
+    move |source| FileError::at(path)(source).into()
 }
 
 fn damaged(path: &Path, cause: impl ToString) -> RunError {
@@ -87,16 +100,12 @@ fn read_versioned<T: DeserializeOwned>(path: &Path) -> Result<T> {
         format: u32,
     }
     let bytes = fs::read(path).map_err(io_at(path))?;
-    let bytes = without_bom(&bytes);
-    let Head { format } = serde_json::from_slice(bytes).map_err(|cause| damaged(path, cause))?;
+    let text = decode(&bytes).map_err(|cause| damaged(path, cause))?;
+    let Head { format } = serde_json::from_str(&text).map_err(|cause| damaged(path, cause))?;
     if format > RUN_FORMAT {
         return Err(RunError::Newer { path: path.to_owned(), found: format });
     }
-    serde_json::from_slice(bytes).map_err(|cause| damaged(path, cause))
-}
-
-fn without_bom(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+    serde_json::from_str(&text).map_err(|cause| damaged(path, cause))
 }
 
 fn to_json(value: &impl Serialize, path: &Path) -> Result<Vec<u8>> {
@@ -105,13 +114,7 @@ fn to_json(value: &impl Serialize, path: &Path) -> Result<Vec<u8>> {
 
 fn replace_with_json(path: &Path, value: &impl Serialize) -> Result<()> {
     let json = serde_json::to_string_pretty(value).map_err(|cause| io_at(path)(cause.into()))?;
-    replace(path, format!("{json}\n").as_bytes())
-}
-
-/// Replaces a file's content all at once.
-fn replace(path: &Path, content: &[u8]) -> Result<()> {
-    let draft = path.with_extension("tmp");
-    fs::write(&draft, content).and_then(|()| fs::rename(&draft, path)).map_err(io_at(path))
+    Ok(replace(path, json + "\n")?)
 }
 
 /// Whether a folder that we may write into is missing, empty, or holds only what `is_ours` accepts.

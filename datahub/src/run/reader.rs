@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::pack::Pack;
 use super::*;
-use crate::{FaultGroup, Hub, LogLine, Measurements, Screen, ScreenId, Step};
+use crate::{FaultGroup, FindingGroup, Hub, LogLine, Measurements, Rejection, Screen, ScreenId, Step};
 
 const MAX_SOURCE: u64 = 1 << 30;
 
@@ -19,7 +19,10 @@ pub struct RunFolder {
     info: RunInfo,
     steps: Vec<Step>,
     whole_length: u64,
+    /// Whether all that is wrong is half a last line, as a kill leaves it.
+    is_only_torn: bool,
     faults: Vec<FaultGroup>,
+    findings: Vec<FindingGroup>,
     screens: Pack,
     logs: Pack,
     screenshots: BTreeMap<usize, String>,
@@ -34,7 +37,8 @@ impl RunFolder {
     }
 
     /// Opens a run, whether it ended, was killed or is still going on.
-    pub fn open(dir: &Path) -> Result<Self> {
+    pub fn open(dir: impl AsRef<Path>) -> Result<Self> {
+        let dir = dir.as_ref();
         fs::metadata(dir).map_err(io_at(dir))?;
         if !Self::is_run(dir) {
             return Err(RunError::NotARun(dir.to_owned()));
@@ -48,7 +52,15 @@ impl RunFolder {
             other => other?,
         };
         // The steps come first: whatever they refer to was written before them.
-        let (steps, whole_length) = read_steps(&read(&dir.join(STEPS))?, &mut damage);
+        let lines = read(&dir.join(STEPS))?;
+        let (mut steps, whole_length) = read_steps(&lines, &mut damage);
+        let rest = &lines[whole_length as usize..];
+        let is_torn = !rest.is_empty() && !rest.contains(&b'\n');
+        if info.checks.is_empty() {
+            // Release 0.1.0 had no checks, and kept rejections by themselves.
+            let unchecked = steps.iter_mut().filter(|step| step.findings.is_empty());
+            unchecked.for_each(|step| step.findings = step.rejections.iter().map(Rejection::finding).collect());
+        }
         if let Some(ending) = info.ending.as_ref().filter(|ending| ending.steps > steps.len()) {
             damage.push(format!("the run took {} steps, but {STEPS} holds only {}", ending.steps, steps.len()));
         }
@@ -62,11 +74,16 @@ impl RunFolder {
             zstd::Decoder::new(bytes)?.take(MAX_SOURCE).read_to_end(&mut json)?;
             Ok(serde_json::from_slice::<RunSource>(&json)?)
         });
-        let measurements =
-            read_optional(dir, MEASUREMENTS, &mut damage, |bytes| Ok(serde_json::from_slice(without_bom(bytes))?));
+        let measurements = read_optional(dir, MEASUREMENTS, &mut damage, |bytes| {
+            Ok(serde_json::from_str(&decode(bytes).map_err(io::Error::other)?)?)
+        });
+        let unparsed =
+            info.syntax_errors.iter().map(|it| FaultGroup { cause: it.cause(), fault: it.clone(), steps: vec![1] });
         Ok(Self {
             dir: dir.to_owned(),
-            faults: FaultGroup::all(&steps),
+            is_only_torn: is_torn && damage.len() == 1,
+            faults: FaultGroup::all(&steps).into_iter().chain(unparsed).collect(),
+            findings: FindingGroup::all(&steps),
             logs: Pack::new(read(&dir.join(LOGS))?),
             screenshots: list_screenshots(&dir.join(SCREENSHOTS)),
             info,
@@ -93,10 +110,16 @@ impl RunFolder {
         self.dir.join(COMPARISON)
     }
 
-    /// Whether `path` is one of the files that hold the run.
-    pub fn is_own_file(&self, path: &Path) -> bool {
-        let is_it = |name: &&str| fs::canonicalize(self.dir.join(name)).ok() == fs::canonicalize(path).ok();
-        path.is_file() && OURS.iter().chain(&[INFO]).any(is_it)
+    /// Has the run judged by other criteria. Its folder is not changed.
+    pub fn judge_by(&mut self, criteria: Criteria) {
+        self.info.criteria = criteria;
+    }
+
+    /// Fails if going on with the run would lose a part of it, or rest on a part that is lost.
+    pub fn check_resumable(&self) -> Result<()> {
+        let damage = self.damage.first().filter(|_| !self.is_only_torn).cloned();
+        let cause = damage.or_else(|| (!self.info.is_exploration()).then(|| "`explore` did not make it".to_owned()));
+        cause.map_or(Ok(()), |cause| Err(RunError::NotResumable { dir: self.dir.clone(), cause }))
     }
 
     pub fn info(&self) -> &RunInfo {
@@ -111,6 +134,11 @@ impl RunFolder {
     /// The faults, one entry per cause. A fault's number is its index here plus 1.
     pub fn faults(&self) -> &[FaultGroup] {
         &self.faults
+    }
+
+    /// What the checks found, one entry per cause.
+    pub fn findings(&self) -> &[FindingGroup] {
+        &self.findings
     }
 
     /// The app's source and maps; none if it ran without probes.
@@ -160,6 +188,11 @@ impl RunFolder {
         Some((fs::read_to_string(self.dir.join(Repro::path(number))).ok()?, *self.info.repros.get(&number)?))
     }
 
+    /// Whether the user has changed the script of the fault with this number.
+    pub fn is_repro_edited(&self, number: usize) -> bool {
+        replacing::is_edited(&self.dir, &self.info, number)
+    }
+
     /// Each step whole, with its logs and the screen that it led to.
     pub fn whole_steps(&self) -> impl Iterator<Item = Result<(Step, Screen)>> + '_ {
         self.steps.iter().map(|step| {
@@ -177,7 +210,8 @@ impl RunFolder {
         Ok(hub)
     }
 
-    pub(super) fn check_screens(&self) -> Result<()> {
+    /// Fails if any step's screen cannot be read.
+    pub fn check_screens(&self) -> Result<()> {
         let lost = self.steps.iter().find(|step| self.screens.get(step.screen.0).is_none());
         lost.map_or(Ok(()), |step| Err(self.lost_screen(step)))
     }
@@ -219,8 +253,8 @@ fn read_optional<T>(dir: &Path, name: &str, damage: &mut Vec<String>, parse: fn(
 fn read_steps(bytes: &[u8], damage: &mut Vec<String>) -> (Vec<Step>, u64) {
     let mut steps: Vec<Step> = Vec::new();
     let mut states = 0;
-    let mut length = bytes.len() - without_bom(bytes).len();
-    for line in bytes[length..].split_inclusive(|&byte| byte == b'\n') {
+    let mut length = 0;
+    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
         if !line.trim_ascii().is_empty() {
             let number = steps.len() + 1;
             let follows = |step: &Step| {
@@ -230,8 +264,8 @@ fn read_steps(bytes: &[u8], damage: &mut Vec<String>) -> (Vec<Step>, u64) {
                     && known
                     && (!step.new_state || step.to.is_some_and(|to| to.index() + 1 == states))
             };
-            let Some(step) = serde_json::from_slice(line).ok().filter(|step| line.ends_with(b"\n") && follows(step))
-            else {
+            let step = decode(line).ok().and_then(|text| serde_json::from_str(&text).ok());
+            let Some(step) = step.filter(|step| line.ends_with(b"\n") && follows(step)) else {
                 damage.push(format!("{STEPS} is cut off or damaged at step {number}; the steps before it were read"));
                 break;
             };
@@ -246,8 +280,7 @@ fn read_steps(bytes: &[u8], damage: &mut Vec<String>) -> (Vec<Step>, u64) {
 fn list_screenshots(dir: &Path) -> BTreeMap<usize, String> {
     let picture = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok()?;
-        let step = name.strip_suffix(".png").or_else(|| name.strip_suffix(".jpeg"))?.parse().ok()?;
-        Some((step, name))
+        Some((replacing::picture_number(&name)?, name))
     };
     fs::read_dir(dir).into_iter().flatten().flatten().filter_map(picture).collect()
 }

@@ -2,16 +2,21 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Analysis, DeviceRecord, RUN_FORMAT, Repro, RunFolder, ScriptResult};
-use crate::{FaultGroup, FaultKind, Ratio, StopReason};
+use super::{Analysis, DeviceRecord, Objection, RUN_FORMAT, Repro, RunFolder, ScriptResult, Tally, Verdict};
+use crate::{FaultGroup, FaultKind, Level, Ratio, StopReason};
 
 /// A run in a few figures. One that was not measured is `None`, never 0.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
     pub format: u32,
     /// The bundle name.
     pub app: String,
+    pub verdict: Verdict,
+    /// Why it did not pass: the text of each objection.
+    pub reasons: Vec<String>,
+    #[serde(skip)]
+    pub objections: Vec<Objection>,
     pub device: DeviceRecord,
     pub policy: String,
     pub seed: u64,
@@ -25,8 +30,11 @@ pub struct Summary {
     pub graph: GraphSummary,
     /// One entry per cause, in the order first seen.
     pub faults: Vec<FaultSummary>,
+    pub findings: Vec<FindingSummary>,
     pub rejections: Vec<RejectionSummary>,
     pub gaps: Vec<GapSummary>,
+    /// The calls that the virtual device answered with something invented.
+    pub simulated: Vec<GapSummary>,
     /// What came of each script, in a replay.
     pub scripts: Vec<ScriptResult>,
     pub warnings: Vec<String>,
@@ -86,11 +94,43 @@ pub struct FaultSummary {
     pub location: Option<String>,
     pub count: usize,
     pub first_step: usize,
-    /// A gap of the virtual device may have caused it.
+    /// Something that the virtual device lacks or invented led to it.
     pub suspect: bool,
+    /// The names of those gaps and simulated calls.
+    pub suspect_of: Vec<String>,
+    /// The baseline lists it.
+    pub known: bool,
     /// The script that reproduces it, from the run folder.
     pub script: Option<String>,
     pub repro: Option<Repro>,
+}
+
+impl FaultSummary {
+    /// Whether it is neither suspect nor known.
+    pub fn fails_run(&self) -> bool {
+        !self.suspect && !self.known
+    }
+
+    /// The fault on one line.
+    pub fn title(&self) -> String {
+        self.kind.title(&self.name, &self.message)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FindingSummary {
+    pub check: String,
+    pub level: Level,
+    /// The same in every run that meets this problem in the same source.
+    pub cause: String,
+    pub message: String,
+    /// `file:line`.
+    pub location: Option<String>,
+    pub count: usize,
+    pub first_step: usize,
+    /// The baseline lists it.
+    pub known: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,6 +151,13 @@ pub struct GapSummary {
     pub location: Option<String>,
 }
 
+impl Summary {
+    /// Whether the app was really tested, whatever was found.
+    pub fn is_conclusive(&self) -> bool {
+        self.objections.iter().all(|objection| objection.verdict() != Verdict::Inconclusive)
+    }
+}
+
 impl RunFolder {
     pub fn summary(&self) -> Summary {
         Analysis::of(self).summary()
@@ -128,14 +175,27 @@ impl Analysis<'_> {
             count: tally.count,
             first_step: tally.first_step,
         });
-        let gaps = self.gaps.iter().map(|tally| GapSummary {
+        let named = |tally: &Tally<'_>| GapSummary {
             name: tally.name.into(),
             count: tally.count,
             location: tally.location.map(ToString::to_string),
+        };
+        let findings = run.findings().iter().map(|group| FindingSummary {
+            check: group.finding.check.clone(),
+            level: group.finding.level,
+            cause: group.cause.clone(),
+            message: group.finding.message.clone(),
+            location: group.finding.location.as_ref().map(ToString::to_string),
+            count: group.steps.len(),
+            first_step: group.steps[0],
+            known: info.criteria.known.contains(&group.cause),
         });
-        Summary {
+        let summary = Summary {
             format: RUN_FORMAT,
             app: info.app.clone(),
+            verdict: Verdict::default(),
+            reasons: Vec::new(),
+            objections: Vec::new(),
             device: info.device.clone(),
             policy: info.policy.clone(),
             seed: info.seed,
@@ -154,10 +214,15 @@ impl Analysis<'_> {
             },
             faults: run.faults().iter().zip(1..).map(|(group, number)| fault_summary(run, group, number)).collect(),
             rejections: rejections.collect(),
-            gaps: gaps.collect(),
+            findings: findings.collect(),
+            gaps: self.gaps.iter().map(named).collect(),
+            simulated: self.simulated.iter().map(named).collect(),
             scripts: info.scripts.clone(),
             warnings: run.damage().iter().chain(&info.warnings).cloned().collect(),
-        }
+        };
+        let objections = [Objection::failures(&summary, &info.criteria), self.doubts()].concat();
+        let verdict = objections.iter().map(Objection::verdict).max().unwrap_or(Verdict::Passed);
+        Summary { verdict, reasons: objections.iter().map(ToString::to_string).collect(), objections, ..summary }
     }
 
     fn coverage_summary(&self) -> CoverageSummary {
@@ -186,6 +251,8 @@ fn fault_summary(run: &RunFolder, group: &FaultGroup, number: usize) -> FaultSum
         count: group.steps.len(),
         first_step: group.steps[0],
         suspect: group.fault.suspect,
+        suspect_of: group.fault.suspect_of.clone(),
+        known: run.info().criteria.known.contains(&group.cause),
         script: repro.map(|_| Repro::path(number)),
         repro,
     }

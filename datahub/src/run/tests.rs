@@ -28,14 +28,15 @@ fn record(writer: &mut RunWriter, hub: &mut Hub, count: usize) {
 }
 
 fn started(dir: &Path, steps: usize) -> (RunWriter, Hub) {
-    let mut writer = RunWriter::create(dir, RunInfo { app: APP.into(), ..RunInfo::default() }).unwrap();
+    let mut writer = RunWriter::create(dir, RunInfo { app: APP.into(), ..RunInfo::default() }, false).unwrap();
     let mut hub = Hub::new(APP);
     record(&mut writer, &mut hub, steps);
     (writer, hub)
 }
 
 fn finished(dir: &Path, steps: usize) -> RunFolder {
-    started(dir, steps).0.finish(Ending { reason: StopReason::Steps, detail: None, steps, seconds: 1.0 }).unwrap()
+    let ending = Ending { reason: StopReason::Steps, detail: None, steps, seconds: 1.0 };
+    started(dir, steps).0.finish(ending, |_| Criteria::default()).unwrap()
 }
 
 #[test]
@@ -92,8 +93,8 @@ fn only_a_runs_own_files_are_ever_replaced() {
     let dir = tempfile::tempdir().unwrap();
     let notes = dir.path().join("notes.txt");
     fs::write(&notes, "mine").unwrap();
-    assert!(matches!(RunWriter::create(dir.path(), RunInfo::default()), Err(RunError::Occupied(_))));
-    assert!(matches!(RunWriter::create(&notes, RunInfo::default()), Err(RunError::Occupied(_))));
+    assert!(matches!(RunWriter::create(dir.path(), RunInfo::default(), true), Err(RunError::Occupied(_))));
+    assert!(matches!(RunWriter::create(&notes, RunInfo::default(), true), Err(RunError::Occupied(_))));
 
     fs::remove_file(&notes).unwrap();
     finished(dir.path(), 6);
@@ -106,7 +107,7 @@ fn only_a_runs_own_files_are_ever_replaced() {
 fn a_second_writer_is_refused() {
     let dir = tempfile::tempdir().unwrap();
     let _first = started(dir.path(), 2);
-    assert!(matches!(RunWriter::create(dir.path(), RunInfo::default()), Err(RunError::Busy(_))));
+    assert!(matches!(RunWriter::create(dir.path(), RunInfo::default(), true), Err(RunError::Busy(_))));
     assert_eq!(RunFolder::open(dir.path()).unwrap().steps().len(), 2);
 }
 
@@ -114,7 +115,7 @@ fn a_second_writer_is_refused() {
 fn merging_adds_steps_and_faults_but_not_states() {
     let dir = tempfile::tempdir().unwrap();
     let [first, second] = [("a", 6), ("b", 10)].map(|(name, steps)| finished(&dir.path().join(name), steps));
-    let merged = merge_runs(&first, &[second], &dir.path().join("both")).unwrap();
+    let merged = merge_runs(&first, &[second], &dir.path().join("both"), false).unwrap();
     let summary = merged.summary();
     assert_eq!((summary.steps, summary.graph.states, summary.faults[0].count), (16, 3, 3));
     assert_eq!(merged.steps().iter().flat_map(|step| &step.new_probes).count(), 10);
@@ -126,7 +127,7 @@ fn merging_names_the_files_that_differ() {
     let [first, crlf, changed] = [("a", "x\ny"), ("b", "x\r\ny"), ("c", "x\nz")].map(|(name, text)| {
         let source = RunSource { files: [("Cart.ets".into(), text.into())].into(), ..RunSource::default() };
         started(&dir.path().join(name), 1).0.save_source(&source).unwrap();
-        RunFolder::open(&dir.path().join(name)).unwrap()
+        RunFolder::open(dir.path().join(name)).unwrap()
     });
     check_same_source(&first, &crlf).unwrap();
     assert!(check_same_source(&first, &changed).unwrap_err().to_string().contains("differ in Cart.ets"));

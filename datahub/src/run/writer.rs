@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use hapscope_files::checksum;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pack::{Pack, PackWriter, append_after};
@@ -27,32 +28,40 @@ pub struct RunWriter {
     pictures: FxHashMap<u64, PathBuf>,
     occurrences: FxHashMap<(String, bool), usize>,
     earlier: Measurements,
+    set_aside: Vec<PathBuf>,
     _lock: File,
 }
 
 impl RunWriter {
-    /// Fails as [`Self::create`] would if `dir` holds something else, but touches nothing.
-    pub fn check(dir: &Path) -> Result<()> {
-        let is_leftover = |name: &Path| name.file_stem() == Path::new(INFO).file_stem();
-        if RunFolder::is_run(dir) || is_vacant(dir, is_leftover) { Ok(()) } else { Err(RunError::Occupied(dir.into())) }
-    }
-
-    /// Starts a run in a folder that is new, empty or an earlier run, whose own files are then removed.
-    pub fn create(dir: &Path, info: RunInfo) -> Result<Self> {
-        Self::check(dir)?;
+    /// Starts a run in a folder that [`check_replaceable`] accepts. The files of an earlier run are removed.
+    pub fn create(dir: &Path, info: RunInfo, force: bool) -> Result<Self> {
+        check_replaceable(dir, None, true)?;
         fs::create_dir_all(dir).map_err(io_at(dir))?;
         let lock = lock(dir)?;
-        OURS.iter().try_for_each(|name| remove(&dir.join(name)))?;
+        check_replaceable(dir, Some(&info.app), force)?;
+        let set_aside = replacing::clear(dir)?;
         replace_with_json(&dir.join(INFO), &info)?;
         let empty = Pack::default();
-        Self::open(dir, info, lock, 0, (&empty, &empty), &[])
+        Ok(Self { set_aside, ..Self::open(dir, info, lock, 0, (&empty, &empty), &[])? })
+    }
+
+    /// Where the earlier run's scripts are now, if the user had edited any.
+    pub fn set_aside(&self) -> &[PathBuf] {
+        &self.set_aside
     }
 
     /// Goes on after the last whole step of a run. What a kill left of the next one is dropped.
     pub fn resume(run: &RunFolder) -> Result<Self> {
+        run.check_resumable()?;
         let dir = run.dir();
         let lock = lock(dir)?;
-        let info = RunInfo { ending: None, ..run.info().clone() };
+        let mut info = RunInfo { ending: None, ..run.info().clone() };
+        // Release 0.1.0 kept no checksums, and the times that stand in for them are about to change.
+        for &number in info.repros.keys() {
+            let unedited = run.repro(number).filter(|_| !run.is_repro_edited(number));
+            let sum = unedited.map(|(script, _)| checksum(script.as_bytes())).unwrap_or_default();
+            info.checksums.entry(Repro::path(number)).or_insert(sum);
+        }
         replace_with_json(&dir.join(INFO), &info)?;
         remove(&dir.join(SUMMARY))?;
         run.stray_screenshots().iter().try_for_each(|path| remove(path))?;
@@ -73,6 +82,7 @@ impl RunWriter {
             pictures: FxHashMap::default(),
             occurrences: FxHashMap::default(),
             earlier: Measurements::default(),
+            set_aside: Vec::new(),
             _lock: lock,
         })
     }
@@ -94,7 +104,7 @@ impl RunWriter {
     /// Stores the app's source and maps, so that a report needs nothing else.
     pub fn save_source(&mut self, source: &RunSource) -> Result<()> {
         let path = self.dir.join(SOURCE);
-        replace(&path, &zstd::bulk::compress(&to_json(source, &path)?, 1).map_err(io_at(&path))?)
+        Ok(replace(&path, zstd::bulk::compress(&to_json(source, &path)?, 1).map_err(io_at(&path))?)?)
     }
 
     /// Stores a step, with the screen that it led to.
@@ -128,13 +138,13 @@ impl RunWriter {
         if *twin != path && fs::hard_link(twin, &path).is_ok() {
             return Ok(());
         }
-        replace(&path, picture)
+        Ok(replace(&path, picture)?)
     }
 
     /// Stores a picture of the screen that the script with this `number` expected, and gives its path from the folder.
     pub fn save_expected(&mut self, number: usize, picture: &[u8]) -> Result<String> {
         let name = format!("{EXPECTED}/{number}.{}", extension(picture));
-        write_in_new_folder(&self.dir.join(&name), picture).map(|()| name)
+        Ok(replace(&self.dir.join(&name), picture).map(|()| name)?)
     }
 
     /// Stores the hit counts and timings since this writer began. Those from before a resume are added to them.
@@ -142,22 +152,27 @@ impl RunWriter {
         let mut all = self.earlier.clone();
         all.add(measurements);
         let path = self.dir.join(MEASUREMENTS);
-        replace(&path, &to_json(&all, &path)?)
+        Ok(replace(&path, to_json(&all, &path)?)?)
     }
 
     /// Stores the script that reproduces the fault with this `number`: its place in `Hub::faults`, counted from 1.
     pub fn save_repro(&mut self, number: usize, script: &str, repro: Repro) -> Result<()> {
-        let path = self.dir.join(Repro::path(number));
-        write_in_new_folder(&path, script)?;
-        self.update(|info| _ = info.repros.insert(number, repro))
+        replace(&self.dir.join(Repro::path(number)), script)?;
+        self.update(|info| {
+            info.repros.insert(number, repro);
+            info.checksums.insert(Repro::path(number), checksum(script.as_bytes()));
+        })
     }
 
-    /// Ends the run: notes why, and writes each fault's log and `summary.json`. Gives the folder back for reading.
-    pub fn finish(mut self, ending: Ending) -> Result<RunFolder> {
+    /// Ends the run: notes why and what `judge` has it judged by, and writes each fault's log and `summary.json`.
+    pub fn finish(mut self, ending: Ending, judge: impl FnOnce(&RunFolder) -> Criteria) -> Result<RunFolder> {
         self.update(|info| info.ending = Some(ending))?;
-        let run = RunFolder::open(&self.dir)?;
-        for (index, FaultGroup { fault, .. }) in run.faults().iter().enumerate() {
-            write_in_new_folder(&self.dir.join(format!("{FAULTS}/{}/fault.log", index + 1)), &fault.log)?;
+        let mut run = RunFolder::open(&self.dir)?;
+        let criteria = judge(&run);
+        self.update(|info| info.criteria.clone_from(&criteria))?;
+        run.judge_by(criteria);
+        for (FaultGroup { fault, .. }, number) in run.faults().iter().zip(1..) {
+            replace(&self.dir.join(format!("{FAULTS}/{number}/fault.log")), &fault.log)?;
         }
         replace_with_json(&self.dir.join(SUMMARY), &run.summary())?;
         Ok(run)
@@ -179,13 +194,8 @@ fn extension(picture: &[u8]) -> &'static str {
     if picture.starts_with(b"\x89PNG") { "png" } else { "jpeg" }
 }
 
-fn write_in_new_folder(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).map_err(io_at(path))?;
-    replace(path, content.as_ref())
-}
-
 fn remove(path: &Path) -> Result<()> {
-    match if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) } {
+    match fs::remove_file(path) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(io_at(path)(cause)),
         _ => Ok(()),
     }

@@ -19,7 +19,8 @@ const FIRST_FTP_PORT: u16 = 10_000;
 const FETCHED: &str = "/data/local/tmp/hapscope-fetched";
 
 /// A way into the sandbox.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Route {
     /// `hdc shell -b`, from API 15 on.

@@ -1,18 +1,29 @@
-//! JUnit's XML: a case for the run itself, one for each script, and one for each cause of faults.
+//! JUnit's XML: a case for the run itself, and one for each script, cause of faults, floor and failing finding.
 
 use std::fmt::Write;
 
-use hapscope_datahub::{Analysis, FaultSummary, RunFolder, ScriptResult, StopReason, Summary};
+use hapscope_datahub::{Analysis, FaultSummary, FindingSummary, Objection, RunFolder, ScriptResult, Summary, Verdict};
 
 use super::xml::Element;
 use super::{SourceRoot, fault_details};
-use crate::text::{clip, fault_title, split_path};
+use crate::text::{clip, split_path};
+
+const KNOWN: &str = "known: the baseline lists it";
 
 pub(super) fn write(analysis: &Analysis<'_>, root: &SourceRoot) -> String {
     let (run, summary) = (analysis.run, analysis.summary());
     let mut cases = vec![run_case(&summary)];
     cases.extend(summary.scripts.iter().map(|script| script_case(run, script)));
     cases.extend(summary.faults.iter().enumerate().map(|(index, fault)| fault_case(run, fault, index, root)));
+    let criteria = &run.info().criteria;
+    let failing = summary.findings.iter().filter(|finding| criteria.fail_on.contains(&finding.check));
+    cases.extend(failing.map(|finding| finding_case(&summary.app, finding)));
+    cases.extend(criteria.fail_under.iter().map(|floor| {
+        let unmet =
+            summary.objections.iter().find(|it| matches!(it, Objection::Coverage { floor: of, .. } if of == floor));
+        let failure = unmet.map(|why| Element::new("failure").with("type", "coverage").with("message", why));
+        case(&summary.app, "coverage", &floor.measure, 0.0).children(failure)
+    }));
 
     let having = |child: &str| cases.iter().filter(|case| case.has_child(child)).count();
     let counted = |element: Element| {
@@ -24,8 +35,13 @@ pub(super) fn write(analysis: &Analysis<'_>, root: &SourceRoot) -> String {
     if let Some(started) = run.info().started.strip_suffix('Z') {
         suite = suite.with("timestamp", started);
     }
-    let properties = [("policy", summary.policy.clone()), ("seed", summary.seed.to_string())]
-        .map(|(name, value)| Element::new("property").with("name", name).with("value", value));
+    let facts = [
+        ("verdict", summary.verdict.to_string()),
+        ("policy", summary.policy.clone()),
+        ("seed", summary.seed.to_string()),
+    ];
+    let facts = facts.into_iter().chain(summary.reasons.iter().map(|reason| ("reason", reason.clone())));
+    let properties = facts.map(|(name, value)| Element::new("property").with("name", name).with("value", value));
     suites.children([suite.children([Element::new("properties").children(properties)]).children(cases)]).into_document()
 }
 
@@ -35,14 +51,10 @@ fn case(app: &str, group: &str, name: &str, seconds: f64) -> Element {
 }
 
 fn run_case(summary: &Summary) -> Element {
-    use StopReason::{AppLost, DeviceLost, Interrupted, NoPage, PolicyFailed};
-    let trouble = match summary.stop_reason {
-        None => Some("it was killed, or is still going on".to_owned()),
-        Some(reason @ (Interrupted | NoPage | AppLost | DeviceLost | PolicyFailed)) => Some(reason.to_string()),
-        Some(_) => None,
-    };
+    let doubts = summary.objections.iter().filter(|objection| objection.verdict() == Verdict::Inconclusive);
+    let trouble = doubts.map(ToString::to_string).reduce(|all, next| all + " " + &next);
     let detail = summary.stop_detail.as_deref().unwrap_or_default();
-    let error = trouble.map(|message| Element::new("error").with("type", "stopped").with("message", message));
+    let error = trouble.map(|message| Element::new("error").with("type", "inconclusive").with("message", message));
     let seconds = if summary.scripts.is_empty() { summary.seconds } else { 0.0 };
     case(&summary.app, "run", "the run comes to its end", seconds).children(error.map(|error| error.text(detail)))
 }
@@ -66,18 +78,26 @@ fn script_case(run: &RunFolder, script: &ScriptResult) -> Element {
 
 fn fault_case(run: &RunFolder, fault: &FaultSummary, index: usize, root: &SourceRoot) -> Element {
     // CI follows a case from build to build by its name, so the name leaves out the message, which holds values.
-    let name = fault_title(fault.kind, &fault.name, "");
+    let name = fault.kind.title(&fault.name, "");
     let place = fault.location.as_ref().map_or(&*fault.cause, |place| split_path(place).1);
     let case = case(&run.info().app, "faults", &format!("{name} at {place}"), 0.0);
     let mut details = fault_details(run, fault, index);
     if let Some(location) = &fault.location {
         let _ = write!(details, "\nSource: {}", root.join(location));
     }
-    if fault.suspect {
-        let why = "suspect: a gap of the virtual device may be the cause";
+    if !fault.fails_run() {
+        let why =
+            if fault.known { KNOWN } else { "suspect: something that the virtual device lacks or invented led to it" };
         return case.children([Element::new("skipped").text(why), Element::new("system-out").text(&details)]);
     }
-    let title = fault_title(fault.kind, &fault.name, &fault.message);
+    let title = fault.title();
     let failure = Element::new("failure").with("type", fault.kind.name()).with("message", clip(&title, 300));
     case.children([failure.text(&details)])
+}
+
+fn finding_case(app: &str, finding: &FindingSummary) -> Element {
+    let place = finding.location.as_ref().map_or(&*finding.cause, |place| split_path(place).1);
+    let failure = Element::new("failure").with("type", &finding.check).with("message", clip(&finding.message, 300));
+    let outcome = if finding.known { Element::new("skipped").text(KNOWN) } else { failure };
+    case(app, "findings", &format!("{} at {place}", finding.check), 0.0).children([outcome])
 }

@@ -13,7 +13,7 @@ use std::fmt::Write;
 use hapscope_datahub::{Analysis, BranchProbe, Coverage, FaultSummary, FileProbes, RunFolder};
 
 use crate::error::{Error, Result};
-use crate::text::{fault_title, replay_command};
+use crate::text::replay_command;
 
 /// A format for other programs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,6 +27,23 @@ pub enum Export {
     Dot,
     /// The pages, states and transitions.
     GraphJson,
+}
+
+impl std::str::FromStr for Export {
+    type Err = String;
+
+    fn from_str(name: &str) -> std::result::Result<Self, String> {
+        let all = [
+            ("lcov", Self::Lcov),
+            ("cobertura", Self::Cobertura),
+            ("junit", Self::Junit),
+            ("sarif", Self::Sarif),
+            ("dot", Self::Dot),
+            ("json", Self::GraphJson),
+        ];
+        let unknown = || format!("the formats are html, {}", all.map(|(name, _)| name).join(", "));
+        all.iter().find(|(known, _)| *known == name).map(|&(_, format)| format).ok_or_else(unknown)
+    }
 }
 
 /// Gives a run in `format`. Source paths start at `source_root`, or else at the project's folder as it was named.
@@ -102,7 +119,7 @@ fn function_names(file: &FileProbes) -> Vec<String> {
 
 /// What a developer needs of a fault, as plain text: the message, the stack, and how to see it again.
 fn fault_details(run: &RunFolder, fault: &FaultSummary, index: usize) -> String {
-    let mut text = fault_title(fault.kind, &fault.name, &fault.message);
+    let mut text = fault.title();
     for line in fault.message.trim().lines().skip(1) {
         let _ = write!(text, "\n{line}");
     }

@@ -1,19 +1,25 @@
-//! SARIF 2.1.0, which code scanning reads: each cause of faults, and each rejection, at its line.
+//! SARIF 2.1.0, which code scanning reads: each cause of faults, and each finding, at its line.
 
-use hapscope_datahub::{Analysis, FaultSummary, Frame, RunFolder, SourcePosition, StopReason, Tally};
+use std::collections::BTreeSet;
+
+use hapscope_datahub::{
+    Analysis, FaultSummary, FindingGroup, Frame, Level, Objection, RunFolder, SourcePosition, Verdict,
+};
 use serde_json::{Value, json};
 
 use super::{SourceRoot, fault_details};
 use crate::text::{uri_path, visible};
 
-const REJECTION: &str = "unhandled_rejection";
 /// Each rule's id, name and meaning.
-const RULES: [(&str, &str, &str); 5] = [
+const RULES: [(&str, &str, &str); 8] = [
     ("arkts_crash", "ArktsCrash", "An uncaught exception ended the app."),
     ("cpp_crash", "NativeCrash", "A signal in native code ended the app."),
     ("freeze", "Freeze", "The app's main thread stopped answering."),
     ("invariant", "BrokenInvariant", "A screen broke one of the project's invariants."),
-    (REJECTION, "UnhandledRejection", "A promise was rejected with no handler."),
+    ("async_error", "AsyncError", "An error of the engine rejected a promise that nobody handles."),
+    ("syntax_error", "SyntaxError", "A source file does not parse."),
+    ("failed", "Failed", "A script failed, or the run fell short of what was asked of it."),
+    ("inconclusive", "Inconclusive", "The app was not really tested."),
 ];
 const HELP: &str = "The run's HTML report has the stack, the log and the steps that led to it.";
 /// Code scanning refuses a result that has no place, so one without a stack is put on the app's manifest.
@@ -21,24 +27,34 @@ const MANIFEST: &str = "AppScope/app.json5";
 
 pub(super) fn log(analysis: &Analysis<'_>, root: &SourceRoot) -> Value {
     let summary = analysis.summary();
-    let rules = RULES.map(|(id, name, meaning)| {
+    let rule = |id: &str, name: &str, meaning: &str| {
         let meaning = json!({ "text": meaning });
         json!({ "id": id, "name": name, "shortDescription": meaning, "fullDescription": meaning, "help": { "text": HELP } })
+    };
+    let run = analysis.run;
+    let checks = BTreeSet::from_iter(summary.findings.iter().map(|finding| &finding.check));
+    let checks = checks.iter().map(|check| rule(&rule_id(check), check, &format!("A finding of the check {check}.")));
+    let rules = Vec::from_iter(RULES.iter().map(|(id, name, meaning)| rule(id, name, meaning)).chain(checks));
+    let faults = summary.faults.iter().enumerate().map(|(index, it)| fault(run, it, index, root));
+    let findings = run.findings().iter().map(|it| finding(run, it, root));
+    // Code scanning shows only results, so a reason that has no result of its own gets one.
+    let others =
+        summary.objections.iter().filter(|it| !matches!(it, Objection::Fault { .. } | Objection::Findings { .. }));
+    let others = others.map(|it| {
+        let locations = [location(None, root)];
+        json!({ "ruleId": it.verdict(), "level": "error", "message": message(&it.to_string()), "locations": locations })
     });
-    let faults = summary.faults.iter().enumerate().map(|(index, it)| fault(analysis.run, it, index, root));
-    let results: Vec<Value> = faults.chain(analysis.rejections.iter().map(|it| rejection(it, root))).collect();
+    let results: Vec<Value> = faults.chain(findings).chain(others).collect();
     let notes = summary.warnings.iter().map(|warning| json!({ "level": "warning", "message": message(warning) }));
-    let failed = matches!(
-        summary.stop_reason,
-        None | Some(StopReason::NoPage | StopReason::DeviceLost | StopReason::PolicyFailed)
-    );
+    let is_tested = summary.verdict != Verdict::Inconclusive;
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{
             "tool": { "driver": { "name": "hapscope", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules } },
-            "invocations": [{ "executionSuccessful": !failed, "toolExecutionNotifications": Vec::from_iter(notes) }],
+            "invocations": [{ "executionSuccessful": is_tested, "toolExecutionNotifications": Vec::from_iter(notes) }],
             "results": results,
+            "properties": { "verdict": summary.verdict, "reasons": summary.reasons },
         }],
     })
 }
@@ -47,11 +63,11 @@ fn fault(run: &RunFolder, summary: &FaultSummary, index: usize, root: &SourceRoo
     let fault = &run.faults()[index].fault;
     let mut text = fault_details(run, summary, index);
     if fault.suspect {
-        text += "\nSuspect: a gap of the virtual device may be the cause.";
+        text += "\nSuspect: something that the virtual device lacks or invented led to it.";
     }
     let mut result = json!({
         "ruleId": fault.kind.name(),
-        "level": if fault.suspect { "note" } else { "error" },
+        "level": if summary.fails_run() { "error" } else { "note" },
         "message": message(&text),
         "locations": [location(fault.location(), root)],
         "occurrenceCount": summary.count,
@@ -61,17 +77,39 @@ fn fault(run: &RunFolder, summary: &FaultSummary, index: usize, root: &SourceRoo
     if !fault.frames.is_empty() {
         result["stacks"] = json!([{ "frames": Vec::from_iter(fault.frames.iter().map(|it| frame(it, root))) }]);
     }
-    result
+    known_if(summary.known, result)
 }
 
-fn rejection(tally: &Tally<'_>, root: &SourceRoot) -> Value {
-    json!({
-        "ruleId": REJECTION,
-        "level": "warning",
-        "message": message(&format!("A promise was rejected with no handler: {}", tally.name)),
-        "locations": [location(tally.location, root)],
-        "occurrenceCount": tally.count,
-    })
+fn rule_id(check: &str) -> String {
+    check.replace('-', "_")
+}
+
+fn finding(run: &RunFolder, group: &FindingGroup, root: &SourceRoot) -> Value {
+    let (criteria, finding) = (&run.info().criteria, &group.finding);
+    let is_known = criteria.known.contains(&group.cause);
+    let level = match finding.level {
+        _ if is_known => "note",
+        _ if criteria.fail_on.contains(&finding.check) => "error",
+        Level::Note => "note",
+        _ => "warning",
+    };
+    let result = json!({
+        "ruleId": rule_id(&finding.check),
+        "level": level,
+        "message": message(&finding.message),
+        "locations": [location(finding.location.as_ref(), root)],
+        "occurrenceCount": group.steps.len(),
+        "partialFingerprints": { "hapscopeCause/v1": group.cause },
+    });
+    known_if(is_known, result)
+}
+
+fn known_if(is_known: bool, mut result: Value) -> Value {
+    if is_known {
+        result["baselineState"] = "unchanged".into();
+        result["suppressions"] = json!([{ "kind": "external", "justification": "The baseline lists it." }]);
+    }
+    result
 }
 
 fn frame(frame: &Frame, root: &SourceRoot) -> Value {

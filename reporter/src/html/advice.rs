@@ -1,10 +1,9 @@
 //! What to do next, the most pressing first.
 
-use hapscope_datahub::{Ratio, StopReason};
+use hapscope_datahub::{Objection, Ratio, StopReason};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::performance::Growth;
 use super::report::{File, Report};
 use crate::text::split_path;
 
@@ -23,14 +22,12 @@ fn advice(key: &'static str, link: impl Into<String>, blanks: Value) -> Advice {
     Advice { key, link: link.into(), blanks }
 }
 
-pub(super) fn list(report: &Report<'_>, growth: Option<&Growth>) -> Vec<Advice> {
-    if report.summary.stop_reason == Some(StopReason::NoPage) {
+pub(super) fn list(report: &Report<'_>) -> Vec<Advice> {
+    if report.summary.objections.iter().any(|it| matches!(it, Objection::Untested { .. })) {
         let start = advice("start", "#steps/1", json!({}));
         return [fault(report), Some(start), gaps(report)].into_iter().flatten().collect();
     }
-    let memory =
-        growth.filter(|growth| !growth.while_loading).map(|growth| advice("memory", "#performance", json!(growth)));
-    let all = [script(report), fault(report), memory, budget(report), pages(report), code(report), gaps(report)];
+    let all = [script(report), fault(report), budget(report), pages(report), code(report), gaps(report)];
     all.into_iter().flatten().take(MAX_ADVICE).collect()
 }
 
@@ -41,7 +38,7 @@ fn script(report: &Report<'_>) -> Option<Advice> {
 }
 
 fn fault(report: &Report<'_>) -> Option<Advice> {
-    let (fault, number) = report.summary.faults.iter().zip(1..).find(|(fault, _)| !fault.suspect)?;
+    let (fault, number) = report.summary.faults.iter().zip(1..).find(|(fault, _)| fault.fails_run())?;
     let place = fault.location.as_deref().map_or(&*fault.name, |place| split_path(place).1);
     let link = format!("#faults/{number}");
     Some(match fault.repro.filter(|repro| repro.reproduced > 0) {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hapscope_datahub::{Analysis, Campaign, CampaignEntry, RunFolder};
+use hapscope_datahub::{Analysis, Campaign, CampaignEntry, RunFolder, Verdict};
 use serde_json::{Value, json};
 
 use super::site::Site;
@@ -20,37 +20,38 @@ pub fn write_campaign(campaign: &Path, dir: &Path) -> Result<PathBuf> {
     let site = Site::create(dir, &home)?;
     let mut rows = Vec::new();
     let mut shares = Vec::new();
-    let (mut faults, mut steps, mut unfinished) = (0, 0, 0);
+    let (mut faults, mut steps) = (0, 0);
     for (number, entry) in (1..).zip(&entries) {
-        let mut row = json!({ "name": entry.app, "error": entry.error });
+        let mut row = json!({ "name": entry.app, "error": entry.error, "verdict": Verdict::Inconclusive });
         match open(campaign, entry) {
             Some((folder, Ok(run))) => {
                 let analysis = Analysis::of(&run);
                 let summary = analysis.summary();
-                let found = summary.faults.iter().filter(|fault| !fault.suspect).count();
+                let found = summary.faults.iter().filter(|fault| fault.fails_run()).count();
                 (faults, steps) = (faults + found, steps + summary.steps);
                 shares.extend(summary.coverage.lines.and_then(|lines| lines.percent()));
                 row["link"] = link(&analysis, folder, (dir != home).then_some(dir))?.into();
                 row["picture"] = cover(&analysis).and_then(|path| site.picture(&path, &number.to_string())).into();
                 row["faults"] = found.into();
+                row["verdict"] = json!(summary.verdict);
+                row["objections"] = json!(summary.objections);
                 row["summary"] = json!(summary);
             }
             Some((_, Err(cause))) if entry.error.is_none() => row["error"] = cause.to_string().into(),
             _ => {}
         }
-        unfinished += usize::from(!row["error"].is_null() || row["summary"].is_null());
         rows.push(row);
     }
     shares.sort_by(f64::total_cmp);
     let middle = |&upper: &f64| upper.midpoint(shares[(shares.len() - 1) / 2]);
     let median: Value = shares.get(shares.len() / 2).map(middle).into();
-    let context = json!({ "rows": rows, "faults": faults, "steps": steps, "unfinished": unfinished, "median": median });
+    let context = json!({ "rows": rows, "faults": faults, "steps": steps, "median": median });
     site.pages("campaign.html", &context)
 }
 
 fn open<'a>(campaign: &Path, entry: &'a CampaignEntry) -> Option<(&'a str, Result<RunFolder>)> {
     let folder = entry.folder.as_deref()?;
-    Some((folder, RunFolder::open(&campaign.join(folder)).map_err(Into::into)))
+    Some((folder, RunFolder::open(campaign.join(folder)).map_err(Into::into)))
 }
 
 /// The address of the folder of a run's report, which is written inside `elsewhere`, or at home if it is missing.

@@ -11,7 +11,7 @@ use super::site::Site;
 use super::write_html;
 use crate::compare::{Comparison, FileChange};
 use crate::error::Result;
-use crate::text::{clip, fault_title};
+use crate::text::clip;
 
 /// A file shows the text of this many of its changed lines.
 const MAX_LINES: usize = 60;
@@ -32,19 +32,20 @@ pub fn write_comparison(
     ];
     let last_step = comparison.before.steps.max(comparison.after.steps) as f64;
     let chart = Chart { size: (570, 340), last_step, top: Some(100.0), unit: "%", marks: &[] };
-    let (won, lost) = comparison.lines();
     let mut files: Vec<&FileChange> = comparison.files.iter().collect();
     files.sort_by_key(|file| std::cmp::Reverse((file.lost.len(), file.won.len())));
     let context = json!({
         "comparison": comparison,
         "folders": { "before": before.run.dir().to_string_lossy(), "after": after.run.dir().to_string_lossy() },
         "chart": chart.draw(&series)?,
-        "won": won,
-        "lost": lost,
+        "won": comparison.lines_gained,
+        "lost": comparison.lines_lost,
+        "objections": comparison.after.objections,
         "files": Vec::from_iter(files.into_iter().map(|change| file(after, change))),
         "faults": {
             "new": faults(&comparison.after.faults, &comparison.faults_new),
             "gone": faults(&comparison.before.faults, &comparison.faults_gone),
+            "untested": faults(&comparison.before.faults, &comparison.faults_untested),
             "kept": faults(&comparison.after.faults, &comparison.faults_kept),
         },
     });
@@ -54,7 +55,7 @@ pub fn write_comparison(
 fn faults(all: &[FaultSummary], numbers: &[usize]) -> Vec<Value> {
     let fault = |&number: &usize| {
         let fault = all.get(number.checked_sub(1)?)?;
-        let title = fault_title(fault.kind, &fault.name, &fault.message);
+        let title = fault.title();
         Some(
             json!({ "number": number, "title": clip(&title, 200), "location": fault.location, "suspect": fault.suspect }),
         )

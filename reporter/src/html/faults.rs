@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use hapscope_datahub::{Event, FaultGroup, FaultKind, FaultSummary, LogLine, Step, Tally};
+use hapscope_datahub::{Event, FaultGroup, FaultSummary, FindingGroup, FindingSummary, LogLine, Step, Tally};
 use serde_json::{Value, json};
 
 use super::report::Report;
 use super::site::Site;
-use crate::text::{clip, fault_title, replay_command};
+use crate::text::{clip, replay_command};
 
 /// A film strip shows this many steps, the last.
 const FILM_STEPS: usize = 6;
@@ -39,8 +39,8 @@ fn fault(report: &Report<'_>, group: &FaultGroup, summary: &FaultSummary, number
     let fault = &group.fault;
     let (first, last) = lead_up(report, group).into_inner();
     let step = report.step(last);
-    // A crash takes the app off the screen, so the screen before it says more. A broken invariant is on show.
-    let scene = if fault.kind == FaultKind::Invariant { step } else { report.step(last - 1) };
+    // A crash takes the app off the screen, so the screen before it says more. Any other fault is on show.
+    let scene = if fault.ended_app() { report.step(last - 1) } else { step };
     let state = scene.and_then(|step| step.to);
     let page = state.map(|state| report.analysis.page_of(state));
     let frames = fault.frames.iter().take(MAX_FRAMES).map(|frame| {
@@ -50,10 +50,11 @@ fn fault(report: &Report<'_>, group: &FaultGroup, summary: &FaultSummary, number
     json!({
         "number": number,
         "kind": fault.kind,
-        "title": clip(&fault_title(fault.kind, &fault.name, &fault.message), 200),
+        "title": clip(&fault.title(), 200),
         "message": clip(fault.message.trim(), MAX_TEXT),
         "suspect": fault.suspect,
-        "gaps": Vec::from_iter(suspected_gaps(report, group, step)),
+        "known": summary.known,
+        "gaps": fault.suspect_of,
         "place": fault.location().map(|at| report.place(at)),
         "frames": Vec::from_iter(frames),
         "more_frames": fault.frames.len().saturating_sub(MAX_FRAMES),
@@ -72,17 +73,6 @@ fn fault(report: &Report<'_>, group: &FaultGroup, summary: &FaultSummary, number
     })
 }
 
-/// The gaps that make a fault suspect: those of its step, and those in the files on its stack.
-fn suspected_gaps<'a>(report: &Report<'a>, group: &FaultGroup, step: Option<&'a Step>) -> BTreeSet<&'a str> {
-    if !group.fault.suspect {
-        return BTreeSet::new();
-    }
-    let files: BTreeSet<&str> = group.fault.frames.iter().flat_map(|it| &it.source).map(|at| &*at.file).collect();
-    let earlier = report.run.steps().iter().take(step.map_or(0, |step| step.number)).flat_map(|step| &step.gaps);
-    let on_stack = earlier.filter(|gap| gap.source.as_ref().is_some_and(|at| files.contains(&*at.file)));
-    step.into_iter().flat_map(|step| &step.gaps).chain(on_stack).map(|gap| &*gap.name).collect()
-}
-
 fn logs_before(report: &Report<'_>, steps: RangeInclusive<usize>) -> Vec<LogLine> {
     let steps = steps.filter_map(|number| report.step(number));
     let mut lines: Vec<LogLine> = steps.flat_map(|step| report.run.logs(step).into_owned()).collect();
@@ -90,7 +80,19 @@ fn logs_before(report: &Report<'_>, steps: RangeInclusive<usize>) -> Vec<LogLine
     last.into_iter().map(|line| LogLine { message: clip(&line.message, 1000).into_owned(), ..line }).collect()
 }
 
-/// Gaps or rejections, for a table.
+pub(super) fn findings(report: &Report<'_>) -> Vec<Value> {
+    let both = report.run.findings().iter().zip(&report.summary.findings);
+    let row = |(group, summary): (&FindingGroup, &FindingSummary)| {
+        json!({
+            "check": summary.check, "level": summary.level, "message": clip(&summary.message, 500),
+            "known": summary.known, "count": summary.count, "step": summary.first_step,
+            "place": group.finding.location.as_ref().map(|at| report.place(at)),
+        })
+    };
+    both.map(row).collect()
+}
+
+/// Gaps or simulated calls, for a table.
 pub(super) fn tallies(report: &Report<'_>, tallies: &[Tally<'_>]) -> Vec<Value> {
     let row = |tally: &Tally<'_>| {
         let place = tally.location.map(|at| report.place(at));

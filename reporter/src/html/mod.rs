@@ -49,17 +49,18 @@ fn write(analysis: &Analysis<'_>, dir: &Path, budget: Budget) -> Result<PathBuf>
     coverage::write(&report, &site)?;
     graph::write(&report, &site)?;
     steps::write(&report, &site, budget)?;
-    let growth = performance::steady_growth(report.run.steps());
     let context = json!({
         "summary": report.summary,
         "overview": overview::context(&report)?,
-        "advice": advice::list(&report, growth.as_ref()),
+        "advice": advice::list(&report),
         "faults": faults::faults(&report),
-        "rejections": faults::tallies(&report, &analysis.rejections),
+        "objections": report.summary.objections,
+        "findings": faults::findings(&report),
+        "simulated": faults::tallies(&report, &analysis.simulated),
         "gaps": faults::tallies(&report, &analysis.gaps),
         "scripts": faults::scripts(&report, &site),
         "unmeasured": coverage::unmeasured(&report),
-        "performance": performance::context(&report, growth.as_ref())?,
+        "performance": performance::context(&report)?,
     });
     site.pages("run.html", &context)
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::chart::{Chart, Series};
 use super::report::Report;
 use crate::error::Result;
-use crate::text::command_line;
+use crate::text::repeat_command;
 
 /// The overview shows this many pages; the graph has them all.
 const MAX_PAGES: usize = 24;
@@ -16,12 +16,11 @@ pub(super) fn context(report: &Report<'_>) -> Result<Value> {
     let pages = analysis.pages.iter().enumerate().take(MAX_PAGES).map(|(index, page)| {
         json!({ "index": index, "name": page.name, "step": page.first_step, "picture": report.page_picture(page) })
     });
-    let command = Some(&info.command).filter(|arguments| !arguments.is_empty());
     Ok(json!({
         "chart": chart(report)?,
         "pages": Vec::from_iter(pages),
         "page_count": analysis.pages.len(),
-        "command": command.and_then(|arguments| command_line(arguments.iter().map(String::as_str))),
+        "command": repeat_command(report.run),
         "started": info.started.replace('T', " ").replace('Z', " UTC"),
         "merged": info.merged,
         "damage": report.run.damage(),

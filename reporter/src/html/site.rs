@@ -34,19 +34,18 @@ pub(super) struct Site {
 impl Site {
     /// Starts a report in `dir`, which must be new, empty, an earlier report, or the report's own place, `home`.
     pub fn create(dir: &Path, home: &Path) -> Result<Self> {
-        let is_taken = dir.is_file() || fs::read_dir(dir).is_ok_and(|mut entries| entries.next().is_some());
-        if is_taken && dir != home && !dir.join(STYLE).is_file() {
+        if hapscope_files::is_occupied(dir) && dir != home && !dir.join(STYLE).is_file() {
             return Err(Error::Occupied(dir.to_owned()));
         }
         fs::create_dir_all(dir).map_err(io_at(dir))?;
+        if dir.join(STYLE).is_file() {
+            hapscope_datahub::clear_report(dir)?;
+        }
         let site = Self { dir: dir.to_owned() };
         site.write(STYLE, joined("style/", ".css").as_bytes())?;
         site.write(SCRIPT, script().as_bytes())?;
         for folder in [DATA, PICTURES].map(|name| dir.join(name)) {
-            if folder.exists() {
-                fs::remove_dir_all(&folder).map_err(io_at(&folder))?;
-            }
-            fs::create_dir(&folder).map_err(io_at(&folder))?;
+            fs::create_dir_all(&folder).map_err(io_at(&folder))?;
         }
         Ok(site)
     }

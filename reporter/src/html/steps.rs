@@ -60,7 +60,7 @@ struct Row<'a> {
     #[serde(skip_serializing_if = "is_default")]
     faults: Vec<usize>,
     #[serde(skip_serializing_if = "is_default")]
-    rejections: BTreeSet<&'a str>,
+    findings: BTreeSet<&'a str>,
     #[serde(skip_serializing_if = "is_default")]
     gaps: BTreeSet<&'a str>,
     #[serde(skip_serializing_if = "is_default")]
@@ -158,7 +158,7 @@ fn row<'a>(report: &'a Report<'_>, step: &'a Step, trees: &HashMap<ScreenId, usi
         scores: scores.map(|(name, score)| (&**name, (score * 1000.0).round() / 1000.0)).collect(),
         candidates: step.reason.candidates,
         faults: report.faults_of(step),
-        rejections: step.rejections.iter().map(|rejection| &*rejection.message).collect(),
+        findings: step.findings.iter().map(|finding| &*finding.message).collect(),
         gaps: step.gaps.iter().map(|gap| &*gap.name).collect(),
         logs: Vec::new(),
         logs_left_out: false,

@@ -9,7 +9,7 @@ use minijinja::{Environment, Error, ErrorKind, escape_formatter};
 use serde::Serialize;
 
 use super::site::asset;
-use crate::text::{clip, percent, split_path, visible};
+use crate::text::{clip, split_path, visible};
 
 #[derive(Serialize)]
 pub(super) struct Language {
@@ -48,7 +48,7 @@ pub(super) fn environment(language: &Language) -> Environment<'static> {
         strings.get(key).map(|phrase| fill(phrase, &blanks)).ok_or_else(missing)
     });
     environment.add_filter("number", grouped);
-    environment.add_filter("percent", |ratio: Serde<Ratio>| percent(ratio.0));
+    environment.add_filter("percent", |ratio: Serde<Ratio>| ratio.0.to_string());
     environment.add_filter("duration", duration);
     environment.add_filter("clip", |text: &str, limit: usize| clip(text, limit).into_owned());
     environment.add_filter("base_name", |path: &str| split_path(path).1.to_owned());

@@ -96,7 +96,7 @@ async function stepDetail(number, wireframe) {
     [t('source'), step.place && placeLink(step.place)],
     [t('result'), step.state === undefined ? t('app.not.in.front') : t('state.n', { n: step.state })],
     [t('view.faults'), faults.length > 0 && faults],
-    [t('rejections'), step.rejections?.join('\n')],
+    [t('findings'), step.findings?.join('\n')],
     [t('gaps'), step.gaps?.join(', ')],
     [t('trouble'), step.trouble ?? (step.restless && t('restless'))],
   ]);

@@ -155,7 +155,7 @@ interface StepRow extends Action {
   scores?: [string, number][];
   candidates?: number;
   faults?: number[];
-  rejections?: string[];
+  findings?: string[];
   gaps?: string[];
   logs?: [level: string, tag: string, message: string][];
   logsLeftOut?: boolean;

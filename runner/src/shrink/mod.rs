@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use hapscope_checks::Checks;
 use hapscope_datahub::{Event, FaultGroup, Hub, Repro, RunFolder, Secrets, StateId, Step};
 use hapscope_executor::Session;
 use hapscope_scenarios::{Command, Replay, Script, transcribe};
@@ -39,8 +40,8 @@ pub struct Shrinker<'a> {
     pub run: &'a RunFolder,
     /// The values of the run's placeholders.
     pub secrets: &'a Secrets,
-    /// What the run checked each screen against.
-    pub invariants: Option<Arc<dyn hapscope_datahub::Invariants>>,
+    /// What the run checked each step with.
+    pub checks: &'a Checks,
     /// The time that one fault may take. With none, its script is the run's own steps, untried.
     pub budget: Duration,
     /// Raised by Ctrl-C, after which scripts are written as they stand.
@@ -195,12 +196,18 @@ impl Shrinker<'_> {
         }
         let mut replay = Replay::new(self.script(items)).until_fault(cause).skipping_missing(skipping);
         let mut hub = Hub::new(&self.run.info().app).with_secrets(self.secrets.clone());
-        if let Some(invariants) = &self.invariants {
-            hub = hub.with_invariants(invariants.clone());
-        }
+        let mut checks = self.checks.start();
         let limits = Limits { steps: None, time: Some(time), interrupt: self.interrupt.clone() };
         let (session, screenshots) = (&mut *self.session, Screenshots::None);
-        let run = Run { session, policy: &mut replay, hub: &mut hub, folder: None, limits, screenshots };
+        let run = Run {
+            session,
+            policy: &mut replay,
+            hub: &mut hub,
+            folder: None,
+            checks: Some(&mut checks),
+            limits,
+            screenshots,
+        };
         self.failure = run.run(&mut |_| {}).map_or_else(|error| Some(error.into()), |outcome| outcome.failure);
         if !hub.faults().iter().any(|fault| fault.cause == cause) {
             let cut_short =

@@ -1,0 +1,204 @@
+//! A run's result in a few lines, for people.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use console::{style, truncate_str};
+use hapscope_datahub::{
+    CampaignEntry, DeviceKind, FaultKind, FaultSummary, FindingSummary, GapSummary, Objection, ScriptResult, Share,
+    StopReason, Summary, Verdict, plural,
+};
+
+use super::{printable, table};
+use crate::Comparison;
+
+const MAX_LISTED: usize = 10;
+const MAX_NAMES: usize = 3;
+
+/// The title of a fault or a finding, cut to one short line.
+pub fn fault_line(title: &str) -> String {
+    truncate_str(&printable(title.lines().next().unwrap_or_default()), 110, "…").into_owned()
+}
+
+/// The summary of the run in `dir`, and where its report is.
+pub fn summary(summary: &Summary, dir: &Path, report: Option<&Path>) -> String {
+    let device = if summary.device.kind == DeviceKind::Virtual { " on the virtual device" } else { "" };
+    let why = match summary.stop_reason {
+        None => "it was killed, or is still going on".into(),
+        Some(StopReason::Finished) if !summary.scripts.is_empty() => "every script was tried".into(),
+        Some(reason) => reason.to_string(),
+    };
+    let (app, steps) = (printable(&summary.app), plural(summary.steps, "step"));
+    let mut text = format!("{}: {steps} in {:.1} s{device}; {why}\n", style(app).bold(), summary.seconds);
+    let mut row = |label: &str, value: &str| _ = writeln!(text, "  {} {value}", style(format!("{label:<10}")).dim());
+
+    let coverage = &summary.coverage;
+    for (label, ratio) in
+        [("lines", coverage.lines), ("branches", coverage.branches), ("functions", coverage.functions)]
+    {
+        if let Some(ratio) = ratio {
+            row(label, &format!("{:<6} {}/{}", ratio, ratio.covered, ratio.total));
+        }
+    }
+    let (states, transitions) =
+        (plural(summary.graph.states, "state"), plural(summary.graph.transitions, "transition"));
+    row("pages", &format!("{}, with {states} and {transitions}", share(coverage.pages)));
+    if !summary.gaps.is_empty() {
+        row("gaps", &format!("the virtual device does not model {}", some_of(&summary.gaps)));
+    }
+    if !summary.simulated.is_empty() {
+        row("simulated", &format!("the virtual device invented the answers of {}", some_of(&summary.simulated)));
+    }
+    text += &script_lines(&summary.scripts);
+    text += &fault_lines(&summary.faults, dir);
+    text += &finding_lines(&summary.findings);
+    text += &verdict_lines(summary);
+    let (label, path) = report.map_or(("Run", dir), |report| ("Report", report));
+    let _ = writeln!(text, "{} {}", style(format!("{label}:")).bold(), printable(&path.display().to_string()));
+    text
+}
+
+fn some_of(all: &[GapSummary]) -> String {
+    let names: Vec<_> = all.iter().take(MAX_NAMES).map(|it| printable(&it.name)).collect();
+    let more = all.len() - names.len();
+    names.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
+}
+
+/// The verdict, with those reasons that the lists of scripts and faults do not already give.
+fn verdict_lines(summary: &Summary) -> String {
+    let is_clean = summary.faults.is_empty() && summary.scripts.is_empty();
+    let verdict = match summary.verdict {
+        Verdict::Passed if is_clean => style("passed. No faults found").green(),
+        Verdict::Passed => style("passed").green(),
+        Verdict::Inconclusive => style("inconclusive. The app was not really tested").yellow(),
+        Verdict::Failed => style("failed").red(),
+    };
+    let unlisted =
+        summary.objections.iter().filter(|it| !matches!(it, Objection::Fault { .. } | Objection::Script { .. }));
+    let reasons: String = unlisted.map(|it| format!("  {}\n", printable(&it.to_string()))).collect();
+    format!("{} {}\n{reasons}", style("Verdict:").bold(), verdict.bold())
+}
+
+/// A table with a row for each app of a campaign. It is not yet [`printable`].
+pub fn campaign<'a>(rows: impl Iterator<Item = (&'a CampaignEntry, Option<&'a Summary>)>) -> String {
+    let row = |(entry, summary): (&CampaignEntry, Option<&Summary>)| {
+        let figure = |of: fn(&Summary) -> Option<String>| summary.and_then(of).unwrap_or("-".into());
+        let reason = entry.error.as_ref().or(summary.and_then(|summary| summary.reasons.first()));
+        vec![
+            entry.app.clone(),
+            figure(|summary| Some(summary.steps.to_string())),
+            figure(|summary| Some(summary.coverage.lines?.to_string())),
+            figure(|summary| Some(summary.coverage.pages.covered.to_string())),
+            figure(|summary| Some(summary.faults.iter().filter(|fault| !fault.suspect).count().to_string())),
+            summary.map_or(Verdict::Inconclusive, |summary| summary.verdict).to_string(),
+            reason.and_then(|reason| reason.lines().next()).unwrap_or_default().to_owned(),
+        ]
+    };
+    let head = ["app", "steps", "lines", "pages", "faults", "verdict", "reason"].map(String::from).to_vec();
+    table(&Vec::from_iter([head].into_iter().chain(rows.map(row))), 1..5)
+}
+
+/// What changed from one run to another, and where the page that shows it is.
+pub fn comparison(comparison: &Comparison, page: &Path) -> String {
+    let Comparison { before, after, .. } = comparison;
+    let mut text = format!("{}: {} steps, then {}\n", style(printable(&after.app)).bold(), before.steps, after.steps);
+    if let Some((old, new)) = before.coverage.lines.zip(after.coverage.lines) {
+        let (won, lost) = (comparison.lines_gained, comparison.lines_lost);
+        let _ = writeln!(text, "  lines      {old} to {new}: {won} won, {lost} lost");
+    }
+    let _ = writeln!(text, "  pages      {} to {}", share(before.coverage.pages), share(after.coverage.pages));
+    let _ = writeln!(text, "  verdict    {} to {}", before.verdict, after.verdict);
+    let fates = [
+        ("new fault", &comparison.faults_new, after),
+        ("gone", &comparison.faults_gone, before),
+        ("not tested", &comparison.faults_untested, before),
+        ("in both", &comparison.faults_kept, after),
+    ];
+    for (fate, numbers, run) in fates {
+        for fault in numbers.iter().filter_map(|number| run.faults.get(number - 1)) {
+            let place = fault.location.as_ref().map(|place| format!(" at {}", printable(place))).unwrap_or_default();
+            let _ = writeln!(text, "  {fate:<10} {}{place}", fault_line(&fault.title()));
+        }
+    }
+    text += &verdict_lines(after);
+    let _ = writeln!(text, "{} {}", style("Comparison:").bold(), printable(&page.display().to_string()));
+    text
+}
+
+fn script_lines(scripts: &[ScriptResult]) -> String {
+    let failed = scripts.iter().filter(|script| !script.passed).count();
+    let mut text = match (failed, plural(scripts.len(), "script")) {
+        _ if scripts.is_empty() => return String::new(),
+        (0, all) => format!("{}\n", style(format!("{all} passed")).green().bold()),
+        (_, all) => format!("{}\n", style(format!("{failed} of {all} failed")).red().bold()),
+    };
+    for script in scripts.iter().filter(|script| !script.passed || !script.repairs.is_empty()) {
+        let what = match &script.divergence {
+            Some(divergence) => divergence.to_string(),
+            None if script.passed => format!("passed, with {}", plural(script.repairs.len(), "repair")),
+            None => format!("the run ended after {} of its {}", script.steps_done, plural(script.steps, "step")),
+        };
+        let _ = writeln!(text, "  {}: {}", printable(&script.file), printable(&what));
+    }
+    text
+}
+
+fn share(share: Share) -> String {
+    share.total.map_or_else(|| share.covered.to_string(), |total| format!("{} of {total}", share.covered))
+}
+
+fn fault_lines(faults: &[FaultSummary], dir: &Path) -> String {
+    let numbered = || faults.iter().zip(1..);
+    let new: Vec<_> = numbered().filter(|(fault, _)| fault.fails_run()).collect();
+    let mut text = String::new();
+    if !new.is_empty() {
+        let _ = writeln!(text, "{}", style(format!("{} found", plural(new.len(), "fault"))).red().bold());
+    }
+    for (fault, number) in new.iter().take(MAX_LISTED) {
+        let _ = writeln!(text, "  {number:>2}. {}", fault_line(&fault.title()));
+        let place = fault.location.as_ref().map(|place| format!("at {}, ", printable(place))).unwrap_or_default();
+        let _ = match (fault.kind, fault.count) {
+            (FaultKind::SyntaxError, _) => writeln!(text, "      {place}so the app cannot be built"),
+            (_, 1) => writeln!(text, "      {place}once, at step {}", fault.first_step),
+            (_, count) => writeln!(text, "      {place}{count} times, first at step {}", fault.first_step),
+        };
+        if let Some(script) = &fault.script {
+            let _ = writeln!(text, "      {}", style(format!("script: {}", dir.join(script).display())).dim());
+        }
+    }
+    text += &more_line(new.len());
+    let known = faults.iter().filter(|fault| fault.known).count();
+    if known > 0 {
+        let _ = writeln!(text, "{} that the baseline lists", plural(known, "known fault"));
+    }
+    for (fault, number) in numbered().filter(|(fault, _)| fault.suspect).take(MAX_NAMES) {
+        let cause = if fault.suspect_of.is_empty() { "a gap".to_owned() } else { fault.suspect_of.join(", ") };
+        let (label, title) = (style(format!("Suspect fault {number}")).yellow(), fault_line(&fault.title()));
+        let _ = writeln!(text, "{label}: {title}\n      it came of the virtual device: {}", fault_line(&cause));
+    }
+    let more = faults.iter().filter(|fault| fault.suspect).count().saturating_sub(MAX_NAMES);
+    if more > 0 {
+        let _ = writeln!(text, "  and {}, which the report lists", plural(more, "more suspect fault"));
+    }
+    text
+}
+
+fn finding_lines(findings: &[FindingSummary]) -> String {
+    let new: Vec<_> = findings.iter().filter(|finding| !finding.known).collect();
+    if new.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("{}\n", style(plural(new.len(), "finding")).yellow().bold());
+    for finding in new.iter().take(MAX_LISTED) {
+        let place = finding.location.as_ref().map(|place| format!(" at {}", printable(place))).unwrap_or_default();
+        let _ = writeln!(text, "  {}: {}{place}", printable(&finding.check), fault_line(&finding.message));
+    }
+    text + &more_line(new.len())
+}
+
+fn more_line(count: usize) -> String {
+    match count.saturating_sub(MAX_LISTED) {
+        0 => String::new(),
+        more => format!("  and {more} more, which the report lists\n"),
+    }
+}

@@ -1,0 +1,48 @@
+//! Several runs over several devices, with one table at the end.
+
+mod merge;
+mod plan;
+mod work;
+
+use std::path::Path;
+
+use hapscope_datahub::{CampaignEntry, Summary, Verdict};
+
+pub use self::merge::merge_campaigns;
+pub(crate) use self::plan::contents;
+pub use self::plan::{Installed, Job, Selection, Shard};
+pub use self::work::{Attempt, Attempted, Work};
+use crate::{Error, Result};
+
+/// What came of one app of a campaign.
+#[derive(Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct CampaignRow {
+    /// The app's name, its run's folder, and the text of any error.
+    #[serde(flatten)]
+    pub entry: CampaignEntry,
+    /// None if the run never began.
+    pub summary: Option<Summary>,
+    /// What kept the run from beginning, or cut it short.
+    #[serde(skip)]
+    pub failure: Option<Error>,
+}
+
+impl CampaignRow {
+    /// The rows of the campaign in `dir`.
+    pub fn all_in(dir: &Path) -> Result<Vec<Self>> {
+        let rows = merge::entries(dir)?.into_iter();
+        Ok(rows.map(|(entry, run)| Self { entry, summary: run.map(|run| run.summary()), failure: None }).collect())
+    }
+
+    /// Why it did not pass, each reason after the app's name.
+    pub fn reasons(&self) -> impl Iterator<Item = String> {
+        let own = self.summary.iter().flat_map(|summary| &summary.reasons);
+        own.chain(&self.entry.error).map(|reason| format!("{}: {reason}", self.entry.app))
+    }
+
+    /// An app that could not be run is inconclusive.
+    pub fn verdict(&self) -> Verdict {
+        self.summary.as_ref().map_or(Verdict::Inconclusive, |summary| summary.verdict)
+    }
+}

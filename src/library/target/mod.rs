@@ -1,0 +1,166 @@
+//! From a configuration to an app that is ready to be driven.
+
+mod connection;
+mod project;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use hapscope_datahub::{BjcCounts, Fault, Journal, RunSource, Secrets, SourceMaps};
+use hapscope_executor::{App, AppSpec, Probes, Session, SessionOptions};
+use hapscope_instrument::{Counting, Source};
+use hapscope_runner::{Observers, Target};
+
+pub(super) use self::connection::{Connection, running_server};
+pub(super) use self::project::ProjectApp;
+use super::builder::Setup;
+use crate::{Error, ErrorKind, Result};
+
+/// An app that lacks only a device. What is wrong with the input is found before any device is touched.
+pub(super) struct Prepared {
+    spec: AppSpec,
+    project: Option<ProjectApp>,
+    pub bundle: String,
+    pub source: Option<RunSource>,
+    probes: Option<Probes>,
+}
+
+/// Whether an app comes with the source that the virtual device needs.
+pub(super) fn runs_on_virtual(app: &AppSpec) -> bool {
+    !matches!(app, AppSpec::Installed(_)) && app.bytecode().is_none()
+}
+
+fn run_source<'a>(maps: &SourceMaps, files: impl Iterator<Item = (&'a str, &'a str)>) -> RunSource {
+    RunSource { maps: maps.clone(), files: files.map(|(path, text)| (path.to_owned(), text.to_owned())).collect() }
+}
+
+impl Prepared {
+    /// Reads the app and its source, and adds what it has read to the setup's inputs.
+    pub fn new(setup: &mut Setup) -> Result<Self> {
+        let mut specs = setup.config.app.iter().map(|path| AppSpec::of(path));
+        let no_app = || Error::input("name the app: a project's folder, a HAP or a bundle");
+        let mut spec = specs.next().ok_or_else(no_app)??;
+        if !specs.try_fold(true, |fits, other| other.map(|other| fits && spec.absorb(&other)))? {
+            return Err(Error::input("these are several apps, and this job takes one"));
+        }
+        let (source_folder, journal) =
+            (setup.config.target.source.clone(), |maps: &SourceMaps| Journal::new(&maps.probes));
+        let bundle = match &spec {
+            AppSpec::Project(folder) if source_folder.is_some() => {
+                let folder = folder.display();
+                return Err(Error::Input(format!("--source is for a HAP or a bundle, but {folder} is a project")));
+            }
+            AppSpec::Project(folder) => {
+                let app = ProjectApp::open(folder, setup)?;
+                if let Some(cause) = app.project.modules.iter().find_map(|module| module.missing_page.as_ref()) {
+                    return Err(Error::Input(format!("{}: {cause}", folder.display())));
+                }
+                let mains = app.project.modules.iter().map(|module| folder.join(&module.dir).join("src/main"));
+                let others = mains.flat_map(|main| [main.join("resources"), main.join("module.json5")]);
+                setup.inputs.add("the app's resources or manifests", others.chain([folder.join("AppScope")]));
+                let (maps, has_probes) = (&app.copy.maps, !setup.config.target.no_probes);
+                let source = has_probes.then(|| run_source(maps, app.copy.sources()));
+                let (bundle, probes) = (maps.bundle.clone(), has_probes.then(|| Probes::Journal(journal(maps))));
+                return Ok(Self { spec, project: Some(app), bundle, source, probes });
+            }
+            AppSpec::Packages { packages, .. } => {
+                setup.inputs.add("the app's packages", packages.iter().map(|package| &package.path));
+                packages[0].app.bundle.clone()
+            }
+            AppSpec::Installed(bundle) => bundle.clone(),
+        };
+        let mut prepared = Self { spec, project: None, bundle, source: None, probes: None };
+        if let Some(folder) = source_folder {
+            let source = Source::open(&folder, &setup.config.instrument).map_err(Error::input)?;
+            if source.maps.bundle != prepared.bundle {
+                let (folder, other, bundle) = (folder.display(), &source.maps.bundle, &prepared.bundle);
+                return Err(Error::Input(format!("{folder} is the source of {other}, not of {bundle}")));
+            }
+            prepared.probes = Some(match source.counting {
+                Counting::Bjc => Probes::Bjc(BjcCounts::new(&source.maps.probes)),
+                _ => Probes::Journal(journal(&source.maps)),
+            });
+            prepared.source = Some(run_source(&source.maps, source.sources()));
+        }
+        Ok(prepared)
+    }
+
+    /// Gets the app onto its device.
+    pub fn open(self, setup: &Setup, secrets: Secrets, mut observers: Observers) -> Result<Target> {
+        let (config, copy) = (&setup.config, self.project.as_ref().map(|app| &app.copy));
+        let warnings = copy.map(|copy| copy.warnings().to_vec()).unwrap_or_default();
+        warnings.iter().for_each(|warning| observers.warn(warning));
+        let syntax_errors = copy.iter().flat_map(|copy| &copy.maps.probes.unparsed).map(Fault::from).collect();
+        let connected = setup.connect(runs_on_virtual(&self.spec), &mut observers);
+        let mut connection = connected.map_err(|error| self.explain(error, setup))?;
+        let app = self.install(&mut connection, setup, &mut observers)?;
+
+        let (Connection { device, record, is_phone, built_in }, defaults) = (connection, SessionOptions::default());
+        let is_closed = self.source.is_some() && !app.debug;
+        let options = SessionOptions {
+            module: config.target.module.clone(),
+            ability: config.target.ability.clone(),
+            uri: config.target.uri.as_deref().map(|uri| secrets.reveal(uri)),
+            allow_clear: config.target.allow_clear || !is_phone,
+            probes: self.probes.filter(|_| app.debug),
+            route: config.target.route,
+            inspect: self.source.is_some(),
+            quiet: config.waits.quiet.unwrap_or(defaults.quiet),
+            settle_limit: config.waits.settle.unwrap_or(defaults.settle_limit),
+            recovery_limit: config.waits.recovery.unwrap_or(defaults.recovery_limit),
+            interrupt: setup.interrupt.clone(),
+            ..defaults
+        };
+        let mut target = Target {
+            session: Session::open(device, app, options)?,
+            source: self.source.map(Arc::new),
+            syntax_errors,
+            project: self.spec.project().map(Path::to_owned).or_else(|| config.target.source.clone()),
+            device: record,
+            is_phone,
+            secrets,
+            interrupt: setup.interrupt.clone(),
+            observers,
+            warnings,
+            built_in: built_in.map(|device| Box::new(device) as _),
+        };
+        if is_closed {
+            target.warn(format!("{} is a release build, whose sandbox is closed, so it has no coverage", self.bundle));
+        }
+        Ok(target)
+    }
+
+    fn install(&self, connection: &mut Connection, setup: &Setup, observers: &mut Observers) -> Result<App> {
+        match (&self.project, &self.spec) {
+            (Some(project), _) => project.install(connection, setup, observers),
+            (None, AppSpec::Packages { packages, .. }) => match self.needs_real_device() {
+                Some(why) if !connection.is_phone => Err(Error::Input(why)),
+                _ => Ok(connection.device.install(packages)?),
+            },
+            _ if connection.built_in.is_some() => Err(Error::Input(format!(
+                "the virtual device starts empty, so {} is not on it; name the project's folder",
+                self.bundle
+            ))),
+            _ => Ok(connection.device.app(&self.bundle)?),
+        }
+    }
+
+    /// Says why a device was looked for, to a user who named none and may have expected the virtual one.
+    fn explain(&self, error: Error, setup: &Setup) -> Error {
+        match (&self.spec, self.needs_real_device()) {
+            _ if error.kind() != ErrorKind::Device || !setup.config.connection.is_unspecified() => error,
+            (_, Some(why)) => Error::Input(format!("{why}\n{error}")),
+            (AppSpec::Installed(name), _) => Error::NoDevice(format!(
+                "{error}\n`{name}` is no file or folder, so it was taken for an installed bundle"
+            )),
+            _ => error,
+        }
+    }
+
+    fn needs_real_device(&self) -> Option<String> {
+        let path = self.spec.bytecode()?.path.display();
+        Some(format!(
+            "{path} holds only bytecode, so it needs a real device; the virtual one takes the project's folder"
+        ))
+    }
+}
