@@ -9,6 +9,7 @@ mod generating;
 mod inspect;
 mod keeping;
 mod library;
+mod manual;
 mod phones;
 mod policies;
 mod probes;
