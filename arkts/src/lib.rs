@@ -5,7 +5,10 @@ mod project;
 mod syntax;
 
 pub use lines::LineIndex;
-pub use project::{Ability, Module, ModuleKind, Page, Project, ProjectError, Route, is_source, join, parent};
+pub use project::{
+    Ability, Archive, ArchiveError, Module, ModuleKind, Page, Project, ProjectError, Route, is_installed, is_source,
+    join, list, normalise, parent, text,
+};
 pub use syntax::{
     CHILDREN, Cause, MAX_BRACKETS, MAX_DEPTH, MAX_FILE_BYTES, ParseError, Parsed, SELF, Structs, byte_range, parse,
     with_deep_stack,

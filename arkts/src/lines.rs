@@ -9,10 +9,10 @@ pub struct LineIndex {
 }
 
 impl LineIndex {
-    /// Indexes `text`. LF, CRLF and a lone CR each end a line; a leading BOM takes no column.
+    /// Indexes `text`. LF, CRLF and a lone CR each end a line.
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
-        let mut starts = vec![if text.starts_with('\u{feff}') { 3 } else { 0 }];
+        let mut starts = vec![0];
         let mut surplus = Vec::new();
         let mut total = 0;
         for (at, &byte) in bytes.iter().enumerate() {
@@ -56,7 +56,7 @@ mod tests {
 
     #[test]
     fn counts_utf16_columns_and_every_kind_of_line_break() {
-        let text = "\u{feff}a\r\n中é😀b\rc\nd";
+        let text = "a\r\n中é😀b\rc\nd";
         let index = LineIndex::new(text);
         let found = ['a', 'b', 'c', 'd'].map(|letter| index.position(text.find(letter).unwrap()));
         assert_eq!(found, [(1, 1), (2, 5), (3, 1), (4, 1)]);

@@ -1,14 +1,12 @@
 //! What an app is made of, as its package or the device's bundle manager tells it.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use hapscope_files::{JSON_MEGABYTES, parse_json5, read_text_from};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-
-const MANIFEST_LIMIT: u64 = 16 << 20;
 
 /// An ability with a window.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
@@ -128,13 +126,9 @@ impl Package {
         let mut archive = zip::ZipArchive::new(file).map_err(|error| refuse(&error))?;
         let has_bytecode = archive.index_for_name("ets/modules.abc").is_some();
         let mut json = |name: &str| -> Result<Value> {
-            let mut text = String::new();
             let entry = archive.by_name(name).map_err(|_| refuse(&format!("it has no {name}")))?;
-            entry
-                .take(MANIFEST_LIMIT)
-                .read_to_string(&mut text)
-                .map_err(|error| refuse(&format!("{name}: {error}")))?;
-            json5::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| refuse(&format!("{name}: {error}")))
+            let text = read_text_from(entry, Path::new(name), JSON_MEGABYTES).map_err(|error| refuse(&error))?;
+            parse_json5(&text).map_err(|error| refuse(&format!("{name}: {error}")))
         };
         let manifest = json("module.json")?;
         let (app, module) = (&manifest["app"], &manifest["module"]);

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use hapscope_files::{JSON_MEGABYTES, parse_json5, read_text, replace};
 use serde_json::Value;
 
 use crate::app::Package;
@@ -50,24 +51,32 @@ impl Build {
     /// Fetches the dependencies and builds. Gives each module's package, signed if the project signs.
     pub fn run(&self) -> Result<Vec<Package>> {
         let (ohpm, hvigorw) = (OHPM.require()?, HVIGORW.require()?);
+        let path = self.folder.join(PROFILE);
+        let as_copied = fs::read(&path).map_err(|error| Error::file(self.original.join(PROFILE), error))?;
         self.adapt_profile()?;
-        self.execute(&ohpm, &["install", "--all"])?;
+        let built = self.build(&ohpm, &hvigorw);
+        // Left as it is, it would pass for an edit of the user's when the copy is next written.
+        replace(&path, as_copied)?;
+        built
+    }
+
+    fn build(&self, ohpm: &Path, hvigorw: &Path) -> Result<Vec<Package>> {
+        self.execute(ohpm, &["install", "--all"])?;
         let names: Vec<&str> = self.modules.iter().map(|module| module.name.as_str()).collect();
         let (product, modules) = (format!("product={}", self.product), format!("module={}", names.join(",")));
         let mut arguments = vec!["--mode", "module", "-p", &product, "-p", &modules];
         arguments.extend(["-p", "buildMode=debug", "-p", "debugLine=true", "assembleHap"]);
         arguments.extend(self.modules.iter().any(|module| module.is_shared).then_some("assembleHsp"));
         arguments.push("--no-daemon");
-        self.execute(&hvigorw, &arguments)?;
+        self.execute(hvigorw, &arguments)?;
         self.modules.iter().map(|module| Package::open(&self.output_of(module)?)).collect()
     }
 
     /// Checks the product's name, and points the signing settings at the original's keys, which may lie outside it.
     fn adapt_profile(&self) -> Result<()> {
         let (path, shown) = (self.folder.join(PROFILE), self.original.join(PROFILE));
-        let text = fs::read_to_string(&path).map_err(|error| Error::file(&shown, error))?;
-        let mut profile: Value =
-            json5::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| Error::file(&shown, error))?;
+        let mut profile =
+            parse_json5(&read_text(&path, JSON_MEGABYTES)?).map_err(|error| Error::file(&shown, error))?;
         let products = profile["app"]["products"].as_array().into_iter().flatten();
         let products: Vec<&str> = products.filter_map(|product| product["name"].as_str()).collect();
         if !products.is_empty() && !products.contains(&self.product.as_str()) {
@@ -84,7 +93,7 @@ impl Build {
                 }
             }
         }
-        fs::write(&path, format!("{profile:#}\n")).map_err(|error| Error::file(&path, error))
+        Ok(replace(&path, format!("{profile:#}\n"))?)
     }
 
     fn execute(&self, tool: &Path, arguments: &[&str]) -> Result<()> {

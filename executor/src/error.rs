@@ -57,6 +57,8 @@ pub enum Error {
     Probes(#[from] hapscope_datahub::JournalError),
     #[error("{}: {cause}", .path.display())]
     File { path: PathBuf, cause: String },
+    #[error(transparent)]
+    HostFile(#[from] hapscope_files::FileError),
     #[error("`{tool}` was not found; put DevEco's command line tools on the PATH, or set {variable}")]
     MissingTool { tool: &'static str, variable: &'static str },
     #[error("`{command}` failed:\n{output}")]
@@ -84,6 +86,7 @@ impl Error {
                 | Self::Install { .. }
                 | Self::Probes(_)
                 | Self::File { .. }
+                | Self::HostFile(_)
                 | Self::MissingTool { .. }
                 | Self::Build { .. }
         )

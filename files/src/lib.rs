@@ -1,5 +1,6 @@
 //! The one place where bytes become text, and where a file that may be the user's is replaced.
 
+mod json;
 mod output;
 mod seal;
 mod text;
@@ -8,9 +9,10 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+pub use json::{JSON_MEGABYTES, JsonError, parse_json5};
 pub use output::{Content, OutputFolder, checksum};
 pub use seal::{is_sealed, sealed};
-pub use text::{NotText, decode, read_text};
+pub use text::{NotText, decode, read_text, read_text_from};
 
 /// Why a file cannot be read or written. Each message names the file.
 #[derive(Debug, thiserror::Error)]
@@ -22,6 +24,11 @@ pub enum FileError {
     NotText(PathBuf),
     #[error("{}: the file may be {megabytes} MB at most", path.display())]
     TooLarge { path: PathBuf, megabytes: u64 },
+    #[error(
+        "the temporary folder {} is full; free some space there, or name another folder in the environment variable {}",
+        .0.display(), if cfg!(windows) { "TMP" } else { "TMPDIR" }
+    )]
+    TempFull(PathBuf),
     #[error("{} already holds something else, and is left as it is; name a new or empty folder", .0.display())]
     Occupied(PathBuf),
     #[error("{} has changes that hapscope did not make, so nothing was written; move it away, or name another folder", .0.display())]
@@ -31,7 +38,12 @@ pub enum FileError {
 impl FileError {
     /// Names the file of an I/O error: `.map_err(FileError::at(path))`.
     pub fn at(path: &Path) -> impl FnOnce(io::Error) -> Self + '_ {
-        move |source| Self::Io { path: path.to_owned(), source }
+        move |source| match (source.kind(), std::env::temp_dir()) {
+            (io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded, temp) if path.starts_with(&temp) => {
+                Self::TempFull(temp)
+            }
+            _ => Self::Io { path: path.to_owned(), source },
+        }
     }
 }
 
@@ -82,6 +94,16 @@ mod tests {
         fs::hard_link(&path, &twin).unwrap();
         replace(&path, "new").unwrap();
         assert_eq!([path, twin].map(|it| fs::read_to_string(it).unwrap()), ["new", "old"]);
+    }
+
+    #[test]
+    fn a_full_temporary_folder_is_named_as_such() {
+        let message = |path: &Path| FileError::at(path)(io::ErrorKind::StorageFull.into()).to_string();
+        let temp = std::env::temp_dir();
+        assert!(
+            message(&temp.join("a/b.hap")).starts_with(&format!("the temporary folder {} is full", temp.display()))
+        );
+        assert!(message(Path::new("run/steps.jsonl")).starts_with("run/steps.jsonl: "));
     }
 
     #[cfg(unix)]

@@ -20,8 +20,13 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, NotText> {
 
 /// Reads a text file of at most so many megabytes.
 pub fn read_text(path: &Path, megabytes: u64) -> Result<String, FileError> {
+    read_text_from(File::open(path).map_err(FileError::at(path))?, path, megabytes)
+}
+
+/// The same for a file that is open already, such as one in a zip. Errors call it `path`.
+pub fn read_text_from(file: impl Read, path: &Path, megabytes: u64) -> Result<String, FileError> {
     let (mut bytes, limit) = (Vec::new(), megabytes << 20);
-    File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(FileError::at(path))?;
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(FileError::at(path))?;
     if bytes.len() as u64 > limit {
         return Err(FileError::TooLarge { path: path.to_owned(), megabytes });
     }

@@ -23,6 +23,7 @@ use std::thread::JoinHandle;
 
 use hapscope_arkui::{DeviceError, InstallError};
 pub use hapscope_arkui::{Profile, font_notice, take_font_notice};
+use hapscope_files::FileError;
 pub use options::{Agent, Clock, Mishap, Mishaps, Options, SERIAL};
 use phone::Phone;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -37,6 +38,8 @@ pub enum StartError {
     Listen { port: u16, source: io::Error },
     #[error("cannot set up the virtual device: {0}")]
     Host(#[from] io::Error),
+    #[error("cannot set up the virtual device: {0}")]
+    Folder(#[from] FileError),
     #[error(transparent)]
     Device(#[from] DeviceError),
     #[error(transparent)]
@@ -139,7 +142,8 @@ fn serve(
     mut injections: UnboundedReceiver<Injection>,
     on_ready: impl FnOnce(),
 ) -> Result<(), StartError> {
-    let folder = home::Home::new(&std::env::temp_dir())?;
+    let temp = std::env::temp_dir();
+    let folder = home::Home::new(&temp).map_err(FileError::at(&temp))?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     tokio::task::LocalSet::new().block_on(&runtime, async {
         let packages = std::mem::take(&mut options.packages);

@@ -31,6 +31,12 @@ impl Instrumented {
         if dir.join(SourceMaps::FILE_NAME).is_file() && !folder.lists(SourceMaps::FILE_NAME) {
             self.adopt(&mut folder, dir, &files)?;
         }
+        // The toolchain writes these anew in every build, so a difference in one is nobody's work.
+        let is_generated =
+            |path: &str| matches!(path.rsplit('/').next(), Some("oh-package-lock.json5" | "BuildProfile.ets"));
+        folder.disown(is_generated);
+        files.keys().filter(|path| is_generated(path)).for_each(|path| folder.adopt(path));
+
         let mut maps = Vec::new();
         self.maps.write(&mut maps).map_err(InstrumentError::io(dir))?;
         let originals = serde_json::to_vec(&self.originals).map_err(InstrumentError::io(dir))?;

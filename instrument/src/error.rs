@@ -2,6 +2,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use hapscope_arkts::ProjectError;
+use hapscope_files::FileError;
 
 /// Why a project could not be instrumented or written out. A syntax error is no such reason.
 #[derive(Debug, thiserror::Error)]
@@ -10,9 +11,7 @@ pub enum InstrumentError {
     #[error(transparent)]
     Project(#[from] ProjectError),
     #[error(transparent)]
-    File(#[from] hapscope_files::FileError),
-    #[error("{}: {source}", path.display())]
-    Io { path: PathBuf, source: io::Error },
+    File(#[from] FileError),
     #[error("`{pattern}` in instrument.{setting} is not a valid pattern: {reason}")]
     Pattern { setting: &'static str, pattern: String, reason: String },
     #[error("{} is already an instrumented copy; name the original project", .0.display())]
@@ -25,6 +24,6 @@ pub enum InstrumentError {
 
 impl InstrumentError {
     pub(crate) fn io<E: Into<io::Error>>(path: &Path) -> impl Fn(E) -> Self + '_ {
-        move |source| Self::Io { path: path.to_owned(), source: source.into() }
+        move |source| FileError::at(path)(source.into()).into()
     }
 }

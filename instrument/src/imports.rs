@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use hapscope_arkts::{Cause, ParseError, Parsed, Project, is_source, join, parse, with_deep_stack};
+use hapscope_arkts::{Cause, ParseError, Parsed, Project, is_installed, is_source, join, parse, with_deep_stack};
 use hapscope_datahub::UnparsedFile;
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
@@ -37,7 +37,7 @@ impl<'a> Imports<'a> {
         let mut pending: Vec<String> = starts.cloned().collect();
         let mut found = HashSet::new();
         while let Some(path) = pending.pop() {
-            if !is_source(&path) || path.contains("oh_modules/") || !found.insert(path.clone()) {
+            if !is_source(&path) || is_installed(&path) || !found.insert(path.clone()) {
                 continue;
             }
             if !self.specifiers.contains_key(&path) {
@@ -49,12 +49,12 @@ impl<'a> Imports<'a> {
         found
     }
 
-    /// The syntax errors that a build would meet. It never reads a file that nothing imports.
-    pub fn unparsed(&mut self) -> Vec<UnparsedFile> {
+    /// The files that a build compiles, and the syntax errors in them. It never reads a file that nothing imports.
+    pub fn compiled(&mut self) -> (HashSet<String>, Vec<UnparsedFile>) {
         let compiled = self.reached_from(self.project.modules.iter().flat_map(|module| module.build_inputs()));
         let mut met: Vec<UnparsedFile> = self.errors.iter().filter(|it| compiled.contains(&it.file)).cloned().collect();
         met.sort_by(|a, b| a.file.cmp(&b.file));
-        met
+        (compiled, met)
     }
 }
 

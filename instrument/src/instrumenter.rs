@@ -70,13 +70,13 @@ impl Instrumenter {
             runtime: BTreeMap::new(),
             out: Instrumented::unchanged(project),
         };
-        let originals = pass.read_sources()?;
+        let (originals, strings) = (pass.read_sources()?, project.string_resources()?);
         pass.analysis.expect_bytes(originals.values().map(String::len).sum());
         with_deep_stack(|| {
             originals.iter().for_each(|(path, text)| pass.file(path, text, &originals));
             let patterns = [&pass.include, &pass.exclude, &by_name[0].0, &by_name[1].0];
             pass.out.warnings.extend(patterns.into_iter().flat_map(Patterns::unused));
-            Ok(pass.finish(originals))
+            Ok(pass.finish(originals, strings))
         })
     }
 }
@@ -202,10 +202,10 @@ impl<'a> Pass<'a> {
         Some(covered.anchors)
     }
 
-    fn finish(mut self, originals: BTreeMap<String, String>) -> Instrumented {
+    fn finish(mut self, originals: BTreeMap<String, String>, strings: BTreeMap<String, Vec<String>>) -> Instrumented {
         let map = &mut self.out.maps.probes;
         map.skipped.sort_by(|a, b| a.path.cmp(&b.path));
-        map.unparsed = self.imports.unparsed();
+        (self.out.compiled, map.unparsed) = self.imports.compiled();
         map.fingerprint = fingerprint(&self.out.changed);
         for module in &self.project.modules {
             let part = self.runtime.get(module.dir.as_str());
@@ -214,7 +214,7 @@ impl<'a> Pass<'a> {
         if self.project.compatible_api.is_none_or(|level| level < DIRECT_SANDBOX_API) {
             self.out.request_permission(INTERNET);
         }
-        (self.out.maps.code, self.out.maps.graph) = self.analysis.finish();
+        (self.out.maps.code, self.out.maps.graph) = self.analysis.finish(strings);
         Instrumented { originals, ..self.out }
     }
 }

@@ -1,8 +1,8 @@
 //! An instrumented project, and writing it as a source package for the virtual device.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fs;
+use std::io::{Cursor, Write};
 use std::path::Path;
 
 use hapscope_arkts::Project;
@@ -25,6 +25,8 @@ pub struct Instrumented {
     pub(crate) originals: BTreeMap<String, String>,
     /// The text of the files that are new, or differ from the project's.
     pub(crate) changed: BTreeMap<String, String>,
+    /// The files that a build compiles.
+    pub(crate) compiled: HashSet<String>,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -32,7 +34,7 @@ impl Instrumented {
     /// The project as it is, without probes. Its map lists nothing but the files that do not parse.
     pub fn empty(project: &Project) -> Self {
         let mut plain = Self::unchanged(project);
-        plain.maps.probes.unparsed = Imports::new(project).unparsed();
+        (plain.compiled, plain.maps.probes.unparsed) = Imports::new(project).compiled();
         plain
     }
 
@@ -42,6 +44,7 @@ impl Instrumented {
             project: project.clone(),
             originals: BTreeMap::new(),
             changed: BTreeMap::new(),
+            compiled: HashSet::new(),
             warnings: Vec::new(),
         }
     }
@@ -88,41 +91,41 @@ impl Instrumented {
             ("module.json", json!({ "app": app, "module": entry.manifest })),
             ("source.json", json!({ "format": PACKAGE_FORMAT })),
         ];
-        let paths = self.package_files()?;
-        let mut zip = ZipWriter::new(BufWriter::new(File::create(file).map_err(InstrumentError::io(file))?));
-        let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored);
-        for (name, manifest) in manifests {
-            zip.start_file(name, options).map_err(InstrumentError::io(file))?;
-            zip.write_all(manifest.to_string().as_bytes()).map_err(InstrumentError::io(file))?;
+        // The device would find out only when it came to load such a file.
+        project.string_resources()?;
+        for path in self.compiled.iter().filter(|path| !self.originals.contains_key(*path)) {
+            project.read_text(path)?;
         }
-        for path in paths {
-            zip.start_file(format!("src/{path}"), options).map_err(InstrumentError::io(file))?;
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored);
+        let mut add = |name: &str, bytes: &[u8]| {
+            zip.start_file(name, options).map_err(InstrumentError::io(file))?;
+            zip.write_all(bytes).map_err(InstrumentError::io(file))
+        };
+        manifests.iter().try_for_each(|(name, manifest)| add(name, manifest.to_string().as_bytes()))?;
+        for path in self.package_files()? {
+            let (name, from) = (format!("src/{path}"), project.locate(&path));
             match self.text(&path) {
-                Some(text) => zip.write_all(text.as_bytes()).map_err(InstrumentError::io(file))?,
-                None => {
-                    let from = project.locate(&path);
-                    File::open(&from)
-                        .and_then(|mut from| io::copy(&mut from, &mut zip))
-                        .map_err(InstrumentError::io(&from))?;
-                }
+                Some(text) => add(&name, text.as_bytes())?,
+                None => add(&name, &fs::read(&from).map_err(InstrumentError::io(&from))?)?,
             }
         }
-        zip.finish().map_err(InstrumentError::io(file))?.flush().map_err(InstrumentError::io(file))
+        let package = zip.finish().map_err(InstrumentError::io(file))?;
+        fs::write(file, package.into_inner()).map_err(InstrumentError::io(file))
     }
 
     fn package_files(&self) -> Result<BTreeSet<String>, InstrumentError> {
         let project = &self.project;
-        let modules = project.modules.iter().map(|module| module.dir.as_str());
-        let folders: BTreeSet<&str> =
-            modules.chain(project.local_packages()).chain(["AppScope", "oh_modules"]).collect();
-        let mut paths: BTreeSet<String> = self.changed.keys().cloned().collect();
+        let mut folders = project.package_folders();
+        folders.extend(["AppScope".to_owned(), "oh_modules".to_owned()]);
+        let mut paths: BTreeSet<String> = self.changed.keys().chain(&self.compiled).cloned().collect();
         for folder in folders {
             let is_needed = |path: &String| {
                 let inner = path[folder.len()..].trim_start_matches('/');
                 let unused = ["src/ohosTest/", "src/test/", "src/main/cpp/", "libs/", "hvigorfile."];
                 !unused.iter().any(|start| inner.starts_with(start))
             };
-            paths.extend(project.files(folder)?.into_iter().filter(is_needed));
+            paths.extend(project.files(&folder)?.into_iter().filter(is_needed));
         }
         let top = ["oh-package.json5", "build-profile.json5"].into_iter().filter(|path| project.locate(path).is_file());
         paths.extend(top.map(str::to_owned));
@@ -132,5 +135,5 @@ impl Instrumented {
 
 /// Writes the source package of a project as it is, without probes.
 pub fn plain_package(project: &Project, file: &Path) -> Result<(), InstrumentError> {
-    Instrumented::unchanged(project).write_package(file)
+    Instrumented::empty(project).write_package(file)
 }

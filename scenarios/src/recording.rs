@@ -4,7 +4,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,7 +16,7 @@ use crate::{Command, ScriptError};
 
 const VERSION: u32 = 1;
 const INDEX: &str = "recording.json";
-const MAX_BYTES: u64 = 256 << 20;
+const MAX_MEGABYTES: u64 = 256;
 
 /// One step as it was recorded.
 #[derive(Debug, Clone, PartialEq)]
@@ -91,13 +90,7 @@ impl Memory {
 
 /// Writes a file so that a kill leaves the old one or the new one.
 pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), ScriptError> {
-    let write = || -> io::Result<()> {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let draft = path.with_added_extension("part");
-        fs::File::create(&draft)?.write_all(bytes)?;
-        fs::rename(draft, path)
-    };
-    write().map_err(|cause| ScriptError::of(path, cause))
+    hapscope_files::replace(path, bytes).map_err(|cause| ScriptError::Invalid(cause.to_string()))
 }
 
 impl Recording {
@@ -112,13 +105,11 @@ impl Recording {
         let damaged = |cause: &dyn std::fmt::Display| {
             ScriptError::of(&path, format!("{cause}; restore the file, or delete it and replay with --update"))
         };
-        match fs::metadata(&path) {
-            Err(_) => return Ok(Self::default()),
-            Ok(file) if file.len() > MAX_BYTES => return Err(damaged(&"a recording may be 256 MB at most")),
-            Ok(_) => {}
+        if !path.exists() {
+            return Ok(Self::default());
         }
-        let text = fs::read_to_string(&path).map_err(|cause| damaged(&cause))?;
-        let text = text.trim_start_matches('\u{feff}');
+        let read = hapscope_files::read_text(&path, MAX_MEGABYTES);
+        let text = &read.map_err(|cause| ScriptError::Invalid(cause.to_string()))?;
         let Head { version } = serde_json::from_str(text).map_err(|cause| damaged(&cause))?;
         if version > VERSION {
             return Err(ScriptError::of(&path, format!("version {version} needs a newer hapscope")));

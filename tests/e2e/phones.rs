@@ -129,12 +129,13 @@ fn a_project_is_built_from_a_copy_and_a_failed_build_shows_the_tools_reason() {
     };
     let outputs = "entry/build/default/outputs/default";
     let succeed = format!(
-        "mkdir -p {outputs}; cp ../app.hap {outputs}/entry-default-signed.hap; touch {outputs}/entry-default-unsigned.hap"
+        "cp build-profile.json5 ../profile; mkdir -p {outputs}; cp ../app.hap {outputs}/entry-default-signed.hap; touch {outputs}/entry-default-unsigned.hap"
     );
     assert!(build(&succeed, "").exits(0).json()["coverage"]["lines"]["covered"].as_u64() > Some(0));
     let calls = scratch.read("calls");
     assert!(calls.starts_with("install --all\n") && calls.contains("-p module=entry -p buildMode=debug"), "{calls}");
-    assert!(scratch.read("build/build-profile.json5").contains("/app/../key.p12"));
+    assert!(scratch.read("profile").contains("/app/../key.p12"));
+    assert_eq!(scratch.read("build/build-profile.json5"), scratch.read("app/build-profile.json5"));
     assert!(!scratch.path("app/entry/build").exists());
 
     let fail = r"printf '\033[31mERROR: ArkTS compiler error\033[0m\n' >&2; exit 255";

@@ -1,8 +1,7 @@
 //! Which files make up a project.
 
-use std::path::Path;
-
-use super::listing::{Entry, inside};
+use super::listing::inside;
+use super::storage::Entry;
 use super::{BUILD_PROFILE, Module, Project, ProjectError};
 
 /// Joins a relative path to a folder and resolves `.` and `..`. None if it is absolute or leaves the project.
@@ -10,8 +9,13 @@ pub fn join(dir: &str, path: &str) -> Option<String> {
     if path.starts_with(['/', '\\']) || path.get(1..2) == Some(":") {
         return None;
     }
+    normalise(&[dir, "/", &path.replace('\\', "/")].concat())
+}
+
+/// A path without `.`, `..` and empty parts. None if it climbs above its start.
+pub fn normalise(path: &str) -> Option<String> {
     let mut parts = Vec::new();
-    for part in dir.split('/').chain(path.split(['/', '\\'])) {
+    for part in path.split('/') {
         match part {
             "" | "." => {}
             ".." => _ = parts.pop()?,
@@ -24,6 +28,11 @@ pub fn join(dir: &str, path: &str) -> Option<String> {
 /// The folder of a file.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(dir, _)| dir)
+}
+
+/// Whether a path lies in a package that ohpm has installed.
+pub fn is_installed(path: &str) -> bool {
+    path.split('/').any(|part| part == "oh_modules")
 }
 
 /// Whether a file holds code, as opposed to declarations, or a script that is only a resource.
@@ -61,7 +70,6 @@ impl Project {
         Ok(match &*entry.name {
             ".git" | ".svn" | ".idea" | ".hvigor" | ".preview" | ".cxx" | ".test" | "node_modules" => true,
             "build" if entry.is_folder && has(beside, BUILD_PROFILE) => true,
-            _ if entry.is_link => is_listed_elsewhere(&self.locate(path)),
             // Output of an earlier run or instrumentation, left inside the project.
             _ if entry.is_folder => {
                 let held = self.listing(path)?;
@@ -75,16 +83,7 @@ impl Project {
     pub fn sources(&self, module: &Module) -> Result<Vec<String>, ProjectError> {
         let native = module.path("src/main/cpp/");
         let mut files = self.files(&module.path("src/main"))?;
-        files.retain(|file| is_source(file) && !file.starts_with(&native) && !file.contains("/oh_modules/"));
+        files.retain(|file| is_source(file) && !file.starts_with(&native) && !is_installed(file));
         Ok(files)
     }
-}
-
-/// Whether a link leads back to a folder that it was reached through, or is one by which ohpm puts a local package
-/// into `oh_modules`. Such files are listed once, where they really are.
-fn is_listed_elsewhere(link: &Path) -> bool {
-    let Ok(target) = link.canonicalize() else { return true };
-    let is_installed = |path: &Path| path.iter().any(|part| part == "oh_modules");
-    (is_installed(link) && !is_installed(&target))
-        || link.ancestors().skip(1).any(|above| above.canonicalize().is_ok_and(|above| above == target))
 }

@@ -1,67 +1,125 @@
-//! Which file an import names.
+//! Which file an import names, as ohpm and the ArkTS compiler decide it.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use super::{Project, ProjectError, join, parent};
+use serde_json::Value;
 
-const PACKAGE_MANIFEST: &str = "oh-package.json5";
+use super::listing::inside;
+use super::{Project, ProjectError, join, lock, parent};
+
+const PACKAGE_MANIFESTS: [&str; 2] = ["oh-package.json5", "package.json"];
+const DEPENDENCY_LISTS: [&str; 3] = ["dependencies", "dynamicDependencies", "devDependencies"];
+const PLATFORM: [&str; 5] = ["@ohos.", "@kit.", "@system.", "@hms.", "@arkts."];
+const ENDINGS: [&str; 10] = [".ets", ".ts", ".js", "", ".mjs", ".cjs", ".json", "/index.ets", "/index.ts", "/index.js"];
+/// Declarations hold no code, and ohpm unpacks a packed library into `oh_modules`.
+const NOT_CODE: [&str; 5] = [".d.ts", ".d.ets", ".har", ".hsp", ".tgz"];
 
 impl Project {
-    /// The file of this project that `specifier` names when the file `from` imports it.
+    /// The file that `specifier` names when the file `from` imports it. It may be an installed package's.
     ///
-    /// None for platform modules, installed packages, and whatever does not exist.
+    /// None for platform modules, and for whatever does not exist.
     pub fn resolve_import(&self, from: &str, specifier: &str) -> Option<String> {
-        if specifier.starts_with('.') {
-            return self.source_at(&join(parent(from), specifier)?);
-        }
-        if ["@ohos.", "@kit.", "@system.", "@arkts.", "@hms."].iter().any(|prefix| specifier.starts_with(prefix)) {
+        if PLATFORM.iter().any(|prefix| specifier.starts_with(prefix)) {
             return None;
         }
-        let own = self.module_of(from);
-        let declared = own.into_iter().flat_map(|module| &module.dependencies).chain(&self.dependencies);
-        let by_name = self.modules.iter().map(|module| (&module.package, &module.dir));
-        let in_package =
-            declared.chain(by_name).find_map(|(name, dir)| match specifier.strip_prefix(name.as_str())? {
-                "" => self.package_main(dir),
-                rest => self.source_at(&join(dir, rest.strip_prefix('/')?)?),
-            });
-        in_package.or_else(|| self.source_at(&join(&own?.path("src/main"), specifier)?))
-    }
-
-    /// The source file at a path that may lack its extension, or name a folder with an index.
-    pub(super) fn source_at(&self, path: &str) -> Option<String> {
-        let endings = [".ets", ".ts", ".js", "", "/index.ets", "/index.ts", "/index.js"];
-        endings.iter().find_map(|ending| self.file_at([path, ending].concat().trim_start_matches('/')))
-    }
-
-    pub(super) fn package_main(&self, dir: &str) -> Option<String> {
-        let main = match self.modules.iter().find(|module| module.dir == dir) {
-            Some(module) => module.main.clone(),
-            None => self.package_field(dir, "main").ok()?,
+        let key = (parent(from).to_owned(), specifier.to_owned());
+        if let Some(known) = lock(&self.cache.imports).get(&key) {
+            return known.clone();
+        }
+        let file = match specifier.starts_with('.') {
+            true => join(parent(from), specifier).and_then(|path| self.entry_at(&path)),
+            false => self.in_package(parent(from), specifier),
         };
-        main.and_then(|main| self.source_at(&join(dir, &main)?)).or_else(|| self.source_at(dir))
+        lock(&self.cache.imports).insert(key, file.clone());
+        file
     }
 
-    pub(super) fn package_field(&self, dir: &str, field: &str) -> Result<Option<String>, ProjectError> {
-        let manifest = self.optional_json(&format!("{dir}/{PACKAGE_MANIFEST}"))?;
-        Ok(manifest[field].as_str().filter(|value| !value.is_empty()).map(str::to_owned))
+    fn in_package(&self, folder: &str, specifier: &str) -> Option<String> {
+        let name_end = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
+        let (name, inner) = name_end.map_or((specifier, ""), |(at, _)| (&specifier[..at], &specifier[at + 1..]));
+        let within = |root: &str| self.entry_at(&join(root, inner)?);
+        let declared = |at: &str| within(&self.local_dependency(at, name)?);
+        let installed = |at: &str| within(&join(at, &format!("oh_modules/{name}"))?);
+        let in_module = || {
+            let modules = || self.modules.iter().chain(self.libraries());
+            let module = modules().find(|it| it.package == name).or_else(|| modules().find(|it| it.name == name))?;
+            let mut roots = module.source_roots.iter().filter(|_| !inner.is_empty());
+            within(&module.dir).or_else(|| roots.find_map(|root| within(root)))
+        };
+        // Older toolchains also take a path from the module's root or from its `src/main`.
+        let from_root = |at: &str| self.source_at(&join(at, specifier)?).filter(|_| !inner.is_empty());
+        local_path("", &self.package("")["overrides"][name])
+            .and_then(|root| within(&root))
+            .or_else(|| ancestors(folder).find_map(|at| declared(at).or_else(|| installed(at))))
+            .or_else(|| installed("oh_modules/.ohpm"))
+            .or_else(in_module)
+            .or_else(|| ancestors(folder).find_map(from_root))
     }
 
-    /// The packages that a folder's manifest takes from other folders of the project.
-    pub(super) fn local_dependencies(&self, dir: &str) -> Result<BTreeMap<String, String>, ProjectError> {
-        let manifest = self.optional_json(&format!("{dir}/{PACKAGE_MANIFEST}"))?;
-        let sections = ["dependencies", "dynamicDependencies"].map(|section| manifest[section].as_object());
-        let local = sections.into_iter().flatten().flatten().filter_map(|(name, source)| {
-            let source = source.as_str()?;
-            let path = source.strip_prefix("file:").or(source.starts_with('.').then_some(source))?;
-            Some((name.clone(), join(dir, path)?))
-        });
-        Ok(local.collect())
+    /// The file at a path that may lack its extension, or name a folder with an index.
+    pub fn source_at(&self, path: &str) -> Option<String> {
+        let mut alike = None;
+        for candidate in ENDINGS.iter().map(|ending| [path, ending].concat()) {
+            let candidate = candidate.trim_start_matches('/');
+            match self.file_at(candidate).filter(|file| !NOT_CODE.iter().any(|ending| file.ends_with(ending))) {
+                Some(file) if file == candidate => return Some(file),
+                found => alike = alike.or(found),
+            }
+        }
+        alike
     }
 
-    /// The folders of all local packages, whether or not the build profile lists them as modules.
-    pub fn local_packages(&self) -> impl Iterator<Item = &str> {
-        let of_modules = self.modules.iter().flat_map(|module| module.dependencies.values());
-        of_modules.chain(self.dependencies.values()).map(String::as_str)
+    /// A file, or the entry point of a package's folder.
+    pub(super) fn entry_at(&self, path: &str) -> Option<String> {
+        let package = self.package(path);
+        let named = |key: &str| self.source_at(&join(path, package[key].as_str()?)?);
+        named("main").or_else(|| named("module")).or_else(|| self.source_at(path))
     }
+
+    /// A folder's package manifest; null if it has none.
+    pub(super) fn read_package(&self, dir: &str) -> Result<Value, ProjectError> {
+        let found = PACKAGE_MANIFESTS.iter().find_map(|name| self.file_at(&inside(dir, name)));
+        found.map_or(Ok(Value::Null), |path| self.json(&path))
+    }
+
+    /// The same, and null too if it is damaged. The manifests of the project's own modules have been checked.
+    fn package(&self, dir: &str) -> Arc<Value> {
+        let read = || Arc::new(self.read_package(dir).unwrap_or_default());
+        lock(&self.cache.packages).entry(dir.to_owned()).or_insert_with(read).clone()
+    }
+
+    /// The folder of the project from which a folder's manifest takes a package.
+    pub(super) fn local_dependency(&self, dir: &str, name: &str) -> Option<String> {
+        let package = self.package(dir);
+        DEPENDENCY_LISTS.iter().find_map(|list| local_path(dir, &package[list][name]))
+    }
+
+    /// The folders of the modules and of the local packages that they use, directly or not.
+    pub fn package_folders(&self) -> BTreeSet<String> {
+        let named_by = |dir: &str| -> Vec<String> {
+            let package = self.package(dir);
+            let lists = DEPENDENCY_LISTS.iter().chain(&["overrides"]).filter_map(|list| package[list].as_object());
+            lists.flatten().filter_map(|(_, source)| local_path(dir, source)).collect()
+        };
+        let mut pending: Vec<String> =
+            self.modules.iter().map(|module| module.dir.clone()).chain(named_by("")).collect();
+        let mut found = BTreeSet::new();
+        while let Some(dir) = pending.pop() {
+            if found.insert(dir.clone()) {
+                pending.extend(named_by(&dir));
+            }
+        }
+        found
+    }
+}
+
+/// The folder that a dependency such as `file:../common` names.
+fn local_path(dir: &str, source: &Value) -> Option<String> {
+    let source = source.as_str()?;
+    join(dir, source.strip_prefix("file:").or(source.starts_with('.').then_some(source))?)
+}
+
+fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder), |at| (!at.is_empty()).then(|| parent(at)))
 }

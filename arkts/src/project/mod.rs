@@ -2,25 +2,35 @@
 //!
 //! Paths are strings from the project's root, with `/`, on every system.
 
+mod archive;
 mod files;
 mod imports;
 mod listing;
 mod module;
+mod storage;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
-use std::io;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use hapscope_files::{FileError, JSON_MEGABYTES, parse_json5};
 use serde_json::Value;
 
-pub use files::{is_source, join, parent};
+pub use archive::{Archive, ArchiveError};
+pub use files::{is_installed, is_source, join, normalise, parent};
+use listing::inside;
 pub use module::{Ability, Module, ModuleKind, Page, Route};
+use storage::{Entry, Folder, Storage};
 
 const APP_MANIFEST: &str = "AppScope/app.json5";
 const BUILD_PROFILE: &str = "build-profile.json5";
+/// The second is what the first becomes when a library is packed.
+const MODULE_MANIFESTS: [&str; 2] = [MODULE_MANIFEST, "src/main/module.json"];
 const MODULE_MANIFEST: &str = "src/main/module.json5";
+/// More than can be parsed, so that the lines of a file which is too large for that can still be counted.
+const SOURCE_MEGABYTES: u64 = 64;
 
 /// Why a project, or one of its files, could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -28,28 +38,40 @@ const MODULE_MANIFEST: &str = "src/main/module.json5";
 pub enum ProjectError {
     #[error("{} is not an OpenHarmony project: {reason}", folder.display())]
     NotAProject { folder: PathBuf, reason: String },
-    #[error("{}: {source}", path.display())]
-    Io { path: PathBuf, source: io::Error },
     #[error("{}: {reason}", path.display())]
     Invalid { path: PathBuf, reason: String },
     #[error(transparent)]
-    File(#[from] hapscope_files::FileError),
+    File(#[from] FileError),
 }
 
-/// A project on disk. Nothing here writes to it, and a file that is added after it was opened may not be seen.
+/// A project in a folder or a zip. Nothing here writes to it, and a file that is added later may not be seen.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Project {
+    /// Empty for a project in a zip.
     pub root: PathBuf,
     pub bundle: String,
     /// The `app` object of `AppScope/app.json5`.
     pub app: Value,
     /// The API level of `compatibleSdkVersion`, if the project says.
     pub compatible_api: Option<u32>,
+    /// The API level that the app was written for, if the project says.
+    pub target_api: Option<u32>,
+    /// The modules that the build profile lists.
     pub modules: Vec<Module>,
-    /// The folders of the local packages that the root's `oh-package.json5` names.
-    dependencies: BTreeMap<String, String>,
-    listings: listing::Listings,
+    profile: Value,
+    storage: Arc<dyn Storage>,
+    cache: Arc<Cache>,
+}
+
+/// What is read only when it is needed, and then only once.
+#[derive(Debug, Default)]
+struct Cache {
+    listings: Mutex<HashMap<String, Arc<[Entry]>>>,
+    packages: Mutex<HashMap<String, Arc<Value>>>,
+    /// By the importing folder and the specifier.
+    imports: Mutex<HashMap<(String, String), Option<String>>>,
+    libraries: OnceLock<Vec<Module>>,
 }
 
 impl Project {
@@ -60,34 +82,60 @@ impl Project {
         if !folder.is_dir() {
             return Err(refuse(if folder.exists() { "it is not a folder" } else { "there is no such folder" }.into()));
         }
-        let root = dunce::canonicalize(folder).map_err(|source| ProjectError::Io { path: folder.into(), source })?;
+        let root = dunce::canonicalize(folder).map_err(FileError::at(folder))?;
         if !root.join(APP_MANIFEST).is_file() {
             return Err(refuse(explain_missing_manifest(&root)));
         }
+        Self::read(root.clone(), Arc::new(Folder(root)))
+    }
+
+    /// Reads the manifests of the project that an archive holds.
+    pub fn in_archive(archive: Arc<Archive>) -> Result<Self, ProjectError> {
+        Self::read(PathBuf::new(), archive)
+    }
+
+    fn read(root: PathBuf, storage: Arc<dyn Storage>) -> Result<Self, ProjectError> {
         let mut project = Self {
             root,
             bundle: String::new(),
             app: Value::Null,
             compatible_api: None,
+            target_api: None,
             modules: Vec::new(),
-            dependencies: BTreeMap::new(),
-            listings: listing::Listings::default(),
+            profile: Value::Null,
+            storage,
+            cache: Arc::default(),
         };
         project.app = project.json(APP_MANIFEST)?.get("app").cloned().unwrap_or_default();
         let bundle = project.app["bundleName"].as_str().filter(|name| !name.is_empty());
         project.bundle = bundle.ok_or_else(|| project.invalid(APP_MANIFEST, "app.bundleName is missing"))?.to_owned();
-        project.dependencies = project.local_dependencies("")?;
+        project.read_package("")?;
 
-        let profile = project.optional_json(BUILD_PROFILE)?;
-        let levels = [&profile["app"]["compatibleSdkVersion"], &profile["app"]["products"][0]["compatibleSdkVersion"]];
-        project.compatible_api = levels.into_iter().find_map(api_level);
-        for dir in project.module_folders(&profile)? {
+        project.profile = project.optional_json(BUILD_PROFILE)?;
+        let places = [&project.profile["app"]["products"][0], &project.profile["app"]];
+        let level = |key: &str| places.iter().find_map(|place| api_level(&place[key]));
+        project.compatible_api = level("compatibleSdkVersion");
+        project.target_api = level("targetSdkVersion").or(level("compileSdkVersion")).or(project.compatible_api);
+        for dir in project.module_folders()? {
             project.modules.push(Module::read(&project, dir)?);
         }
         if project.modules.is_empty() {
-            return Err(refuse(format!("it has no module, that is, no folder with {MODULE_MANIFEST}")));
+            return Err(project.invalid("", format!("it has no module, that is, no folder with {MODULE_MANIFEST}")));
         }
         Ok(project)
+    }
+
+    /// The modules that the build profile does not list: local packages, and installed ones. A damaged one is left out.
+    pub fn libraries(&self) -> &[Module] {
+        self.cache.libraries.get_or_init(|| {
+            let mut dirs = self.package_folders();
+            let holders: BTreeSet<String> = dirs.iter().cloned().chain([String::new()]).collect();
+            dirs.extend(
+                holders.iter().flat_map(|dir| self.find_modules(&inside(dir, "oh_modules")).unwrap_or_default()),
+            );
+            dirs.retain(|dir| self.modules.iter().all(|module| module.dir != *dir));
+            dirs.into_iter().filter_map(|dir| Module::read(self, dir).ok()).collect()
+        })
     }
 
     /// The module that a phone starts: of several entry modules, one that lists phones among its devices.
@@ -109,22 +157,40 @@ impl Project {
 
     /// Where a file of the project is on disk.
     pub fn locate(&self, path: &str) -> PathBuf {
-        let mut full = self.root.clone();
-        full.extend(path.split('/').filter(|part| !part.is_empty()));
-        full
+        storage::locate(&self.root, path)
     }
 
     pub fn read_text(&self, path: &str) -> Result<String, ProjectError> {
-        Ok(hapscope_files::read_text(&self.locate(path), 64)?)
+        Ok(self.storage.read_text(path, SOURCE_MEGABYTES)?)
     }
 
-    /// The values of each string resource, in every language and module. Files that cannot be read are passed over.
-    pub fn string_resources(&self) -> BTreeMap<String, Vec<String>> {
+    /// Reads a JSON or JSON5 file.
+    pub fn json(&self, path: &str) -> Result<Value, ProjectError> {
+        parse_json5(&self.storage.read_text(path, JSON_MEGABYTES)?).map_err(|cause| self.invalid(path, cause))
+    }
+
+    /// The strings, colours and other values in a `resources` folder: each file's qualifier folder, and its content.
+    pub fn elements(&self, resources: &str) -> Result<Vec<(String, Value)>, ProjectError> {
+        let mut elements = Vec::new();
+        let folders = self.listing(resources)?;
+        for qualifiers in folders.iter().map(|it| &it.name).filter(|name| *name != "rawfile" && *name != "resfile") {
+            let folder = format!("{resources}/{qualifiers}/element");
+            // macOS leaves a hidden twin beside each file that it copies to another file system.
+            let is_values =
+                |file: &&Entry| !file.is_folder && file.name.ends_with(".json") && !file.name.starts_with('.');
+            for file in self.listing(&folder)?.iter().filter(is_values) {
+                elements.push((qualifiers.clone(), self.json(&inside(&folder, &file.name))?));
+            }
+        }
+        Ok(elements)
+    }
+
+    /// The values of each string resource, in every language and module.
+    pub fn string_resources(&self) -> Result<BTreeMap<String, Vec<String>>, ProjectError> {
         let folders = self.modules.iter().map(|module| module.path("src/main/resources"));
-        let files = folders.chain(["AppScope/resources".into()]).flat_map(|dir| self.files(&dir).unwrap_or_default());
         let mut strings: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        for file in files.filter(|file| file.ends_with(".json") && parent(file).ends_with("/element")) {
-            for entry in list(&self.json(&file).unwrap_or_default()["string"]) {
+        for folder in folders.chain(["AppScope/resources".into()]) {
+            for entry in self.elements(&folder)?.iter().flat_map(|(_, file)| list(&file["string"])) {
                 let (Some(name), Some(value)) = (entry["name"].as_str(), entry["value"].as_str()) else { continue };
                 let values = strings.entry(name.to_owned()).or_default();
                 if !values.iter().any(|known| known == value) {
@@ -132,24 +198,22 @@ impl Project {
                 }
             }
         }
-        strings
+        Ok(strings)
     }
 
-    fn module_folders(&self, profile: &Value) -> Result<Vec<String>, ProjectError> {
-        if list(&profile["modules"]).is_empty() {
-            let manifests = self.files("")?;
-            let dirs = manifests.iter().filter(|file| !file.contains("oh_modules/"));
-            return Ok(dirs.filter_map(|file| join(file.strip_suffix(MODULE_MANIFEST)?, "")).collect());
+    fn module_folders(&self) -> Result<Vec<String>, ProjectError> {
+        if list(&self.profile["modules"]).is_empty() {
+            return Ok(self.find_modules("")?.into_iter().filter(|dir| !is_installed(dir)).collect());
         }
         let mut dirs = Vec::new();
-        for module in list(&profile["modules"]) {
+        for module in list(&self.profile["modules"]) {
             let name = module["name"].as_str().unwrap_or_default();
             let path = module["srcPath"].as_str().unwrap_or(name);
             let refuse = |problem| self.invalid(BUILD_PROFILE, format!("module `{name}` at {path} {problem}"));
             let dir = join("", path).ok_or_else(|| refuse("lies outside the project's folder".to_owned()))?;
-            if !self.locate(&dir).join(MODULE_MANIFEST).is_file() {
-                return Err(refuse(format!("has no {MODULE_MANIFEST}")));
-            }
+            let manifest = self.file_at(&inside(&dir, MODULE_MANIFEST));
+            let manifest = manifest.ok_or_else(|| refuse(format!("has no {MODULE_MANIFEST}")))?;
+            let dir = manifest[..manifest.len() - MODULE_MANIFEST.len()].trim_end_matches('/').to_owned();
             if !dirs.contains(&dir) {
                 dirs.push(dir);
             }
@@ -157,25 +221,21 @@ impl Project {
         Ok(dirs)
     }
 
-    fn json(&self, path: &str) -> Result<Value, ProjectError> {
-        const MAX_NESTING: usize = 500;
-        let text = self.read_text(path)?;
-        let mut depth = 0usize;
-        for byte in text.bytes() {
-            depth = (depth + usize::from(b"[{".contains(&byte))).saturating_sub(usize::from(b"]}".contains(&byte)));
-            if depth > MAX_NESTING {
-                return Err(self.invalid(path, format!("brackets are nested deeper than the limit of {MAX_NESTING}")));
-            }
-        }
-        crate::with_deep_stack(|| json5::from_str(&text)).map_err(|cause| self.invalid(path, cause))
+    /// The folders at or below `dir` that have a module's manifest.
+    fn find_modules(&self, dir: &str) -> Result<Vec<String>, ProjectError> {
+        let folder = |file: &String| normalise(MODULE_MANIFESTS.iter().find_map(|name| file.strip_suffix(name))?);
+        let mut folders: Vec<String> = self.files(dir)?.iter().filter_map(folder).collect();
+        folders.dedup();
+        Ok(folders)
     }
 
     fn optional_json(&self, path: &str) -> Result<Value, ProjectError> {
-        if self.locate(path).is_file() { self.json(path) } else { Ok(Value::Null) }
+        self.file_at(path).map_or(Ok(Value::Null), |path| self.json(&path))
     }
 
     fn invalid(&self, path: &str, reason: impl ToString) -> ProjectError {
-        ProjectError::Invalid { path: self.locate(path), reason: reason.to_string() }
+        let path = Some(self.locate(path)).filter(|path| !path.as_os_str().is_empty());
+        ProjectError::Invalid { path: path.unwrap_or_else(|| "the package".into()), reason: reason.to_string() }
     }
 }
 
@@ -192,12 +252,26 @@ fn explain_missing_manifest(root: &Path) -> String {
     }
 }
 
-/// Reads `9`, `"12"` or `"5.0.0(12)"`.
+/// Reads `9`, `"12"`, `"5.0.0(12)"` or `"26.0.0"`.
 fn api_level(version: &Value) -> Option<u32> {
+    /// Before this level, the first of several numbers is the system's version.
+    const FIRST_DOTTED: u32 = 26;
     let Some(text) = version.as_str() else { return version.as_u64()?.try_into().ok() };
-    text.rsplit('(').next()?.trim_end_matches(')').parse().ok()
+    let last = text.rsplit('(').next()?.trim_end_matches(')').trim();
+    last.parse().ok().or_else(|| last.split('.').next()?.parse().ok().filter(|&level| level >= FIRST_DOTTED))
 }
 
-fn list(value: &Value) -> &[Value] {
+/// The items of a manifest's list; none if it is anything else.
+pub fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A manifest's string; empty if it is anything else.
+pub fn text(value: &Value) -> String {
+    value.as_str().unwrap_or_default().to_owned()
+}
+
+/// No cache here is ever left half changed.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,10 +1,9 @@
 //! One module, as its `module.json5` and profiles describe it.
 
-use std::collections::BTreeMap;
-
 use serde_json::Value;
 
-use super::{BUILD_PROFILE, MODULE_MANIFEST, Project, ProjectError, join, list};
+use super::listing::inside;
+use super::{BUILD_PROFILE, MODULE_MANIFEST, MODULE_MANIFESTS, Project, ProjectError, join, list, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
@@ -60,6 +59,10 @@ pub struct Module {
     pub entry_files: Vec<String>,
     pub pages: Vec<Page>,
     pub routes: Vec<Route>,
+    /// The names in its list of pages, whether or not their files exist.
+    pub listed_pages: Vec<String>,
+    /// Likewise the entries of its route map, each with a `file` that is a path from the project's root.
+    pub listed_routes: Vec<Value>,
     /// The pages of its widgets, which run in a system process.
     pub widget_pages: Vec<String>,
     /// What the build takes in although no import names it: workers, start-up tasks, the sources and packages that are
@@ -69,15 +72,16 @@ pub struct Module {
     pub missing: Vec<String>,
     /// The first of those warnings that is of a page. No plugin generates one, and the app cannot be built without it.
     pub missing_page: Option<String>,
+    /// The name that it has as a package.
     pub(super) package: String,
-    pub(super) main: Option<String>,
-    pub(super) dependencies: BTreeMap<String, String>,
+    /// The folders that an import of `module/path` may start from.
+    pub(super) source_roots: Vec<String>,
 }
 
 impl Module {
     /// The path from the project's root of one of its files.
     pub fn path(&self, inner: &str) -> String {
-        if self.dir.is_empty() { inner.to_owned() } else { format!("{}/{inner}", self.dir) }
+        inside(&self.dir, inner)
     }
 
     pub fn manifest_path(&self) -> String {
@@ -111,7 +115,8 @@ impl Module {
     }
 
     pub(super) fn read(project: &Project, dir: String) -> Result<Self, ProjectError> {
-        let manifest_path = format!("{dir}/{MODULE_MANIFEST}");
+        let found = MODULE_MANIFESTS.iter().find_map(|name| project.file_at(&inside(&dir, name)));
+        let manifest_path = found.unwrap_or_else(|| inside(&dir, MODULE_MANIFEST));
         let manifest = project.json(&manifest_path)?.get("module").cloned().unwrap_or_default();
         let name =
             manifest["name"].as_str().ok_or_else(|| project.invalid(&manifest_path, "module.name is missing"))?;
@@ -123,15 +128,16 @@ impl Module {
                 Some("shared") => ModuleKind::Hsp,
                 _ => ModuleKind::Feature,
             },
-            package: project.package_field(&dir, "name")?.unwrap_or_else(|| name.to_owned()),
-            main: project.package_field(&dir, "main")?,
-            dependencies: project.local_dependencies(&dir)?,
+            package: project.read_package(&dir)?["name"].as_str().unwrap_or(name).to_owned(),
+            source_roots: Vec::new(),
             dir,
             manifest,
             abilities: Vec::new(),
             entry_files: Vec::new(),
             pages: Vec::new(),
             routes: Vec::new(),
+            listed_pages: Vec::new(),
+            listed_routes: Vec::new(),
             widget_pages: Vec::new(),
             extra_inputs: Vec::new(),
             missing: Vec::new(),
@@ -145,7 +151,9 @@ impl Module {
         module.read_pages(project)?;
         module.read_routes(project)?;
         module.widget_pages = module.read_widget_pages(project)?;
-        module.extra_inputs = module.read_extra_inputs(project)?;
+        let build_profile = project.optional_json(&module.path(BUILD_PROFILE))?;
+        module.source_roots = module.read_source_roots(project, &build_profile);
+        module.extra_inputs = module.read_extra_inputs(project, &build_profile["buildOption"])?;
         Ok(module)
     }
 
@@ -185,12 +193,11 @@ impl Module {
     fn read_pages(&mut self, project: &Project) -> Result<(), ProjectError> {
         let (path, profile) = self.profile(project, &self.manifest["pages"].clone())?;
         for name in list(&profile["src"]).iter().filter_map(|page| page.as_str().or(page["name"].as_str())) {
+            let plain = name.trim_start_matches("./").trim_end_matches(".ets").to_owned();
+            self.listed_pages.push(plain.clone());
             match self.source(project, "src/main/ets", name) {
                 Some(file) if self.pages.iter().any(|page| page.file == file) => {}
-                Some(file) => {
-                    let name = name.trim_start_matches("./").trim_end_matches(".ets").to_owned();
-                    self.pages.push(Page { name, file });
-                }
+                Some(file) => self.pages.push(Page { name: plain, file }),
                 None => {
                     let expected = self.path(&format!("src/main/ets/{name}.ets"));
                     let warning = format!("{path}: the page `{name}` is listed, but {expected} does not exist");
@@ -204,13 +211,16 @@ impl Module {
 
     fn read_routes(&mut self, project: &Project) -> Result<(), ProjectError> {
         let (path, profile) = self.profile(project, &self.manifest["routerMap"].clone())?;
-        for entry in list(&profile["routerMap"]) {
+        for entry in list(&profile["routerMap"]).iter().filter(|entry| entry.is_object()) {
             let (name, source) = (text(&entry["name"]), text(&entry["pageSourceFile"]));
-            match self.source(project, "", &source) {
+            let (found, expected) = (self.source(project, "", &source), self.path(&source));
+            let mut listed = entry.clone();
+            listed["file"] = found.as_deref().unwrap_or(&expected).into();
+            self.listed_routes.push(listed);
+            match found {
                 Some(file) => self.routes.push(Route { name, file, builder: text(&entry["buildFunction"]) }),
                 None => {
-                    let expected = self.path(&source);
-                    self.missing.push(format!("{path}: the route `{name}` is listed, but {expected} does not exist"));
+                    self.missing.push(format!("{path}: the route `{name}` is listed, but {expected} does not exist"))
                 }
             }
         }
@@ -229,26 +239,33 @@ impl Module {
         Ok(pages)
     }
 
-    fn read_extra_inputs(&mut self, project: &Project) -> Result<Vec<String>, ProjectError> {
+    /// The folders that the module's target for the default product adds, and then `src/main`.
+    fn read_source_roots(&self, project: &Project, build_profile: &Value) -> Vec<String> {
+        let own = list(&project.profile["modules"]).iter().filter(|module| module["name"] == self.name);
+        let is_applied = |target: &&Value| list(&target["applyToProducts"]).iter().any(|product| product == "default");
+        let applied = own.flat_map(|module| list(&module["targets"])).find(is_applied);
+        let name = applied.and_then(|target| target["name"].as_str()).unwrap_or("default");
+        let target = list(&build_profile["targets"]).iter().min_by_key(|target| target["name"] != name);
+        let added = target.into_iter().flat_map(|target| list(&target["source"]["sourceRoots"]));
+        added.filter_map(Value::as_str).chain(["src/main"]).filter_map(|root| join(&self.dir, root)).collect()
+    }
+
+    fn read_extra_inputs(&mut self, project: &Project, options: &Value) -> Result<Vec<String>, ProjectError> {
         let (_, startup) = self.profile(project, &self.manifest["appStartup"].clone())?;
         let tasks =
             list(&startup["startupTasks"]).iter().map(|task| &task["srcEntry"]).chain([&startup["configEntry"]]);
         let mut files: Vec<String> =
             tasks.filter_map(|path| self.source(project, "src/main", path.as_str()?)).collect();
 
-        let options = &project.optional_json(&self.path(BUILD_PROFILE))?["buildOption"];
         let runtime_only = &options["arkOptions"]["runtimeOnly"];
         let listed = list(&options["sourceOption"]["workers"]).iter().chain(list(&runtime_only["sources"]));
         for path in listed.filter_map(|path| join(&self.dir, path.as_str()?)) {
             files.extend(project.source_at(&path).into_iter().chain(project.files(&path)?));
         }
-        let packages = list(&runtime_only["packages"]).iter().filter_map(|name| self.dependencies.get(name.as_str()?));
-        let shared = (self.kind == ModuleKind::Hsp).then_some(&self.dir);
-        files.extend(packages.chain(shared).filter_map(|dir| project.package_main(dir)));
+        let names = list(&runtime_only["packages"]).iter().filter_map(Value::as_str);
+        let packages = names.filter_map(|name| project.local_dependency(&self.dir, name));
+        let shared = (self.kind == ModuleKind::Hsp).then(|| self.dir.clone());
+        files.extend(packages.chain(shared).filter_map(|dir| project.entry_at(&dir)));
         Ok(files)
     }
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().unwrap_or_default().to_owned()
 }

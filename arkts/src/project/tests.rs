@@ -1,4 +1,5 @@
 use std::fs;
+use std::io::{Cursor, Write};
 
 use super::*;
 
@@ -48,19 +49,60 @@ fn modules_are_found_with_or_without_a_build_profile() {
         assert_eq!((project.modules.len(), project.compatible_api), (2, api));
         assert_eq!(ability.file.as_deref(), Some("my phone/src/main/ets/Main.ets"));
         assert_eq!(project.sources(module).unwrap(), ["my phone/src/main/ets/Main.ets", &module.pages[0].file]);
-        assert_eq!(project.string_resources()["ok"], ["OK", "好"]);
+        assert_eq!(project.string_resources().unwrap()["ok"], ["OK", "好"]);
     }
 }
 
 #[test]
-fn imports_resolve_through_local_packages() {
-    let (_dir, project) = open("", None);
-    let project = project.unwrap();
-    let resolve = |specifier| project.resolve_import("my phone/src/main/ets/pages/Index.ets", specifier);
-    assert_eq!(resolve("../Main").as_deref(), Some("my phone/src/main/ets/Main.ets"));
-    assert_eq!(resolve("@ohos/utils").as_deref(), Some("common/工具/Main.ets"));
-    assert_eq!(resolve("@ohos/utils/src/main/ets/deep").as_deref(), Some("common/工具/src/main/ets/deep/index.ts"));
-    assert_eq!([resolve("@ohos.router"), resolve("../../../../../../x"), resolve("library")], [None, None, None]);
+fn imports_resolve_alike_in_a_folder_and_in_a_zip() {
+    let (dir, _) = open("", None);
+    let more = [
+        ("oh-package.json5", "{ overrides: { rates: 'file:./patched' } }"),
+        ("patched/Index.ets", ""),
+        ("oh_modules/rates/index.js", ""),
+        ("oh_modules/@scope/day/package.json", r#"{ "main": "dist/day.min" }"#),
+        ("oh_modules/@scope/day/dist/day.min.js", ""),
+        (
+            "my phone/build-profile.json5",
+            "{ targets: [{ name: 'paid' }, { name: 'default', source: { sourceRoots: ['./free'] } }] }",
+        ),
+        ("my phone/free/Edition.ets", ""),
+        ("my phone/src/main/ets/main.ts", ""),
+        ("my phone/src/main/ets/Types.d.ts", ""),
+    ];
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, text) in FILES.into_iter().chain(more) {
+        hapscope_files::replace(&dir.path().join(path), text).unwrap();
+        zip.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    let archive = Archive::open(zip.finish().unwrap().into_inner()).unwrap();
+    for project in [Project::open(dir.path()).unwrap(), Project::in_archive(archive.into()).unwrap()] {
+        for (specifier, expected) in [
+            ("../Main", "my phone/src/main/ets/Main.ets"),
+            ("../main", "my phone/src/main/ets/main.ts"),
+            ("ets/Main", "my phone/src/main/ets/Main.ets"),
+            ("@ohos/utils", "common/工具/Main.ets"),
+            ("lib", "common/工具/Main.ets"),
+            ("@ohos/utils/src/main/ets/deep", "common/工具/src/main/ets/deep/index.ts"),
+            ("@scope/day", "oh_modules/@scope/day/dist/day.min.js"),
+            ("rates", "patched/Index.ets"),
+            ("phone/Edition", "my phone/free/Edition.ets"),
+            ("../Types.d", ""),
+            ("@ohos.router", ""),
+            ("../../../../../../x", ""),
+            ("library", ""),
+        ] {
+            let found = project.resolve_import("my phone/src/main/ets/pages/Index.ets", specifier);
+            assert_eq!(found.unwrap_or_default(), expected, "{specifier} in {:?}", project.root);
+        }
+    }
+}
+
+#[test]
+fn every_form_of_an_api_level_is_read() {
+    let versions: [Value; 6] = [9.into(), "12".into(), "5.0.0(12)".into(), "26.0.0".into(), "5.0.0".into(), "".into()];
+    assert_eq!(versions.map(|version| api_level(&version)), [Some(9), Some(12), Some(12), Some(26), None, None]);
 }
 
 #[test]

@@ -4,10 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
+use hapscope_files::{FileError, read_text};
+
 use super::recording::Recording;
 use crate::Profile;
 
-const MAX_RECORDING_BYTES: u64 = 256 << 20;
+const RECORDING_MEGABYTES: u64 = 256;
+const STAND_IN_MEGABYTES: u64 = 16;
 const MAX_STAND_IN_DEPTH: usize = 8;
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +35,8 @@ pub enum DeviceError {
     NoSuchAbility { bundle: String, ability: String },
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
+    #[error(transparent)]
+    Unreadable(#[from] FileError),
     #[error("cannot start the app's process: {0}")]
     Spawn(#[source] io::Error),
     #[error("the virtual device's runtime does not start, which is a defect of hapscope: {0}")]
@@ -49,12 +54,7 @@ pub(super) type StandIns = Vec<(String, Arc<[u8]>)>;
 impl DeviceOptions {
     pub(super) fn read_recording(&self) -> Result<Option<Recording>, DeviceError> {
         let Some(path) = &self.har else { return Ok(None) };
-        if fs::metadata(path).map_err(|error| DeviceError::file(path, error))?.len() > MAX_RECORDING_BYTES {
-            return Err(DeviceError::file(path, "an HTTP Archive may have 256 MB at most"));
-        }
-        let bytes = fs::read(path).map_err(|error| DeviceError::file(path, error))?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-        let recording = Recording::parse(&text);
+        let recording = Recording::parse(&read_text(path, RECORDING_MEGABYTES)?);
         recording.map(Some).map_err(|error| DeviceError::file(path, format!("not an HTTP Archive: {error}")))
     }
 
@@ -64,11 +64,11 @@ impl DeviceOptions {
         let mut found = Vec::new();
         for entry in walkdir::WalkDir::new(folder).follow_links(true).max_depth(MAX_STAND_IN_DEPTH) {
             let path = entry.map_err(|error| DeviceError::file(folder, error))?.into_path();
-            let is_code =
-                path.extension().is_some_and(|ending| ["ets", "ts", "js", "json"].iter().any(|e| ending == *e));
+            let is_code = !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
+                && path.extension().is_some_and(|ending| ["ets", "ts", "js", "json"].iter().any(|e| ending == *e));
             if let (true, Ok(inner)) = (is_code && path.is_file(), path.strip_prefix(folder)) {
                 let name = inner.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-                found.push((name, fs::read(&path).map_err(|error| DeviceError::file(&path, error))?.into()));
+                found.push((name, read_text(&path, STAND_IN_MEGABYTES)?.into_bytes().into()));
             }
         }
         Ok(found)

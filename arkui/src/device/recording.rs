@@ -52,7 +52,7 @@ struct Content {
 
 impl Recording {
     pub(crate) fn parse(text: &str) -> serde_json::Result<Self> {
-        serde_json::from_str::<Har>(text.trim_start_matches('\u{feff}')).map(|har| har.log)
+        serde_json::from_str::<Har>(text).map(|har| har.log)
     }
 
     /// The closest recorded answer, as JSON. The method and the URL up to its query must agree; then the same query

@@ -1,28 +1,22 @@
 //! A source package: a HAP-shaped zip that holds an app's manifests, resources and sources.
 
-mod imports;
 mod manifest;
 mod resources;
 
-use std::collections::BTreeMap;
-use std::io::{Cursor, Read};
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use serde_json::Value;
-use zip::ZipArchive;
+pub(crate) use hapscope_arkts::parent;
+use hapscope_arkts::{Archive, ArchiveError, Project, ProjectError, normalise};
+use hapscope_files::parse_json5;
 
-use self::imports::Imports;
 pub(crate) use self::manifest::Manifest;
 pub(crate) use self::resources::Resources;
 use crate::engine::code::CodeCache;
-use crate::lock;
 
 /// The newest package format that this device reads.
 const FORMAT: u64 = 1;
 const MARKER: &str = "source.json";
-const SOURCES: &str = "src/";
-const MAX_ENTRIES: usize = 200_000;
-const MAX_FILE_BYTES: u64 = 256 << 20;
+const SOURCES: &str = "src";
 
 /// Where the user's stand-ins appear among an app's files.
 pub(crate) const STAND_INS: &str = "stand-ins";
@@ -30,8 +24,8 @@ pub(crate) const STAND_INS: &str = "stand-ins";
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum InstallError {
-    #[error("the package is no zip file: {0}")]
-    NotAPackage(String),
+    #[error(transparent)]
+    NotAPackage(#[from] ArchiveError),
     #[error(
         "this HAP holds only bytecode, which the virtual device cannot run: \
          use a phone or an emulator, or give the project's folder"
@@ -39,11 +33,11 @@ pub enum InstallError {
     BytecodeOnly,
     #[error("the package has format {0}, and this hapscope reads up to {FORMAT}: update hapscope")]
     NewerFormat(u64),
-    #[error("the package has more than {MAX_ENTRIES} entries")]
-    TooLarge,
+    #[error(transparent)]
+    Project(#[from] ProjectError),
     #[error("{path}: {cause}")]
     BadFile { path: String, cause: String },
-    #[error("cannot make the app's sandbox: {0}")]
+    #[error("cannot make the app's sandbox in the temporary folder: {0}")]
     Sandbox(#[source] std::io::Error),
 }
 
@@ -53,134 +47,58 @@ impl InstallError {
     }
 }
 
-enum Entry {
-    Zipped(usize),
-    Loose(Arc<[u8]>),
-}
-
-/// A package's files by their paths from the project's root. Nothing is ever unpacked to disk.
-pub(crate) struct Files {
-    archive: Mutex<ZipArchive<Cursor<Vec<u8>>>>,
-    entries: BTreeMap<String, Entry>,
-}
-
-impl Files {
-    fn open(bytes: &[u8]) -> Result<Self, InstallError> {
-        let not_a_package = |error: zip::result::ZipError| InstallError::NotAPackage(error.to_string());
-        let mut archive = ZipArchive::new(Cursor::new(bytes.to_vec())).map_err(not_a_package)?;
-        if archive.len() > MAX_ENTRIES {
-            return Err(InstallError::TooLarge);
-        }
-        let names: Vec<String> =
-            archive.file_names().map(|name| name.map(String::from)).collect::<Result<_, _>>().map_err(not_a_package)?;
-        let Some(marker) = names.iter().position(|name| name == MARKER) else {
-            let compiled = names.iter().any(|name| name.ends_with(".abc"));
-            return Err(if compiled { InstallError::BytecodeOnly } else { InstallError::bad(MARKER, "not found") });
-        };
-        let marker = inflate(&mut archive, marker).ok_or_else(|| InstallError::bad(MARKER, "unreadable"))?;
-        match parse_json5(MARKER, &marker)?["format"].as_u64() {
-            Some(format) if format > FORMAT => return Err(InstallError::NewerFormat(format)),
-            Some(_) => {}
-            None => return Err(InstallError::bad(MARKER, "no format number")),
-        }
-        let mut entries = BTreeMap::new();
-        for (index, name) in names.iter().enumerate() {
-            let Some(path) = name.strip_prefix(SOURCES).filter(|_| !name.ends_with('/')) else { continue };
-            let path = join("", path).ok_or_else(|| InstallError::bad(name, "the entry leaves the package"))?;
-            entries.insert(path, Entry::Zipped(index));
-        }
-        Ok(Self { archive: Mutex::new(archive), entries })
-    }
-
-    pub(crate) fn contains(&self, path: &str) -> bool {
-        self.entries.contains_key(path)
-    }
-
-    pub(crate) fn read(&self, path: &str) -> Option<Arc<[u8]>> {
-        match self.entries.get(path)? {
-            Entry::Zipped(index) => inflate(&mut lock(&self.archive), *index).map(Arc::from),
-            Entry::Loose(bytes) => Some(bytes.clone()),
-        }
-    }
-
-    pub(crate) fn text(&self, path: &str) -> Option<String> {
-        self.read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    }
-
-    fn json(&self, path: &str) -> Result<Value, InstallError> {
-        parse_json5(path, &self.read(path).ok_or_else(|| InstallError::bad(path, "not found"))?)
-    }
-
-    fn paths(&self) -> impl Iterator<Item = &str> {
-        self.entries.keys().map(String::as_str)
-    }
-
-    /// The files below `folder`, each as its path from there.
-    pub(crate) fn below<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        let prefix = format!("{folder}/");
-        self.entries.range(prefix.clone()..).map_while(move |(path, _)| path.strip_prefix(&prefix))
-    }
-}
-
-fn inflate(archive: &mut ZipArchive<Cursor<Vec<u8>>>, index: usize) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    archive.by_index(index).ok()?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).ok()?;
-    (bytes.len() as u64 <= MAX_FILE_BYTES).then_some(bytes)
-}
-
-fn parse_json5(path: &str, bytes: &[u8]) -> Result<Value, InstallError> {
-    let text = String::from_utf8_lossy(bytes);
-    let text = text.trim_start_matches('\u{feff}');
-    serde_json::from_str(text).or_else(|_| json5::from_str(text)).map_err(|error| InstallError::bad(path, error))
-}
-
 pub(crate) struct Package {
-    pub(crate) files: Files,
+    /// By their paths from the project's root.
+    pub(crate) files: Arc<Archive>,
     pub(crate) manifest: Manifest,
     pub(crate) resources: Resources,
-    imports: Imports,
+    project: Project,
     pub(crate) code: Arc<CodeCache>,
 }
 
 impl Package {
     /// `stand_ins` are the user's replacements for modules, by their paths within the stand-in folder.
     pub(crate) fn open(bytes: &[u8], stand_ins: &[(String, Arc<[u8]>)]) -> Result<Self, InstallError> {
-        let mut files = Files::open(bytes)?;
-        for (path, bytes) in stand_ins {
-            files.entries.insert(format!("{STAND_INS}/{path}"), Entry::Loose(bytes.clone()));
-        }
-        let manifest = Manifest::read(&files)?;
-        let resources = Resources::read(&files, &manifest.roots);
-        let imports = Imports::read(&files, &manifest);
-        Ok(Self { files, manifest, resources, imports, code: Arc::default() })
+        let archive = Archive::open(bytes.to_vec())?;
+        check_format(&archive)?;
+        let mut files = archive.within(SOURCES);
+        stand_ins.iter().for_each(|(path, bytes)| files.add(format!("{STAND_INS}/{path}"), bytes.clone()));
+        let files = Arc::new(files);
+        let project = Project::in_archive(files.clone())?;
+        let manifest = Manifest::of(&project)?;
+        let resources = Resources::read(&project, &files, &manifest.roots)?;
+        Ok(Self { files, manifest, resources, project, code: Arc::default() })
     }
 
-    /// The file that `specifier` names when `importer` imports it.
+    /// The file that `specifier` names when `importer` imports it. A stand-in comes before anything else.
     pub(crate) fn resolve(&self, importer: &str, specifier: &str) -> Option<String> {
-        self.imports.resolve(&self.files, importer, specifier)
+        let may_stand_in = !specifier.starts_with('.') && self.files.below(STAND_INS).next().is_some();
+        let stand_in = may_stand_in.then(|| self.project.source_at(&join(STAND_INS, specifier)?)).flatten();
+        stand_in.or_else(|| self.project.resolve_import(importer, specifier))
     }
 }
 
-pub(crate) fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+fn check_format(archive: &Archive) -> Result<(), InstallError> {
+    if !archive.contains(MARKER) {
+        let is_compiled = archive.below("").any(|name| name.ends_with(".abc"));
+        return Err(if is_compiled { InstallError::BytecodeOnly } else { InstallError::bad(MARKER, "not found") });
+    }
+    let text = archive.read_text(MARKER, 1).map_err(ProjectError::from)?;
+    match parse_json5(&text).map_err(|cause| InstallError::bad(MARKER, cause))?["format"].as_u64() {
+        Some(format) if format > FORMAT => Err(InstallError::NewerFormat(format)),
+        Some(_) => Ok(()),
+        None => Err(InstallError::bad(MARKER, "no format number")),
+    }
 }
 
-/// Joins and normalises paths with forward slashes. `None` if the result would lie above the root.
+/// Joins paths as the device does, where a backslash is part of a name. None if the result would lie above the root.
 pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
-    }
-    Some(parts.join("/"))
+    normalise(&[folder, "/", relative].concat())
 }
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
+    use std::io::{Cursor, Write};
 
     use super::*;
 
@@ -197,12 +115,15 @@ mod tests {
 
     #[test]
     fn a_bad_package_is_refused_with_its_cause() {
-        let app = |text| refusal(&[MARKED, ("src/AppScope/app.json5", text)]);
+        let app = |text: &str| refusal(&[MARKED, ("src/AppScope/app.json5", text)]);
+        let module = ("src/entry/src/main/module.json5", "{ module: { name: 'entry' } }");
+        let climbing = refusal(&[MARKED, ("src/AppScope/app.json5", "{ app: { bundleName: '../up' } }"), module]);
         assert!(refusal(&[("ets/modules.abc", "")]).contains("only bytecode"));
         assert!(refusal(&[(MARKER, "{ format: 2 }")]).contains("format 2"));
         assert_eq!(refusal(&[MARKED, ("src/../../a", "")]), "src/../../a: the entry leaves the package");
-        assert_eq!(app("{ app: { bundleName: '../up' } }"), "AppScope/app.json5: \"../up\" is no valid bundleName");
-        assert!(app("\u{feff}{ app: { bundleName: 'a.b' } }").contains("no module has one"));
+        assert_eq!(climbing, "AppScope/app.json5: \"../up\" is no valid bundleName");
+        assert!(app("\u{feff}{ app: { bundleName: 'a.b' } }").starts_with("the package: it has no module"));
+        assert!(app(&"[".repeat(100_000)).starts_with("AppScope/app.json5: brackets are nested deeper"));
         assert!(app("{ app: ").starts_with("AppScope/app.json5: "));
         assert!(matches!(Package::open(b"text", &[]), Err(InstallError::NotAPackage(_))));
     }

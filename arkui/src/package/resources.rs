@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use hapscope_arkts::{Archive, Project, ProjectError, is_installed};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Files, join};
+use super::join;
 
 /// The first id that the resource compiler gives to an app.
 const FIRST_ID: u32 = 0x100_0000;
@@ -73,24 +74,28 @@ pub(crate) struct Resources {
 }
 
 impl Resources {
-    pub(super) fn read(files: &Files, module_roots: &[String]) -> Self {
+    pub(super) fn read(project: &Project, files: &Archive, module_roots: &[String]) -> Result<Self, ProjectError> {
         let modules = module_roots.iter().filter_map(|root| join(root, "src/main/resources"));
         let folders: Vec<String> = std::iter::once("AppScope/resources".to_owned()).chain(modules).collect();
         let mut table = BTreeMap::<String, Vec<Variant>>::new();
+        let mut add =
+            |folder: &str, name, value| table.entry(name).or_default().push(Variant { folder: folder.into(), value });
         for root in &folders {
+            // The user cannot mend an installed package's files.
+            let values =
+                project.elements(root).or_else(|error| if is_installed(root) { Ok(Vec::new()) } else { Err(error) })?;
+            for (folder, file) in &values {
+                elements(file).for_each(|(name, value)| add(folder, name, value));
+            }
             for inner in files.below(root) {
                 let [folder, kind, file] = inner.split('/').collect::<Vec<_>>()[..] else { continue };
-                let path = format!("{root}/{inner}");
-                let mut add =
-                    |name, value| table.entry(name).or_default().push(Variant { folder: folder.into(), value });
-                match kind {
-                    _ if folder == "rawfile" || folder == "resfile" => {}
-                    "element" => elements(&files.json(&path).unwrap_or_default()).for_each(|(n, value)| add(n, value)),
-                    _ => add(format!("{kind}.{}", file.split('.').next().unwrap_or(file)), path.into()),
+                if folder != "rawfile" && folder != "resfile" && kind != "element" {
+                    let name = format!("{kind}.{}", file.split('.').next().unwrap_or(file));
+                    add(folder, name, format!("{root}/{inner}").into());
                 }
             }
         }
-        Self { table: table.into_iter().collect(), folders }
+        Ok(Self { table: table.into_iter().collect(), folders })
     }
 
     fn position(&self, name: &str) -> Option<usize> {

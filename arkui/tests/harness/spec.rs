@@ -15,7 +15,8 @@ impl Case {
     }
 
     pub fn json(&self, name: &str) -> Outcome<serde_json::Value> {
-        json5::from_str(self.section(name).unwrap_or("{}")).map_err(|error| format!("section {name}: {error}").into())
+        hapscope_files::parse_json5(self.section(name).unwrap_or("{}"))
+            .map_err(|error| format!("section {name}: {error}").into())
     }
 }
 

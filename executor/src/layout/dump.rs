@@ -59,7 +59,7 @@ pub(super) struct Node<'a> {
 
 /// The nodes in document order. The first is the synthetic top node, whose children are the windows.
 pub(super) fn nodes(json: &str) -> Result<Vec<Node<'_>>> {
-    let json = json.trim_start_matches('\u{feff}').trim_start();
+    let json = json.trim_start();
     let mut reader = serde_json::Deserializer::from_str(json);
     reader.disable_recursion_limit();
     let mut nodes = Vec::with_capacity(json.len() / 400);

@@ -117,7 +117,7 @@ fn deep_trees_are_read_up_to_a_stated_limit() {
 #[test]
 fn an_unmerged_dump_is_a_list_of_windows() {
     let hidden = node("Button", WHOLE, "text=gone visible=false", &[]);
-    let screen = parse_layout(&format!("\u{feff}{}", json!([app(&[button("a", "[0,0][9,9]"), hidden])]))).unwrap();
+    let screen = parse_layout(&format!("\n{}", json!([app(&[button("a", "[0,0][9,9]"), hidden])]))).unwrap();
     assert_eq!((screen.bounds, reachable(&screen)), (Rect::new(0, 0, 1000, 2000), vec!["a"]));
 }
 

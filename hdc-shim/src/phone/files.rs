@@ -32,6 +32,8 @@ pub enum FileError {
     Exists,
     #[error("Directory not empty")]
     NotEmpty,
+    #[error("No space left on device (the temporary folder of this computer is full)")]
+    Full,
     #[error("I/O error")]
     Other,
 }
@@ -45,6 +47,7 @@ impl From<io::Error> for FileError {
             io::ErrorKind::NotADirectory => Self::NotFolder,
             io::ErrorKind::AlreadyExists => Self::Exists,
             io::ErrorKind::DirectoryNotEmpty => Self::NotEmpty,
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full,
             _ => Self::Other,
         }
     }

@@ -67,7 +67,7 @@ impl Phone {
         root: PathBuf,
         tally: SharedTally,
     ) -> Result<Rc<Self>, StartError> {
-        files::format(&root)?;
+        files::format(&root).map_err(hapscope_files::FileError::at(&root))?;
         let device = Device::new(DeviceOptions {
             profile: options.profile.clone(),
             data_dir: root.join("apps"),

@@ -99,7 +99,9 @@ impl Collector<'_> {
         if let Some(known) = self.resolved.get(specifier) {
             return *known;
         }
-        let file = self.project.resolve_import(self.source.path, specifier).map(|path| self.facts.file_id(&path));
+        let file =
+            self.project.resolve_import(self.source.path, specifier).filter(|path| !hapscope_arkts::is_installed(path));
+        let file = file.map(|path| self.facts.file_id(&path));
         self.resolved.insert(specifier.to_owned(), file);
         file
     }

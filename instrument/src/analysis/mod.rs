@@ -14,6 +14,8 @@ mod navigation;
 mod terms;
 mod values;
 
+use std::collections::BTreeMap;
+
 use hapscope_arkts::Project;
 use hapscope_datahub::{CodeMap, StaticGraph};
 
@@ -41,14 +43,14 @@ impl<'a> Analysis<'a> {
         collect::file(self.project, &mut self.facts, source, anchors);
     }
 
-    pub fn finish(mut self) -> (CodeMap, StaticGraph) {
+    /// `strings` are the values of the string resources.
+    pub fn finish(mut self, strings: BTreeMap<String, Vec<String>>) -> (CodeMap, StaticGraph) {
         self.add_package_indexes();
         self.facts.link();
         let links = links::Links::of(&self.facts);
         let mut values = values::Values::new(&self.facts, &links);
         let calls = calls::CallGraph::build(&mut values);
         values.follow_constants();
-        let strings = self.project.string_resources();
         let navigation = navigation::Navigation::build(self.project, &strings, &mut values, &calls);
         (code_map::build(strings, &mut values, &calls, &navigation), navigation.graph)
     }

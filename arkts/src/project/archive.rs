@@ -1,0 +1,121 @@
+//! A zip in memory, from which nothing is ever unpacked to disk.
+
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, Read};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use hapscope_files::{FileError, read_text_from};
+use zip::ZipArchive;
+
+use super::storage::{Entry, Storage};
+use super::{lock, normalise};
+
+const MAX_ENTRIES: usize = 200_000;
+const MAX_MEGABYTES: u64 = 256;
+
+/// Why a zip is refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ArchiveError {
+    #[error("the package is no zip file: {0}")]
+    NotAZip(#[from] zip::result::ZipError),
+    #[error("the package has more than {MAX_ENTRIES} entries")]
+    TooManyEntries,
+    #[error("{0}: the entry leaves the package")]
+    Outside(String),
+}
+
+#[derive(Debug)]
+enum Content {
+    Zipped(usize),
+    Added(Arc<[u8]>),
+}
+
+/// The files of a zip, by their paths.
+#[derive(Debug)]
+pub struct Archive {
+    zip: Mutex<ZipArchive<Cursor<Vec<u8>>>>,
+    entries: BTreeMap<String, Content>,
+}
+
+impl Archive {
+    pub fn open(bytes: Vec<u8>) -> Result<Self, ArchiveError> {
+        let zip = ZipArchive::new(Cursor::new(bytes))?;
+        if zip.len() > MAX_ENTRIES {
+            return Err(ArchiveError::TooManyEntries);
+        }
+        let mut entries = BTreeMap::new();
+        for (index, name) in zip.file_names().enumerate() {
+            let name = String::from(name?);
+            if !name.ends_with('/') {
+                entries.insert(normalise(&name).ok_or(ArchiveError::Outside(name))?, Content::Zipped(index));
+            }
+        }
+        Ok(Self { zip: Mutex::new(zip), entries })
+    }
+
+    /// Only the files below a folder, by their paths from there.
+    #[must_use]
+    pub fn within(self, folder: &str) -> Self {
+        let inner = |path: String| Some(path.strip_prefix(folder)?.strip_prefix('/')?.to_owned());
+        let entries = self.entries.into_iter().filter_map(|(path, content)| Some((inner(path)?, content)));
+        Self { zip: self.zip, entries: entries.collect() }
+    }
+
+    /// Adds a file that the zip does not hold.
+    pub fn add(&mut self, path: String, bytes: Arc<[u8]>) {
+        self.entries.insert(path, Content::Added(bytes));
+    }
+
+    pub fn contains(&self, path: &str) -> bool {
+        self.entries.contains_key(path)
+    }
+
+    /// The files below `folder`, in order, each as its path from there.
+    pub fn below<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        self.entries.range(prefix.clone()..).map_while(move |(path, _)| path.strip_prefix(&prefix))
+    }
+
+    /// None if the file is missing, damaged or larger than the limit.
+    pub fn read(&self, path: &str) -> Option<Arc<[u8]>> {
+        let (mut bytes, limit) = (Vec::new(), MAX_MEGABYTES << 20);
+        let length = self.reading(path, |file| file.take(limit + 1).read_to_end(&mut bytes)).ok()?.ok()?;
+        (length as u64 <= limit).then(|| bytes.into())
+    }
+
+    /// None if the file cannot be read, or is not text.
+    pub fn text(&self, path: &str) -> Option<String> {
+        self.read_text(path, MAX_MEGABYTES).ok()
+    }
+
+    /// Reads a text file of at most so many megabytes.
+    pub fn read_text(&self, path: &str, megabytes: u64) -> Result<String, FileError> {
+        let name = Path::new(path);
+        self.reading(path, |file| read_text_from(file, name, megabytes)).map_err(FileError::at(name))?
+    }
+
+    fn reading<T>(&self, path: &str, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
+        match self.entries.get(path).ok_or(io::ErrorKind::NotFound)? {
+            Content::Zipped(index) => Ok(read(&mut lock(&self.zip).by_index(*index)?)),
+            Content::Added(bytes) => Ok(read(&mut &bytes[..])),
+        }
+    }
+}
+
+impl Storage for Archive {
+    fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
+        let first_parts = self.below(dir).map(|path| path.split_once('/').map_or((path, false), |(it, _)| (it, true)));
+        let mut names: Vec<(&str, bool)> = first_parts.collect();
+        names.dedup();
+        Ok(names
+            .into_iter()
+            .map(|(name, is_folder)| Entry { name: name.into(), is_unicode: true, is_folder })
+            .collect())
+    }
+
+    fn read_text(&self, path: &str, megabytes: u64) -> Result<String, FileError> {
+        Self::read_text(self, path, megabytes)
+    }
+}
