@@ -33,6 +33,18 @@ pub(crate) fn is_function(expr: &Expr) -> bool {
     matches!(bare(expr), Expr::Arrow(_) | Expr::Fn(_))
 }
 
+/// Whether an expression is a function or class that takes its name from what it is assigned to.
+pub(crate) fn is_anonymous(expr: &Expr) -> bool {
+    matches!(
+        bare(expr),
+        Expr::Arrow(_) | Expr::Fn(FnExpr { ident: None, .. }) | Expr::Class(ClassExpr { ident: None, .. })
+    )
+}
+
+pub(crate) fn is_literal(expr: &Expr) -> bool {
+    bare(expr).is_lit() || bare(expr).as_tpl().is_some_and(|template| template.exprs.is_empty())
+}
+
 pub(crate) fn ident_name(expr: &Expr) -> Option<&str> {
     bare(expr).as_ident().map(|ident| &*ident.sym)
 }

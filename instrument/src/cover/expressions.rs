@@ -9,12 +9,13 @@ use swc_ecma_visit::{Visit, VisitWith};
 
 use super::Cover;
 use crate::CallSite;
-use crate::syntax::{bare, callee, dotted, end, ident_name, is_function, last_name, start};
+use crate::syntax::{bare, callee, dotted, end, ident_name, is_anonymous, is_function, last_name, start};
 
 /// How many operands of one chain may each wrap the rest of it, since every one nests the output deeper.
 const MAX_WRAPS: usize = 16;
 
 const HIDES_THE_TEST: &str = "a probe here would hide from the type checker what is tested";
+const HIDES_THE_NAME: &str = "a probe here would take from the function the name that its place gives it";
 
 /// How to notice that a chain of `&&`, `||` or `??` stopped at an operand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,9 +47,9 @@ impl Cover<'_> {
         expr.visit_with(self);
     }
 
-    /// Counts a field, or a namespace's variable, as a statement. One that holds a function is a declaration.
+    /// Counts a field, or a namespace's variable, as a statement. One that holds a function or a class is a declaration.
     pub(super) fn initialiser(&mut self, whole: Span, value: &Expr) {
-        if is_function(value) {
+        if is_function(value) || bare(value).is_class() {
             return self.value(value);
         }
         if bare(value).as_new().and_then(|new| ident_name(&new.callee)) == Some("CustomDialogController") {
@@ -145,6 +146,15 @@ impl Cover<'_> {
 
     /// `a ??= b`, `a ||= b` and `a &&= b`.
     pub(super) fn logical_assignment(&mut self, assignment: &AssignExpr, is_condition: bool) {
+        let target = assignment.left.as_simple().and_then(|target| match target {
+            SimpleAssignTarget::TsAs(TsAsExpr { expr, .. })
+            | SimpleAssignTarget::TsNonNull(TsNonNullExpr { expr, .. })
+            | SimpleAssignTarget::Paren(ParenExpr { expr, .. }) => ident_name(expr),
+            _ => Some(&*target.as_ident()?.sym),
+        });
+        if self.is_named_by_place(target, assignment.span, &assignment.right) {
+            return;
+        }
         let assigned = self.new_probe();
         let kept = (!is_condition).then(|| self.new_probe());
         match kept {
@@ -156,6 +166,17 @@ impl Cover<'_> {
         self.splices.insert(end(assignment), if kept.is_some() { ")" } else { "" });
         let arms = [(assignment.right.span(), assigned)].into_iter().chain(kept.map(|kept| (assignment.span, kept)));
         self.count_branch(BranchKind::Logical, assignment.span, arms);
+    }
+
+    /// Visits a default or an assigned value if it takes the name of its variable, and so has to stay bare.
+    pub(super) fn is_named_by_place(&mut self, variable: Option<&str>, whole: Span, value: &Expr) -> bool {
+        let is_named = variable.is_some() && is_anonymous(value);
+        if is_named {
+            self.cannot_measure("branch", whole, HIDES_THE_NAME);
+            self.hint = variable.map(str::to_owned);
+            self.value(value);
+        }
+        is_named
     }
 
     /// A default in a pattern. Returns its probe.

@@ -5,11 +5,11 @@ use swc_common::{Span, Spanned};
 use swc_ecma_ast::*;
 use swc_ecma_visit::{Visit, VisitWith};
 
-use super::Cover;
 use super::expressions::log;
 use super::ignore::next_code;
 use super::statements::is_directive;
-use crate::syntax::{Body, BodyKind, end, is_decorated, is_function, key_name, last_name, start};
+use super::{Cover, hit};
+use crate::syntax::{Body, BodyKind, end, is_decorated, is_function, is_literal, key_name, last_name, start};
 use crate::{FunctionSite, Watch};
 
 /// Any kind of function that has a body.
@@ -123,6 +123,9 @@ impl Cover<'_> {
             return None;
         }
         default.left.visit_with(self);
+        if self.is_named_by_place(variable(&default.left), default.span, &default.right) {
+            return None;
+        }
         let (used, given) = (self.default_value(&default.right), self.new_probe());
         self.count_branch(BranchKind::Default, default.span, [(default.right.span(), used), (default.span, given)]);
         Some(format!("_hsOther({used}, {given})"))
@@ -198,7 +201,8 @@ impl Cover<'_> {
         if self.source.text[..end(stmt)].ends_with(';') { "" } else { ";" }
     }
 
-    fn class(&mut self, name: &str, class: &Class) {
+    /// `is_statement` says that another statement may follow it.
+    fn class(&mut self, name: &str, class: &Class, is_statement: bool) {
         if class.decorators.first().is_some_and(|decorator| self.is_ignored(start(decorator))) {
             return;
         }
@@ -209,11 +213,23 @@ impl Cover<'_> {
         let is_build =
             |member: &&ClassMember| member.as_method().is_some_and(|method| key_name(&method.key) == "build");
         let (builds, others): (Vec<_>, Vec<_>) = class.body.iter().partition(|member| is_struct && is_build(member));
+        let mut after = String::new();
         for member in others.into_iter().chain(builds) {
-            if !self.is_ignored(start(member)) {
-                self.class_member(member, is_struct.then_some(class));
+            match member {
+                _ if self.is_ignored(start(member)) => {}
+                // Build plugins read such constants from the source, so they are counted once the class exists.
+                ClassMember::ClassProp(ClassProp { is_static: true, key, value: Some(value), .. })
+                    if is_statement && is_literal(value) =>
+                {
+                    let probe = self.new_probe();
+                    self.count_statement(key.span().to(value.span()), probe);
+                    let declaration = self.in_namespace.then(|| format!("const _hs{probe}: boolean = "));
+                    after += &format!(" {}{}", declaration.unwrap_or_default(), hit(probe).trim_end());
+                }
+                _ => self.class_member(member, is_struct.then_some(class)),
             }
         }
+        self.splices.insert(end(class), after);
         self.scope = outer;
     }
 
@@ -275,8 +291,12 @@ impl Parameter<'_> {
             Self::Plain(Pat::Rest(rest)) => &*rest.arg,
             Self::Plain(pattern) => pattern,
         };
-        pattern.as_ident().map(|name| &*name.sym)
+        variable(pattern)
     }
+}
+
+fn variable(pattern: &Pat) -> Option<&str> {
+    pattern.as_ident().map(|name| &*name.sym)
 }
 
 fn is_super_call(stmt: &Stmt) -> bool {
@@ -357,13 +377,22 @@ impl Visit for Cover<'_> {
 
     fn visit_class_decl(&mut self, decl: &ClassDecl) {
         if !decl.declare {
-            self.class(&decl.ident.sym, &decl.class);
+            self.class(&decl.ident.sym, &decl.class, true);
         }
     }
 
     fn visit_class_expr(&mut self, expr: &ClassExpr) {
         let name = expr.ident.as_ref().map(|ident| ident.sym.to_string()).or(self.hint.take());
-        self.class(name.as_deref().unwrap_or("default"), &expr.class);
+        self.class(name.as_deref().unwrap_or("default"), &expr.class, false);
+    }
+
+    fn visit_default_decl(&mut self, decl: &DefaultDecl) {
+        match decl {
+            DefaultDecl::Class(ClassExpr { ident, class }) => {
+                self.class(ident.as_ref().map_or("default", |ident| &ident.sym), class, true);
+            }
+            _ => decl.visit_children_with(self),
+        }
     }
 
     fn visit_var_decl(&mut self, variables: &VarDecl) {
@@ -372,11 +401,11 @@ impl Visit for Cover<'_> {
 
     fn visit_assign_pat(&mut self, pattern: &AssignPat) {
         pattern.left.visit_with(self);
-        self.pattern_default(pattern.span, &pattern.right);
+        self.pattern_default(variable(&pattern.left), pattern.span, &pattern.right);
     }
 
     fn visit_assign_pat_prop(&mut self, property: &AssignPatProp) {
-        property.value.iter().for_each(|value| self.pattern_default(property.span, value));
+        property.value.iter().for_each(|value| self.pattern_default(Some(&property.key.sym), property.span, value));
     }
 
     fn visit_ts_module_decl(&mut self, namespace: &TsModuleDecl) {
@@ -386,7 +415,9 @@ impl Visit for Cover<'_> {
     }
 
     fn visit_ts_module_block(&mut self, block: &TsModuleBlock) {
-        block.body.iter().for_each(|item| self.module_item(item, true));
+        let outer = std::mem::replace(&mut self.in_namespace, true);
+        block.body.iter().for_each(|item| self.module_item(item));
+        self.in_namespace = outer;
     }
 
     // Enum members and the arguments of decorators must stay constants.
@@ -403,8 +434,8 @@ impl Cover<'_> {
         }
     }
 
-    fn pattern_default(&mut self, whole: Span, value: &Expr) {
-        if !self.is_ignored(start(&whole)) {
+    fn pattern_default(&mut self, variable: Option<&str>, whole: Span, value: &Expr) {
+        if !self.is_ignored(start(&whole)) && !self.is_named_by_place(variable, whole, value) {
             let probe = self.default_value(value);
             self.count_branch(BranchKind::Default, whole, [(value.span(), probe)]);
         }

@@ -110,6 +110,8 @@ pub(crate) struct Cover<'a> {
     tested_names: Option<HashSet<String>>,
     /// Directly in an argument of a component or attribute, where a call may be a builder or a gesture.
     in_ui_argument: bool,
+    /// Inside a namespace, at whose top ArkTS allows nothing but declarations.
+    in_namespace: bool,
     /// The file's code can start a thread of its own, which has to open the journal.
     starts_thread: bool,
 }
@@ -140,6 +142,7 @@ impl<'a> Cover<'a> {
             hint: None,
             tested_names: None,
             in_ui_argument: false,
+            in_namespace: false,
             starts_thread: is_worker || source.text.contains("@Concurrent") || source.text.contains("use concurrent"),
         }
     }
@@ -148,7 +151,7 @@ impl<'a> Cover<'a> {
     pub fn run(mut self, counted: bool, is_ability: bool) -> Covered {
         let items: &[ModuleItem] = &self.source.parsed.module.body;
         if counted {
-            items.iter().for_each(|item| self.module_item(item, false));
+            items.iter().for_each(|item| self.module_item(item));
         }
         self.hook_abilities(is_ability);
         self.file.probes.end = self.map.probe_count;

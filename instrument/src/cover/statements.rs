@@ -25,13 +25,13 @@ impl Dialect {
 }
 
 impl Cover<'_> {
-    pub(super) fn module_item(&mut self, item: &ModuleItem, in_namespace: bool) {
+    pub(super) fn module_item(&mut self, item: &ModuleItem) {
         if self.is_ignored(start(item)) {
             return;
         }
         match (item, crate::syntax::declaration(item)) {
             // ArkTS allows nothing but declarations in a namespace, so a variable is counted in its initialiser.
-            (_, Some(Decl::Var(variables))) if in_namespace => {
+            (_, Some(Decl::Var(variables))) if self.in_namespace => {
                 for variable in &variables.decls {
                     self.hint = variable.name.as_ident().map(|name| name.sym.to_string());
                     variable.init.iter().for_each(|value| self.initialiser(variable.span, value));

@@ -39,6 +39,7 @@ class Square extends Shape {
 
 namespace Sizes {
   export const LARGE: number = 7; //> 1
+  export class Units { static readonly NAME = `vp`; } //> 1
   export function large(): number { return LARGE; } //> f1 1
 }
 

@@ -120,6 +120,15 @@ fn a_long_chain_gets_probes_that_still_parse_or_is_named() {
 }
 
 #[test]
+fn a_static_constant_stays_as_build_plugins_read_it() {
+    let source = "export class Names {\n  static URL: string = 'x'\n  static MADE = String(1)\n}";
+    let instrumented = App::of(source).instrument();
+    let lines: Vec<&str> = instrumented.text(&format!("{CODE}/Main.ets")).unwrap().lines().collect();
+    assert_eq!(lines[1], "  static URL: string = 'x'");
+    assert!(lines[2].contains("_hsHit("), "{lines:?}");
+}
+
+#[test]
 fn files_are_chosen_by_globs_and_comments() {
     let app = App::of(GREETING);
     app.code("mock/数据.ets", GREETING);
