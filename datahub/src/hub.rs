@@ -156,10 +156,16 @@ impl Hub {
 
     /// Records a stored step again, with the screen that it led to. Doing so for each step rebuilds a run's hub.
     pub fn restore(&mut self, step: Step, screen: Screen) -> &Step {
-        let choice = Choice { event: step.event, component: step.target.map(|it| it.index), reason: step.reason };
+        let choice = Choice {
+            event: step.event,
+            component: step.target.map(|it| it.index),
+            reason: step.reason,
+            by_person: false,
+        };
         let seen = Observation {
             screen,
             restless: step.restless,
+            secure_keyboard: false,
             probes: step.new_probes,
             faults: step.faults,
             rejections: step.rejections,

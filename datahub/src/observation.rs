@@ -47,6 +47,8 @@ pub struct Observation {
     pub screen: Screen,
     /// The screen was still changing when the wait for quiet ran out.
     pub restless: bool,
+    /// The keyboard that is up is the system's own for passwords.
+    pub secure_keyboard: bool,
     /// Probes that the device reported as hit since the last observation. Ones already known do no harm.
     pub probes: Vec<u32>,
     pub faults: Vec<Fault>,

@@ -31,11 +31,13 @@ pub struct Choice {
     /// The component that it is aimed at, as an index into the current screen's components.
     pub component: Option<usize>,
     pub reason: Reason,
+    /// A person is at the controls, so what goes into a password field becomes a secret.
+    pub by_person: bool,
 }
 
 impl Choice {
     pub fn new(event: Event, why: impl Into<String>) -> Self {
-        Self { event, component: None, reason: Reason { summary: why.into(), ..Reason::default() } }
+        Self { event, component: None, reason: Reason { summary: why.into(), ..Reason::default() }, by_person: false }
     }
 
     pub fn on(self, component: impl Into<Option<usize>>) -> Self {

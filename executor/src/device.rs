@@ -8,6 +8,7 @@ use hapscope_datahub::Screen;
 use tokio::runtime::Runtime;
 
 use crate::app::{App, Package, check_bundle};
+use crate::claim::Claim;
 use crate::error::{Error, Result};
 use crate::hdc::{Link, Server, runtime};
 use crate::uitest::{Driver, DriverKind};
@@ -63,6 +64,7 @@ pub struct Device {
     pub(crate) link: Link,
     pub(crate) driver: Driver,
     pub(crate) info: DeviceInfo,
+    pub(crate) claim: Claim,
     /// The bundle that was last installed where there was none before, and so has no data yet.
     fresh_install: Option<String>,
 }
@@ -78,7 +80,14 @@ impl Device {
         let runtime = Arc::new(runtime()?);
         let info = again(|| runtime.block_on(describe(&link, &key)))?;
         runtime.block_on(link.remove_abandoned_forwards());
-        Ok(Self { runtime, driver: Driver::new(link.clone(), info.clone(), options), link, info, fresh_install: None })
+        Ok(Self {
+            runtime,
+            driver: Driver::new(link.clone(), info.clone(), options),
+            link,
+            info,
+            claim: Claim::new(),
+            fresh_install: None,
+        })
     }
 
     /// What the device says about itself.
@@ -105,6 +114,11 @@ impl Device {
         App::from_dump(bundle, &again(|| self.shell(&format!("bm dump -n {bundle}")))?)
     }
 
+    /// Keeps other runs off the device until this is dropped. Installing and driving do it first; looking needs none.
+    pub(crate) fn claim(&mut self) -> Result<()> {
+        again(|| self.runtime.block_on(self.claim.take(&self.link, &self.info.key)))
+    }
+
     /// Installs the HAPs and HSPs of one app over any older version, whose data stays.
     pub fn install(&mut self, packages: &[Package]) -> Result<App> {
         let main = packages.iter().min_by_key(|package| (package.kind != "entry", package.kind == "shared"));
@@ -115,6 +129,7 @@ impl Device {
             let cause = format!("it belongs to {}, not to {}", stranger.app.bundle, main.app.bundle);
             return Err(Error::file(&stranger.path, cause));
         }
+        self.claim()?;
         let is_new = matches!(self.app(&main.app.bundle), Err(Error::NotInstalled(_)));
         let said = again(|| self.runtime.block_on(install(&self.link, &own)))?;
         if !said.contains(INSTALLED) {
@@ -173,6 +188,7 @@ impl Drop for Device {
         self.runtime.block_on(async {
             self.driver.close(&self.link).await;
             self.link.remove_forwards().await;
+            self.claim.release().await;
         });
     }
 }

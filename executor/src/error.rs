@@ -29,6 +29,8 @@ pub enum Error {
     UnknownDevice { key: String, connected: Vec<String> },
     #[error("device `{0}` has not approved this computer; unlock it and accept the debugging prompt")]
     Unauthorized(String),
+    #[error("device `{key}` is in use by another run of hapscope ({holder}); wait for it, or choose another with -t")]
+    InUse { key: String, holder: String },
     #[error("the device is offline: {0}")]
     Offline(String),
     #[error("hdc refused `{command}`: {reason}")]

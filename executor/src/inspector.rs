@@ -257,7 +257,7 @@ mod tests {
         let whole_bounds = vec![Rect::new(0, 50, 100, 100), Rect::new(0, 0, 100, 49), Rect::new(0, 200, 100, 250)];
         let button = |&bounds| Component { kind: "Button".into(), bounds, ..Component::default() };
         let screen = Screen { components: whole_bounds.iter().map(button).collect(), ..Screen::default() };
-        let mut layout = Layout { screen, whole_bounds };
+        let mut layout = Layout { screen, whole_bounds, secure_keyboard: false };
 
         join(&mut layout, elements(&json!({ "type": "root", "content": tree }).to_string()).unwrap());
         let lines: Vec<_> =

@@ -16,6 +16,7 @@ mod app;
 mod app_spec;
 mod build;
 mod capture;
+mod claim;
 mod device;
 mod error;
 mod faultlog;

@@ -24,7 +24,7 @@ use std::thread::JoinHandle;
 use hapscope_arkui::{DeviceError, InstallError};
 pub use hapscope_arkui::{Profile, font_notice, take_font_notice};
 use hapscope_files::FileError;
-pub use options::{Agent, Clock, Mishap, Mishaps, Options, SERIAL};
+pub use options::{Agent, Clock, Mishap, Mishaps, Options, SERIAL, rescued_path};
 use phone::Phone;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 

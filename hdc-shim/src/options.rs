@@ -12,6 +12,11 @@ pub(crate) fn serial(number: u8) -> String {
     if number == 1 { SERIAL.to_owned() } else { format!("{SERIAL}-{number}") }
 }
 
+/// Where the device collects an app's [`Options::rescued_file`].
+pub fn rescued_path(bundle: &str) -> String {
+    format!("/data/local/tmp/rescued-{bundle}")
+}
+
 /// What moves the device's clock.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Clock {
@@ -95,6 +100,11 @@ pub struct Options {
     pub har: Option<PathBuf>,
     /// Source packages that are installed on every device before the server answers.
     pub packages: Vec<Vec<u8>>,
+    /// Whether a client may have the server read and write the host's files, as the platform's `hdc` does. Any user of
+    /// this computer can connect, so a device that only hapscope drives should not allow it.
+    pub shares_host_files: bool,
+    /// A file, as the apps name it, that outlives the clearing of their data: it is first added to [`rescued_path`].
+    pub rescued_file: Option<String>,
 }
 
 impl Default for Options {
@@ -112,6 +122,8 @@ impl Default for Options {
             stand_ins: None,
             har: None,
             packages: Vec::new(),
+            shares_host_files: true,
+            rescued_file: None,
         }
     }
 }

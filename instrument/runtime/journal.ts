@@ -7,24 +7,42 @@ export * from './counter';
 
 declare const console: { warn(message: string): void };
 
-function append(descriptor: number, records: string): void {
+const PATH = '%JOURNAL%';
+/** The shortest time between two looks at whether the journal is still there. A look costs more than a write. */
+const LOOK_MS = 50;
+
+/** The whole file is kept, since the garbage collector would close it. */
+let file: { fd: number } | undefined;
+let lookedAt = -Infinity;
+let hasWarned = false;
+
+/** The app may delete the journal with its other files, and what is written then goes nowhere. */
+function open(): void {
+  if (file && fs.accessSync(PATH)) return;
+  const old = file;
+  file = fs.openSync(PATH, fs.OpenMode.WRITE_ONLY | fs.OpenMode.CREATE | fs.OpenMode.APPEND);
+  // The line break ends any record that a killed process left unfinished.
+  fs.writeSync(file.fd, `\n@${FINGERPRINT}\n`);
+  if (old) fs.closeSync(old);
+}
+
+/** What cannot be written is not lost: `onDump` gives the totals too. */
+function append(records: string): void {
   try {
-    fs.writeSync(descriptor, records);
+    const now = Date.now();
+    if (Math.abs(now - lookedAt) >= LOOK_MS) {
+      lookedAt = now;
+      open();
+    }
+    if (file) fs.writeSync(file.fd, records);
   } catch (error) {
-    counters.write = undefined;
-    console.warn(`hapscope: the journal cannot be written: ${String(error)}`);
+    if (!hasWarned) console.warn(`hapscope: the journal cannot be written: ${String(error)}`);
+    hasWarned = true;
   }
 }
 
 if (!counters.write) {
-  try {
-    const file = fs.openSync('%JOURNAL%', fs.OpenMode.WRITE_ONLY | fs.OpenMode.CREATE | fs.OpenMode.APPEND);
-    // The closure keeps the file, which the garbage collector would otherwise close.
-    counters.write = (records: string): void => append(file.fd, records);
-    // The line break ends any record that a killed process left unfinished.
-    counters.write(`\n@${FINGERPRINT}\n`);
-    _hsFlush();
-  } catch (error) {
-    console.warn(`hapscope: the journal cannot be opened: ${String(error)}`);
-  }
+  counters.write = append;
+  append('\n');
+  _hsFlush();
 }

@@ -3,6 +3,8 @@
 declare module '@ohos.file.fs' {
   const fs: {
     OpenMode: { WRITE_ONLY: number; CREATE: number; APPEND: number };
+    accessSync(path: string): boolean;
+    closeSync(file: { fd: number }): void;
     openSync(path: string, mode: number): { fd: number };
     writeSync(fd: number, text: string): number;
   };

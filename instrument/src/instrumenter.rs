@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use hapscope_arkts::{LineIndex, Module, Project, parse, with_deep_stack};
-use hapscope_datahub::{SkippedFile, SourceMaps};
+use hapscope_datahub::{JOURNAL_PATH, SkippedFile, SourceMaps};
 use sha2::{Digest, Sha256};
 
 use crate::analysis::Analysis;
@@ -206,6 +206,7 @@ impl<'a> Pass<'a> {
         let map = &mut self.out.maps.probes;
         map.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         (self.out.compiled, map.unparsed) = self.imports.compiled();
+        map.journal = Some(JOURNAL_PATH.to_owned());
         map.fingerprint = fingerprint(&self.out.changed);
         for module in &self.project.modules {
             let part = self.runtime.get(module.dir.as_str());

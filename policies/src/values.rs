@@ -16,9 +16,9 @@ type Kind = (Role, &'static [&'static str], &'static [&'static str], &'static [&
 /// Addresses and numbers are from the ranges reserved for examples, since a real app may write to them.
 #[rustfmt::skip]
 const KINDS: &[Kind] = &[
-    (Role::Password, &["password", "passwd", "pwd", "密码", "密碼", "口令"], &["Password", "NEW_PASSWORD"],
+    (Role::Password, words::PASSWORD, &["Password", "NEW_PASSWORD"],
         &["Abc12345", "Abc@12345", "123456", "abc123", "Abcdef@123456"]),
-    (Role::Password, &["pin", "passcode"], &["NUMBER_PASSWORD"], &["123456", "1234"]),
+    (Role::Password, words::PIN, &["NUMBER_PASSWORD"], &["123456", "1234"]),
     (Role::Code, CODE_WORDS, &["ONE_TIME_CODE"], &["123456", "1234", "000000"]),
     (Role::Phone, &["phone", "mobile", "tel", "手机", "电话", "手機", "联系方式"], &["PhoneNumber"], &["13800138000", "2025550123"]),
     (Role::Email, &["email", "e mail", "mail", "邮箱", "邮件", "郵箱"], &["Email"], &["test@example.com"]),

@@ -52,13 +52,25 @@ pub struct Recorder {
     before: Option<Arc<Screen>>,
     /// What the person should know about the last step.
     notice: Option<String>,
+    /// Why the script could not be saved the last time. Its steps are kept for the next attempt.
+    unsaved: Option<String>,
 }
 
 impl Recorder {
     /// Starts serving the page, on the loopback interface.
     pub fn start(transcript: Transcript, options: Options) -> io::Result<Self> {
         let (server, actions) = Server::start(options.port)?;
-        Ok(Self { options, server, actions, transcript, phone: None, before_looking: None, before: None, notice: None })
+        Ok(Self {
+            options,
+            server,
+            actions,
+            transcript,
+            phone: None,
+            before_looking: None,
+            before: None,
+            notice: None,
+            unsaved: None,
+        })
     }
 
     /// Records the touches on the device itself, in place of those on the page.
@@ -73,27 +85,34 @@ impl Recorder {
 
     /// Saves the script with every step that has been made, and gives their number.
     pub fn finish(mut self, hub: &Hub) -> Result<usize, ScriptError> {
-        self.note_step(hub)?;
+        self.note_step(hub);
         self.note_typing(hub);
         self.save().map(|()| self.transcript.script().steps.len())
     }
 
-    fn note_step(&mut self, hub: &Hub) -> Result<(), ScriptError> {
-        let Some(step) = hub.last_step() else { return Ok(()) };
+    /// How to supply the script's secrets, if it has any. A password that was typed is one.
+    pub fn advice(&self) -> Option<String> {
+        let names = &self.transcript.script().secrets;
+        let advice = "Secrets are not stored. Before you replay the script, set these environment variables";
+        (!names.is_empty()).then(|| format!("{advice}: {}", names.join(", ")))
+    }
+
+    fn note_step(&mut self, hub: &Hub) {
+        let Some(step) = hub.last_step() else { return };
         let fault = step.faults.first().map(|fault| {
             let place = fault.location().map(|at| format!(" ({at})")).unwrap_or_default();
             format!("{}: {}{place}", fault.name, fault.message)
         });
         let Some(before) = self.before.take() else {
             self.notice = fault.or(self.notice.take());
-            return Ok(());
+            return;
         };
         self.notice = fault.or(step.trouble.clone());
         match &mut self.phone {
             Some(phone) => phone.note(&step.event, &before, &mut self.transcript, hub),
             None => self.transcript.add_last_step(&before, hub),
         }
-        self.save()
+        self.try_to_save();
     }
 
     fn note_typing(&mut self, hub: &Hub) {
@@ -116,8 +135,15 @@ impl Recorder {
     fn save(&self) -> Result<(), ScriptError> {
         match self.transcript.script().steps.is_empty() {
             true => Ok(()),
-            false => self.transcript.save(&self.options.script, HEADING),
+            false => {
+                let comment = self.advice().map_or(HEADING.to_owned(), |advice| format!("{HEADING}\n{advice}"));
+                self.transcript.save(&self.options.script, &comment)
+            }
         }
+    }
+
+    fn try_to_save(&mut self) {
+        self.unsaved = self.save().err().map(|cause| cause.to_string());
     }
 
     fn show(&self, hub: &Hub) -> Result<(), ScriptError> {
@@ -126,6 +152,8 @@ impl Recorder {
             script: self.transcript.script().to_yaml("")?,
             path: self.options.script.display().to_string(),
             notice: self.notice.clone(),
+            unsaved: self.unsaved.clone(),
+            secrets: self.transcript.script().secrets.clone(),
         };
         self.server.show(view, hub.picture().cloned());
         Ok(())
@@ -141,7 +169,7 @@ impl Recorder {
             let start = Event::Restart { clean: self.options.starts_clean };
             return Ok(self.make(Choice::new(start, "starting the app"), hub));
         }
-        self.note_step(hub)?;
+        self.note_step(hub);
         loop {
             self.show(hub)?;
             if let Some(decision) = self.touch(hub)? {
@@ -155,14 +183,20 @@ impl Recorder {
                     let ms = if self.options.moves_time { IDLE.as_millis() as u64 } else { 0 };
                     return Ok(Choice::new(Event::Wait { ms }, "looking at the screen").into());
                 }
+                Ok(Action::Finish) if self.save().is_err() => {}
                 Ok(Action::Finish) | Err(RecvTimeoutError::Disconnected) => {
-                    return Ok(Decision::Stop(StopReason::Finished));
+                    self.unsaved = None;
+                    return self.show(hub).map(|()| Decision::Stop(StopReason::Finished));
                 }
                 Ok(Action::Assert { check, component, screen }) if screen == hub.screen().id() => {
                     self.transcript.add_check(check, component, hub);
                 }
                 Ok(Action::Assert { .. }) => self.notice = Some("The screen had changed; choose again.".into()),
-                Ok(Action::AssertAbsent { text }) if !text.trim().is_empty() => self.transcript.add_absence(&text, hub),
+                Ok(Action::AssertAbsent { text }) if !text.trim().is_empty() => {
+                    let is_absent = self.transcript.add_absence(&text, hub);
+                    self.notice =
+                        (!is_absent).then(|| "That text is on the screen, so it cannot be asserted absent.".into());
+                }
                 Ok(Action::Undo) => self.transcript.remove_last_check(),
                 Ok(_) if self.phone.is_some() => self.notice = Some("Touch the phone itself.".into()),
                 Ok(action) => match action.choice(hub, self.options.starts_clean) {
@@ -170,7 +204,7 @@ impl Recorder {
                     None => self.notice = Some("There is no field to type into; choose one first.".into()),
                 },
             }
-            self.save()?;
+            self.try_to_save();
         }
     }
 }
@@ -181,7 +215,15 @@ impl Policy for Recorder {
     }
 
     fn decide(&mut self, hub: &Hub) -> Result<Decision, PolicyError> {
-        self.next(hub).map_err(|cause| PolicyError::Settings(cause.to_string()))
+        let mut decision = self.next(hub).map_err(|cause| PolicyError::Settings(cause.to_string()))?;
+        if let Decision::Act(choice) = &mut decision {
+            choice.by_person = true;
+        }
+        Ok(decision)
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.advice().into_iter().collect()
     }
 
     fn wants_picture(&self) -> bool {

@@ -16,17 +16,20 @@ pub(crate) struct Phone {
     pub touches: TouchSource,
     /// The screen before the first tap on the keyboard, until the text is in the script.
     typing_since: Option<Arc<Screen>>,
+    /// The placeholder for what is being typed, if that is a password. The screen shows only dots for it.
+    password: Option<String>,
 }
 
 impl Phone {
     pub fn new(touches: TouchSource) -> Self {
-        Self { touches, typing_since: None }
+        Self { touches, typing_since: None, password: None }
     }
 
     /// Adds a touch that was made on the screen `before`, and has led to the hub's.
     pub fn note(&mut self, event: &Event, before: &Arc<Screen>, transcript: &mut Transcript, hub: &Hub) {
         if event.point().zip(before.keyboard).is_some_and(|(at, keyboard)| keyboard.contains(at)) {
             self.typing_since.get_or_insert_with(|| before.clone());
+            self.password = hub.secrets().password_in_focus().map(str::to_owned).or(self.password.take());
             if hub.screen().keyboard.is_none() {
                 // Only the key that submits a field closes the keyboard and changes the page.
                 self.note_typing(before, transcript, hub);
@@ -48,9 +51,11 @@ impl Phone {
     /// Adds what has been typed, as the screen `typed` shows it.
     pub fn note_typing(&mut self, typed: &Arc<Screen>, transcript: &mut Transcript, hub: &Hub) {
         let Some(since) = self.typing_since.take() else { return };
+        let password = self.password.take();
         let focused = |screen: &Screen| screen.components.iter().position(|node| node.is_editable() && node.focused);
         if let Some((field, now)) = focused(&since).zip(focused(typed)) {
-            let (at, text) = (since.components[field].bounds.center(), typed.components[now].text.clone());
+            let (at, shown) = (since.components[field].bounds.center(), &typed.components[now]);
+            let text = password.filter(|_| shown.is_masked()).unwrap_or_else(|| shown.text.clone());
             transcript.add_passage(&Event::Text { at, text }, Some(field), (&since, typed), hub);
         }
     }

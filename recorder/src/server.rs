@@ -35,6 +35,10 @@ pub(crate) struct View {
     pub script: String,
     pub path: String,
     pub notice: Option<String>,
+    /// Why the script is not saved.
+    pub unsaved: Option<String>,
+    /// The environment variables that replaying it needs.
+    pub secrets: Vec<String>,
 }
 
 #[derive(Clone, Default)]

@@ -7,7 +7,8 @@ import { say, translatePage } from './words.js';
  *   covered?: boolean, clickable?: boolean }} Component
  * @typedef {{ bounds: number[], page: string, destination?: string, components: Component[] }} DeviceScreen
  * @typedef {{ version: number, screenId: string, hasPicture: boolean,
- *   view: { screen: DeviceScreen, script: string, path: string, notice: string | null } }} News
+ *   view: { screen: DeviceScreen, script: string, path: string, notice: string | null,
+ *     unsaved: string | null, secrets: string[] } }} News
  */
 
 const LONG_PRESS_MS = 500;
@@ -29,13 +30,14 @@ let screen = { bounds: [0, 0, 1, 1], page: '', components: [] };
 let screenId = '';
 /** @type {number | undefined} */
 let chosen;
+let isSaved = true;
 
 /** @param {Record<string, unknown>} action */
 async function send(action) {
   const request = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(action) };
   const reply = await fetch('action', request).catch(() => undefined);
-  if (reply?.ok === false) {
-    element('notice').textContent = say('The device is busy; try again.');
+  if (!reply?.ok) {
+    element('notice').textContent = say(reply ? 'The device is busy; try again.' : 'That did not arrive; try again.');
   }
 }
 
@@ -129,7 +131,10 @@ function show(news) {
   }
   if (news.hasPicture) picture.src = `picture/${news.version}`;
   element('page').textContent = [screen.page, screen.destination].filter(Boolean).join(' › ');
-  element('notice').textContent = say(view.notice ?? '');
+  isSaved = view.unsaved === null;
+  element('notice').textContent = isSaved ? say(view.notice ?? '') : `${say('Not saved:')} ${view.unsaved}`;
+  const advice = say('Secrets are not stored. Before you replay the script, set these environment variables:');
+  element('secrets').textContent = view.secrets.length > 0 ? `${advice} ${view.secrets.join(', ')}` : '';
   element('path').textContent = view.path;
   const script = element('script');
   if (script.textContent !== view.script) {
@@ -140,7 +145,7 @@ function show(news) {
 
 function end() {
   document.body.classList.add('over');
-  element('notice').textContent = say('The recording has ended and is saved. You can close this page.');
+  if (isSaved) element('notice').textContent = say('The recording has ended and is saved. You can close this page.');
   document.querySelectorAll('button').forEach((button) => (button.disabled = true));
 }
 
@@ -166,6 +171,8 @@ function listenToGlass() {
     if (!press) return;
     const [{ at, time }, to] = [press, pointOf(event)];
     press = undefined;
+    // Text now goes to the field that this touch gives the focus, not to one that was chosen earlier.
+    choose(undefined);
     if (Math.hypot(to.x - at.x, to.y - at.y) > SLOP * screen.bounds[2]) {
       void send({ kind: 'swipe', from: at, to });
     } else {

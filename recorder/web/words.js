@@ -20,6 +20,11 @@ const CHINESE = {
   'Remove last assertion': '删除上一条断言',
   'The recording has ended and is saved. You can close this page.': '录制已结束并保存，可以关闭此页面。',
   'The device is busy; try again.': '设备正忙，请重试。',
+  'That did not arrive; try again.': '操作未送达，请重试。',
+  'Not saved:': '未保存：',
+  'Secrets are not stored. Before you replay the script, set these environment variables:':
+    '密码不会被保存。回放脚本之前，请设置以下环境变量：',
+  'That text is on the screen, so it cannot be asserted absent.': '屏幕上有这段文字，不能断言它不存在。',
   'Touch the phone itself.': '请直接操作手机。',
   'The screen had changed; choose again.': '屏幕已变化，请重新选择。',
   'There is no field to type into; choose one first.': '没有可输入的文本框，请先选择一个。',

@@ -165,7 +165,11 @@ impl Run<'_> {
     }
 
     fn record(&mut self, choice: Choice, seen: Observation, clock: &Clock) -> Result<(), RunError> {
-        self.hub.record(choice, seen, clock.elapsed());
+        let typed = matches!(choice.event, Event::Text { .. }).then(|| choice.event.clone());
+        let recorded = &self.hub.record(choice, seen, clock.elapsed()).event;
+        if typed.is_some_and(|typed| typed != *recorded) {
+            self.session.note_secret_typed();
+        }
         if let Some(checks) = &mut self.checks {
             self.hub.add_findings(checks.after_step(self.hub));
         }

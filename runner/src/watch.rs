@@ -16,6 +16,8 @@ const PATIENCE: Duration = Duration::from_secs(3600);
 
 struct App {
     bundle: String,
+    /// Where the device keeps the journals that a clearing of the app's data would have deleted.
+    rescued: String,
     journal: Journal,
     coverage: Coverage,
 }
@@ -27,23 +29,25 @@ pub struct CoverageWatch {
 }
 
 impl CoverageWatch {
-    pub fn new(server: SocketAddr, maps: &[SourceMaps]) -> Result<Self> {
+    /// `rescued` gives, for a bundle, the file to which the device adds a journal before it clears the app's data.
+    pub fn new(server: SocketAddr, maps: &[SourceMaps], rescued: fn(&str) -> String) -> Result<Self> {
         let options = DeviceOptions { patience: PATIENCE, ..DeviceOptions::default() };
         let device = Device::connect(&Server::new(server), None, &options)?;
         let apps = maps.iter().map(|maps| App {
             bundle: maps.bundle.clone(),
+            rescued: rescued(&maps.bundle),
             journal: Journal::new(&maps.probes),
             coverage: Coverage::new(&maps.probes),
         });
         Ok(Self { device, apps: apps.collect() })
     }
 
-    /// Takes in what the journals hold. Call it often, since a tool that clears an app's data deletes its journal.
+    /// Takes in what the journals hold.
     pub fn poll(&mut self) -> Result<()> {
         for app in &mut self.apps {
             let path = JOURNAL_PATH.replace(DATA_AS_SEEN_INSIDE, &format!("{DATA_OF_ALL_APPS}/{}", app.bundle));
             // A journal may have been cleared and have grown again since the last look, so it is read from the top.
-            let text = self.device.shell(&format!("cat {path} 2>/dev/null"))?;
+            let text = self.device.shell(&format!("cat {} {path} 2>/dev/null", app.rescued))?;
             app.journal.rewind();
             app.coverage.cover(app.journal.feed(text.as_bytes()).map_err(Error::input)?);
         }

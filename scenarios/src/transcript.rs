@@ -133,11 +133,16 @@ impl Transcript {
         self.add_look(command, Some(component), hub);
     }
 
-    /// Adds an assertion that a text is not on the screen.
-    pub fn add_absence(&mut self, text: &str, hub: &Hub) {
+    /// Adds an assertion that a text is not on the screen, if that is so. Returns whether it is.
+    pub fn add_absence(&mut self, text: &str, hub: &Hub) -> bool {
         let mut text = text.to_owned();
         hub.secrets().hide(&mut text);
-        self.add_look(Command::AssertNotVisible(Selector::saying(&text)), None, hub);
+        let target = Selector::saying(&text);
+        let is_absent = target.find(hub.screen()).is_none();
+        if is_absent {
+            self.add_look(Command::AssertNotVisible(target), None, hub);
+        }
+        is_absent
     }
 
     /// Takes back the last step, if it is an assertion. What has been done to the app cannot be taken back.

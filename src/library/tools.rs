@@ -75,6 +75,7 @@ impl Tools {
         let config = self.setup_for(projects.first().map(PathBuf::as_path))?.config;
         let (mut options, mut maps) = (config.device.options()?, Vec::new());
         shape(&mut options);
+        options.rescued_file = (!config.target.no_probes).then(|| hapscope_datahub::JOURNAL_PATH.to_owned());
         let scratch = tempfile::tempdir().map_err(FileError::at(&std::env::temp_dir()))?;
         for folder in projects {
             let (copy, file) = (self.read(folder)?.copy, scratch.path().join("package.hap"));
@@ -87,7 +88,9 @@ impl Tools {
             StartError::Host(_) => Error::NoDevice(error.to_string()),
             _ => Error::input(error),
         })?;
-        let watch = (!config.target.no_probes).then(|| CoverageWatch::new(device.address(), &maps)).transpose()?;
+        let watch = (!config.target.no_probes)
+            .then(|| CoverageWatch::new(device.address(), &maps, hapscope_hdc_shim::rescued_path))
+            .transpose()?;
         Ok(Served { watch, device, apps: maps.into_iter().map(|maps| maps.bundle).collect() })
     }
 

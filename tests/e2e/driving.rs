@@ -11,24 +11,24 @@ use hapscope_hdc_shim::{Agent, Mishap, Options, VirtualDevice};
 use crate::rig::{BUNDLE, at_level, package, tiny};
 use crate::support::Scratch;
 
-fn connect(phone: &VirtualDevice, options: &DeviceOptions) -> Device {
+pub fn connect(phone: &VirtualDevice, options: &DeviceOptions) -> Device {
     Device::connect(&Server::new(phone.address()), None, options).unwrap()
 }
 
-fn open(scratch: &Scratch, mut device: Device, options: SessionOptions) -> Session {
+pub fn open(scratch: &Scratch, mut device: Device, options: SessionOptions) -> Session {
     let (file, instrumented) = package(scratch, "app");
     let app = device.install(&[Package::open(&file).unwrap()]).unwrap();
     let probes = Some(Probes::Journal(Journal::new(&instrumented.maps.probes)));
     Session::open(device, app, SessionOptions { probes, ..options }).unwrap()
 }
 
-fn launched(phone: &VirtualDevice, options: &DeviceOptions) -> (Session, Screen) {
+pub fn launched(phone: &VirtualDevice, options: &DeviceOptions) -> (Session, Screen) {
     let mut session = open(&tiny(), connect(phone, options), SessionOptions::default());
     let screen = session.step(&Event::LAUNCH).unwrap().screen;
     (session, screen)
 }
 
-fn find(screen: &Screen, label: &str) -> Point {
+pub fn find(screen: &Screen, label: &str) -> Point {
     screen.components.iter().find(|node| node.text == label || node.hint == label).unwrap().bounds.center()
 }
 

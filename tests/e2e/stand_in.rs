@@ -79,6 +79,7 @@ fn a_command_finds_hdc_on_its_path_and_its_coverage_is_counted() {
     };
     assert_eq!(covered("true"), 0);
     assert_eq!(covered(&format!("{START}; uitest uiInput click 630 1360; sleep 1")), covered(START) + 1);
+    assert_eq!(covered(&format!("{START}; bm clean -n com.example.tiny -d")), covered(START));
 }
 
 #[test]

@@ -25,7 +25,7 @@ impl Finder {
     /// Takes each secret's placeholder and value.
     pub fn new(secrets: &[(String, String)]) -> Self {
         let mut patterns = Vec::new();
-        for (index, (placeholder, value)) in secrets.iter().enumerate() {
+        for (index, (placeholder, value)) in secrets.iter().enumerate().filter(|(_, (_, value))| !value.is_empty()) {
             patterns.push((placeholder.clone().into_bytes(), None));
             patterns.extend(forms(value).into_iter().map(|form| (form, Some(index))));
         }

@@ -2,6 +2,7 @@
 
 mod encodings;
 mod finder;
+mod passwords;
 #[cfg(test)]
 mod tests;
 
@@ -23,9 +24,10 @@ const NAMES: [&str; 11] =
 /// Secret values by the name of the environment variable that holds each. In a record, a value becomes `${NAME}`.
 #[derive(Clone, Default)]
 pub struct Secrets {
-    /// Each placeholder with its value.
+    /// Each placeholder with its value, which is empty if it is not known.
     values: Vec<(String, String)>,
     finder: Option<Arc<Finder>>,
+    watch: passwords::Watch,
 }
 
 impl Secrets {
@@ -33,8 +35,12 @@ impl Secrets {
         let secret = (placeholder(name), value.to_owned());
         if !value.is_empty() && !self.values.contains(&secret) {
             self.values.push(secret);
-            self.finder = Some(Arc::new(Finder::new(&self.values)));
+            self.index();
         }
+    }
+
+    fn index(&mut self) {
+        self.finder = Some(Arc::new(Finder::new(&self.values)));
     }
 
     /// Replaces each secret in a text by its placeholder, even if it is encoded or has been cut off.
@@ -77,12 +83,15 @@ impl Secrets {
     pub fn areas_on(&self, screen: &Screen) -> Vec<Rect> {
         let shows = |node: &&Component| {
             let texts = [&node.text, &node.hint];
-            self.placeholders().any(|secret| is_masked(node) || texts.iter().any(|text| text.contains(secret)))
+            self.placeholders().any(|secret| node.is_masked() || texts.iter().any(|text| text.contains(secret)))
         };
         screen.components.iter().filter(shows).map(|node| node.bounds).filter(|area| !area.is_empty()).collect()
     }
 
     pub(crate) fn conceal(&mut self, choice: &mut Choice, seen: &mut Observation) {
+        if choice.by_person {
+            self.learn_passwords(&choice.event, seen);
+        }
         self.hide(&mut choice.reason.summary);
         self.hide_in(&mut choice.event);
         self.hide_in(seen);
@@ -144,11 +153,6 @@ fn apply<T: DeserializeOwned>(changes: &[(String, String)], tree: &mut Value, re
 
 fn placeholder(name: &str) -> String {
     format!("${{{name}}}")
-}
-
-/// Whether a component is a field that shows dots for its text.
-fn is_masked(node: &Component) -> bool {
-    node.is_editable() && !node.text.is_empty() && node.text.chars().all(|c| matches!(c, '•' | '*' | '●'))
 }
 
 impl PartialEq for Secrets {

@@ -133,6 +133,48 @@ fn a_field_that_took_only_the_start_of_a_value_is_hidden_and_covered() {
     assert_eq!(secrets.areas_on(&seen.screen), [Rect::new(0, 10, 9, 19)]);
 }
 
+/// The screen's fields after a person's event, and the text of the event as it is recorded.
+fn after(secrets: &mut Secrets, typed: Option<&str>, fields: &[(&str, &str)], is_secure: bool) -> Vec<String> {
+    let field = |&(hint, text): &(&str, &str)| {
+        let (kind, bounds) = ("TextInput".into(), Rect::new(0, 0, 9, 9));
+        Component { kind, hint: hint.into(), text: text.into(), focused: true, bounds, ..Component::default() }
+    };
+    let mut seen = Observation { secure_keyboard: is_secure, ..Observation::default() };
+    seen.screen.components = fields.iter().map(field).collect();
+    let event =
+        typed.map_or(Event::Wait { ms: 0 }, |text| Event::Text { at: crate::Point::new(1, 1), text: text.into() });
+    let mut choice = Choice { by_person: true, ..Choice::new(event, "") };
+    secrets.conceal(&mut choice, &mut seen);
+    let recorded = if let Event::Text { text, .. } = choice.event { Some(text) } else { None };
+    seen.screen.components.into_iter().map(|node| node.text).chain(recorded).collect()
+}
+
+#[test]
+fn what_a_person_types_into_a_password_field_is_a_secret() {
+    let typed = |fields, is_secure| after(&mut Secrets::default(), Some("tiger"), fields, is_secure);
+    assert_eq!(typed(&[("", "*****")], false), ["*****", "${PASSWORD}"]);
+    assert_eq!(typed(&[("", "tiger")], true), ["${PASSWORD}"; 2]);
+    assert_eq!(typed(&[("请输入密码", "tiger")], false), ["${PASSWORD}"; 2]);
+    assert_eq!(typed(&[], false), ["${PASSWORD}"]);
+    assert_eq!(typed(&[("Name", "tiger")], false), ["tiger"; 2]);
+
+    let mut secrets = secrets("declared");
+    let names = ["wrong", "right", "wrong", "declared"]
+        .map(|text| after(&mut secrets, Some(text), &[("", "*")], true).remove(1));
+    assert_eq!(names, ["${PASSWORD}", "${PASSWORD_2}", "${PASSWORD}", "${KEY}"]);
+}
+
+#[test]
+fn a_password_that_is_typed_key_by_key_is_one_secret() {
+    let mut secrets = Secrets::default();
+    assert_eq!(after(&mut secrets, None, &[("", "**")], true), ["**"]);
+    assert_eq!(secrets.password_in_focus(), Some("${PASSWORD}"));
+    for shown in ["tig", "tige", "tiger"] {
+        assert_eq!(after(&mut secrets, None, &[("", shown)], true), ["${PASSWORD}"]);
+    }
+    assert_eq!(after(&mut secrets, None, &[("Name", "a tiger, a tight fit")], false), ["a ${PASSWORD}, a tight fit"]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 

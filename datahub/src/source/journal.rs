@@ -18,8 +18,11 @@ use serde::{Deserialize, Serialize};
 
 use super::ProbeMap;
 
-/// Where the app writes its journal, as the app sees it.
-pub const JOURNAL_PATH: &str = "/data/storage/el2/base/cache/hapscope.journal";
+/// Where the app writes its journal, as the app sees it. The system or the user may empty a cache folder at any time.
+pub const JOURNAL_PATH: &str = "/data/storage/el2/base/files/hapscope.journal";
+const PATH_IN_CACHE: &str = "/data/storage/el2/base/cache/hapscope.journal";
+/// How much of what has been read is remembered, to tell whether the file is still the same one.
+const RECENT_BYTES: usize = 64;
 
 const DUMP_PREFIX: &str = "hapscope-counts ";
 
@@ -87,7 +90,9 @@ pub enum JournalError {
 pub struct Journal {
     fingerprint: String,
     probe_count: u32,
+    path: String,
     offset: u64,
+    recent: Vec<u8>,
     /// The start of a record whose end has not arrived.
     partial: Vec<u8>,
     /// The fingerprint of the build that is writing, if it is another.
@@ -101,7 +106,9 @@ impl Journal {
         Self {
             fingerprint: map.fingerprint.clone(),
             probe_count: map.probe_count,
+            path: map.journal.as_deref().unwrap_or(PATH_IN_CACHE).to_owned(),
             offset: 0,
+            recent: Vec::new(),
             partial: Vec::new(),
             other_build: None,
             last_dump: BTreeMap::new(),
@@ -109,15 +116,26 @@ impl Journal {
         }
     }
 
+    /// Where the app writes the file, as the app sees it.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The last bytes before [`offset`](Self::offset). A file that does not have them there has been begun anew.
+    pub fn recent(&self) -> &[u8] {
+        &self.recent
+    }
+
     /// How many bytes of the file have been fed: where the next read starts.
     pub fn offset(&self) -> u64 {
         self.offset
     }
 
-    /// Starts again at the top of the file, which was deleted or has shrunk. Counts are kept.
+    /// Starts again at the top of the file, which was deleted or begun anew. Counts are kept.
     pub fn rewind(&mut self) {
         (self.offset, self.other_build) = (0, None);
         self.partial.clear();
+        self.recent.clear();
     }
 
     /// Takes the bytes from [`offset`](Self::offset) on, and returns the probes that had never been reported.
@@ -125,6 +143,8 @@ impl Journal {
     /// What an earlier build left in the file is passed over. It is an error only if the newest writer is another build.
     pub fn feed(&mut self, tail: &[u8]) -> Result<Vec<u32>, JournalError> {
         self.offset += tail.len() as u64;
+        self.recent.extend_from_slice(&tail[tail.len().saturating_sub(RECENT_BYTES)..]);
+        self.recent.drain(..self.recent.len().saturating_sub(RECENT_BYTES));
         self.partial.extend_from_slice(tail);
         let whole = self.partial.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         let records: Vec<u8> = self.partial.drain(..whole).collect();
@@ -143,18 +163,36 @@ impl Journal {
     /// not both, or hits count twice.
     pub fn feed_dump(&mut self, output: &str) -> Result<Vec<u32>, JournalError> {
         let mut fresh = Vec::new();
-        for report in output.lines().filter_map(|line| Some(line.split_once(DUMP_PREFIX)?.1.trim_end())) {
-            let (build, counts) = report.split_once(' ').unwrap_or((report, ""));
-            if build != self.fingerprint {
-                return Err(self.mismatch(build));
-            }
-            let totals: BTreeMap<u32, u64> = pairs(counts).collect();
+        let reports = self.own_totals(output);
+        if let Some((build, _)) = dumped(output).next().filter(|_| reports.is_empty()) {
+            return Err(self.mismatch(build));
+        }
+        for totals in reports {
             let earlier = std::mem::replace(&mut self.last_dump, totals.clone());
             for (probe, hits) in growth(&earlier, &totals) {
                 self.hit(probe, hits, &mut fresh);
             }
         }
         Ok(fresh)
+    }
+
+    /// Raises the counts to the totals in the output of `aa dump`, which makes up for what the file has lost. Gives the
+    /// probes that had never been reported; none at all if the output holds no totals of this build.
+    pub fn catch_up(&mut self, output: &str) -> Option<Vec<u32>> {
+        let mut fresh = Vec::new();
+        for (probe, total) in self.own_totals(output).pop()? {
+            let known = self.measurements.counts.get(&probe).copied().unwrap_or(0);
+            self.hit(probe, total.saturating_sub(known), &mut fresh);
+        }
+        Some(fresh)
+    }
+
+    /// `aa dump` asks every app that is running, and others may have probes too.
+    fn own_totals(&self, output: &str) -> Vec<BTreeMap<u32, u64>> {
+        dumped(output)
+            .filter(|(build, _)| *build == self.fingerprint)
+            .map(|(_, counts)| pairs(counts).collect())
+            .collect()
     }
 
     /// Says that the app's process has ended, so that the next dump's totals start from nothing.
@@ -200,6 +238,12 @@ pub(super) fn growth<'a>(
     totals.iter().map(move |(probe, total)| (*probe, total - before(probe))).filter(|&(_, hits)| hits > 0)
 }
 
+/// Each build's fingerprint and counts in the output of `aa dump`.
+fn dumped(output: &str) -> impl Iterator<Item = (&str, &str)> {
+    let reports = output.lines().filter_map(|line| Some(line.split_once(DUMP_PREFIX)?.1.trim_end()));
+    reports.map(|report| report.split_once(' ').unwrap_or((report, "")))
+}
+
 fn pairs(text: &str) -> impl Iterator<Item = (u32, u64)> + '_ {
     text.split(' ').filter_map(|pair| {
         let (probe, count) = pair.split_once(':')?;
@@ -233,6 +277,20 @@ mod tests {
         assert_eq!(journal().feed(b"@old\n1\n@ab\n2\n"), Ok(vec![2]));
         assert!(journal().feed(b"@ab\n2\n@old\n1\n").unwrap_err().to_string().contains("has probes old"));
         assert!(journal().feed_dump("hapscope-counts old 1:1").is_err());
+    }
+
+    #[test]
+    fn a_dump_makes_up_for_what_the_file_lost_and_counts_nothing_twice() {
+        let mut journal = journal();
+        journal.feed(b"@ab\n1\n+1:4\n").unwrap();
+        assert_eq!(journal.catch_up("hapscope-counts other 3:1"), None);
+        assert_eq!(journal.catch_up("hapscope-counts other 3:1\nhapscope-counts ab 1:5 2:3"), Some(vec![2]));
+        assert_eq!(journal.measurements().counts, BTreeMap::from([(1, 5), (2, 3)]));
+    }
+
+    #[test]
+    fn a_map_that_does_not_say_has_its_journal_in_the_cache() {
+        assert!(journal().path().contains("/cache/"));
     }
 
     #[test]

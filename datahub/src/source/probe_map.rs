@@ -184,6 +184,9 @@ pub struct Site {
 pub struct ProbeMap {
     /// Identifies this very instrumentation. The app reports it too, so that a stale build is noticed.
     pub fingerprint: String,
+    /// Where the app writes its journal. Release 0.1.0 did not say, and had it written in the cache folder.
+    #[serde(skip_serializing_if = "is_default")]
+    pub journal: Option<String>,
     pub probe_count: u32,
     /// In the order of their probes.
     pub files: Vec<FileProbes>,

@@ -74,6 +74,11 @@ impl Component {
         self.role() == Role::Field
     }
 
+    /// Whether it is a field that shows dots for its text.
+    pub fn is_masked(&self) -> bool {
+        self.is_editable() && !self.text.is_empty() && self.text.chars().all(|c| matches!(c, '•' | '*' | '●'))
+    }
+
     /// Whether it is a dialog, sheet, menu or the like, which lies over the page.
     pub fn is_overlay(&self) -> bool {
         self.role() == Role::Overlay

@@ -84,6 +84,10 @@ pub const SUCCESS: &[&str] = &["success", "successful", "successfully", "saved",
 /// Buttons that make an account.
 pub const REGISTER: &[&str] = &["register", "sign up", "create account", "注册", "註冊", "创建账", "创建帐"];
 
+/// What names a field for a password, and one for a password of digits.
+pub const PASSWORD: &[&str] = &["password", "passwd", "pwd", "密码", "密碼", "口令"];
+pub const PIN: &[&str] = &["pin", "passcode"];
+
 /// What names a search field or its button.
 pub const SEARCH: &[&str] = &["search", "find", "filter", "keyword", "搜", "查找", "查询", "关键", "🔍"];
 

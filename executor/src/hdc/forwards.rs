@@ -3,7 +3,6 @@
 use std::fs::{self, File};
 use std::io::{Read, Seek, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
-use std::path::PathBuf;
 
 use tempfile::NamedTempFile;
 
@@ -20,6 +19,8 @@ pub(crate) struct Forward {
 }
 
 /// The forwards that we made. A copy lies in a locked file, from which the next run clears up after a kill.
+///
+/// The file is right in the temporary folder, where each user can make one, and only its owner can read it.
 #[derive(Default)]
 pub(super) struct Ledger {
     rules: Vec<String>,
@@ -30,7 +31,7 @@ impl Ledger {
     /// Failing to write costs only the clearing up after a kill, so it is not an error.
     fn store(&mut self, prefix: &str) -> Option<()> {
         if self.file.is_none() {
-            let file = tempfile::Builder::new().prefix(prefix).tempfile_in(ledger_folder()?).ok()?;
+            let file = tempfile::Builder::new().prefix(prefix).tempfile().ok()?;
             file.as_file().try_lock().ok()?;
             self.file = Some(file);
         }
@@ -42,14 +43,10 @@ impl Ledger {
     }
 }
 
-fn ledger_folder() -> Option<PathBuf> {
-    let folder = std::env::temp_dir().join("hapscope-forwards");
-    fs::create_dir_all(&folder).ok().map(|()| folder)
-}
-
 impl Link {
     fn ledger_prefix(&self) -> String {
-        format!("{}-{}-", self.address, self.key).replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
+        format!("hapscope-forwards-{}-{}-", self.address, self.key)
+            .replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
     }
 
     /// Forwards a free port to a node such as `tcp:8012`.
@@ -96,7 +93,7 @@ impl Link {
     /// Removes the forwards to this device that a killed run left behind.
     pub(crate) async fn remove_abandoned_forwards(&self) {
         let prefix = self.ledger_prefix();
-        let entries = ledger_folder().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+        let entries = fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten();
         for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix)) {
             let mut rules = String::new();
             let abandoned = File::open(entry.path())

@@ -21,6 +21,8 @@ pub(crate) struct Layout {
     pub(crate) screen: Screen,
     /// Each component's rectangle before clipping, which is the one that the inspector reports.
     pub(crate) whole_bounds: Vec<Rect>,
+    /// The keyboard for passwords is up.
+    pub(crate) secure_keyboard: bool,
 }
 
 /// A window's root in the list of nodes.
@@ -77,7 +79,11 @@ impl Layout {
             windows: roots.iter().map(window).collect(),
             ..Screen::default()
         };
-        let mut layout = Self { screen, whole_bounds: Vec::new() };
+        let mut keys =
+            roots.iter().filter(|root| root.is_keyboard()).flat_map(|root| &nodes[root.index..nodes[root.index].end]);
+        let secure_keyboard =
+            keys.any(|node| node.attributes.id == "hideButton" || node.attributes.key == "hideButton");
+        let mut layout = Self { screen, whole_bounds: Vec::new(), secure_keyboard };
         let mut stacking = Vec::new();
         for root in &own {
             layout.add_window(&nodes, root, &mut stacking);

@@ -9,7 +9,6 @@ use suppaftp::types::FileType;
 use suppaftp::{FtpError, FtpResult, FtpStream};
 use tokio::runtime::Handle;
 
-use super::Tail;
 use crate::error::{Error, Result};
 use crate::hdc::{Forward, Link};
 
@@ -60,19 +59,20 @@ impl Ftp {
         }
     }
 
-    pub(super) async fn tail(&self, path: &str, offset: u64) -> Result<Tail> {
+    /// A file from `offset` on. None if it has the size `known`, which saves the transfer.
+    pub(super) async fn tail(&self, path: &str, offset: u64, known: u64) -> Result<Option<Vec<u8>>> {
         let path = path.to_owned();
         self.with(move |stream| {
             let size = or_default(stream.size(&path))? as u64;
-            if size <= offset {
-                return Ok(Tail { size, bytes: Vec::new() });
+            if size <= known {
+                return Ok((size < known).then(Vec::new));
             }
             let resumed = offset > 0 && or_default(stream.resume_transfer(offset as usize).map(|()| true))?;
-            let mut bytes = stream.retr_as_buffer(&path)?.into_inner();
+            let mut bytes = or_default(stream.retr_as_buffer(&path))?.into_inner();
             if !resumed {
                 bytes.drain(..bytes.len().min(offset as usize));
             }
-            Ok(Tail { size, bytes })
+            Ok(Some(bytes))
         })
         .await
     }

@@ -53,9 +53,18 @@ impl FromStr for Route {
 /// The end of a file.
 #[derive(Debug, Default)]
 pub(crate) struct Tail {
-    /// The whole file's size; 0 if there is no such file.
-    pub(crate) size: u64,
+    /// Empty if there is no such file.
     pub(crate) bytes: Vec<u8>,
+    /// The file is not the one that was read before, so the bytes mean nothing.
+    pub(crate) is_another_file: bool,
+}
+
+impl Tail {
+    /// Takes what a file holds from where `recent` should stand in it.
+    fn after(recent: &[u8], bytes: &[u8]) -> Self {
+        let rest = bytes.strip_prefix(recent);
+        Self { bytes: rest.unwrap_or_default().to_vec(), is_another_file: rest.is_none() }
+    }
 }
 
 /// The sandbox of one app. Paths are as the app sees them.
@@ -67,6 +76,8 @@ pub(crate) struct Sandbox {
     routes: Vec<Route>,
     /// Why each abandoned route was.
     failures: Vec<String>,
+    /// Why the route in use is to be given up, once the app has stopped anyway.
+    doubt: Option<String>,
     /// The port on the device of the FTP server that we started.
     port: Option<u16>,
     ftp: Option<Ftp>,
@@ -81,7 +92,7 @@ impl Sandbox {
         };
         let routes = [Route::Hdc, Route::Ftp, Route::Ftpget].into_iter().filter(offered).collect();
         let (bundle, ability) = (bundle.to_owned(), entry.name.clone());
-        Self { link, bundle, ability, routes, failures: Vec::new(), port: None, ftp: None }
+        Self { link, bundle, ability, routes, failures: Vec::new(), doubt: None, port: None, ftp: None }
     }
 
     /// The route in use; `None` once all have failed.
@@ -101,8 +112,16 @@ impl Sandbox {
         }
     }
 
+    /// Has the next [`Self::prepare`] move on to another route, if there is one.
+    pub(crate) fn distrust(&mut self, why: &str) {
+        self.doubt = (self.routes.len() > 1).then(|| why.to_owned());
+    }
+
     /// Makes a route ready, if any can be. Starting an FTP server stops the app, so this comes before a launch.
     pub(crate) async fn prepare(&mut self) -> Result<()> {
+        if let Some(why) = self.doubt.take() {
+            self.abandon(why);
+        }
         while let Some(route) = self.route().filter(|&route| route != Route::Hdc) {
             // Twice, so that one lost reply does not cost the route.
             let mut outcome = self.open(route).await?;
@@ -175,20 +194,27 @@ impl Sandbox {
         self.ftp.as_ref().ok_or_else(|| Error::CutOff("FTP".to_owned()))
     }
 
-    /// A file from `offset` on, in one round trip unless it is by FTP and has grown.
+    /// A file from `offset` on, in one round trip unless it is by FTP and has grown. `recent` are the bytes that were
+    /// last read, just before `offset`.
     ///
     /// `hdc -b` is refused until the app has run once, and always for a release build.
-    pub(crate) async fn tail(&self, path: &str, offset: u64) -> Result<Tail> {
-        let read =
-            |file: &str| [format!("wc -c {file} 2>/dev/null"), format!("tail -c +{} {file} 2>/dev/null", offset + 1)];
+    pub(crate) async fn tail(&self, path: &str, offset: u64, recent: &[u8]) -> Result<Tail> {
+        let start = offset - recent.len() as u64;
+        // The first command prints only what is wrong, and the second only the file.
+        let read = |file: &str| {
+            [format!("wc -c {file} 2>&1 >/dev/null"), format!("tail -c +{} {file} 2>/dev/null", start + 1)]
+        };
         let mut outputs = match self.route() {
             None => return Ok(Tail::default()),
-            Some(Route::Ftp) => return self.ftp()?.tail(path, offset).await,
+            Some(Route::Ftp) => {
+                let bytes = self.ftp()?.tail(path, start, offset).await?;
+                return Ok(bytes.map_or_else(Tail::default, |bytes| Tail::after(recent, &bytes)));
+            }
             Some(Route::Hdc) => self.link.batch(Some(&self.bundle), &read(&quote(&format!(".{path}")))).await?,
             Some(Route::Ftpget) => {
                 let fetch = format!("rm -f {FETCHED}; {}", self.ftpget(&format!("-g {FETCHED} {}", quote(path))));
-                let [size, tail] = read(FETCHED);
-                let outputs = self.link.batch(None, &[fetch, size, tail]).await?;
+                let [check, tail] = read(FETCHED);
+                let outputs = self.link.batch(None, &[fetch, check, tail]).await?;
                 // A missing file and a dead server must not look alike: the one rewinds the reader, the other not.
                 if String::from_utf8_lossy(&outputs[0]).contains("onnect") {
                     return Err(Error::CutOff("`ftpget`".to_owned()));
@@ -197,8 +223,11 @@ impl Sandbox {
             }
         };
         let bytes = outputs.pop().unwrap_or_default();
-        let size = shell::text(outputs.pop().unwrap_or_default());
-        Ok(Tail { size: size.split_whitespace().next().and_then(|size| size.parse().ok()).unwrap_or(0), bytes })
+        let reason = shell::text(outputs.pop().unwrap_or_default()).trim().to_owned();
+        if bytes.is_empty() && !reason.is_empty() && !reason.contains("No such file") {
+            return Err(Error::Sandbox(reason));
+        }
+        Ok(Tail::after(recent, &bytes))
     }
 
     /// The names in a folder.
@@ -257,6 +286,12 @@ pub fn listening_ports(netstat: &str) -> Vec<(u16, Option<u32>)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_that_was_begun_anew_is_noticed_even_if_it_has_grown_longer() {
+        assert_eq!(Tail::after(b"17\n", b"17\n18\n").bytes, b"18\n");
+        assert!(Tail::after(b"17\n", b"3\n4\n5\n").is_another_file && Tail::after(b"17\n", b"").is_another_file);
+    }
 
     #[test]
     fn listening_ports_are_read_with_their_owners() {

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Drive;
+use super::probes::BY_DUMP;
 use crate::app::{Ability, App, check_bundle};
 use crate::error::{Error, Result};
 use crate::shell::quote;
@@ -17,6 +18,7 @@ impl Drive {
     pub(super) async fn prepare(&mut self) -> Result<()> {
         self.unlock().await?;
         self.link.shells([&format!("aa force-stop {}", self.app.bundle), "hilog -r"]).await?;
+        self.changes.first_rotation = self.device.driver.rotation().await?;
         self.prepare_sandbox().await?;
         match &mut self.probes {
             Some(probes) => probes.clear_leftovers().await,
@@ -32,11 +34,7 @@ impl Drive {
             if self.options.route.is_some() {
                 return Err(Error::Sandbox(why));
             }
-            let result = if probes.reports_in_dump() {
-                "coverage comes through `aa dump`, which misses workers and the step of a crash"
-            } else {
-                "there is no coverage"
-            };
+            let result = if probes.reports_in_dump() { BY_DUMP } else { "there is no coverage" };
             self.note(format!("the app's sandbox cannot be read ({why}); {result}"));
         }
         Ok(())

@@ -125,6 +125,7 @@ impl Session {
         crate::app::check_bundle(&app.bundle)?;
         let entry = app.entry(options.module.as_deref(), options.ability.as_deref())?.clone();
         let (runtime, link) = (Arc::clone(&device.runtime), device.link.clone());
+        device.claim()?;
         device.driver()?;
         let faults = again(|| runtime.block_on(FaultWatch::start(&link, &app.bundle)))?;
         let probes = options.probes.take().map(|probes| {
@@ -166,6 +167,11 @@ impl Session {
     pub fn step(&mut self, event: &Event) -> Result<Observation> {
         self.has_begun = true;
         self.runtime.block_on(self.drive.step(event))
+    }
+
+    /// Says that the text of the last step was a secret. If it went through the clipboard, that is overwritten at the end.
+    pub fn note_secret_typed(&mut self) {
+        self.drive.changes.has_pasted_secret |= self.drive.changes.has_just_pasted;
     }
 
     /// Whether any step has been taken.
@@ -247,7 +253,7 @@ impl Drop for Session {
         // There is nobody left to tell of a failure, and the device's own clearing up must still follow.
         let _ = self.runtime.block_on(async {
             drive.link.shell("true").await?;
-            let restored = drive.restore_settings().await;
+            let restored = drive.overwrite_clipboard().await.and(drive.restore_settings().await);
             match &mut drive.probes {
                 Some(probes) => probes.sandbox.close(&drive.link).await,
                 None => restored,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use hapscope_datahub::{Observation, PerformanceSample};
 
 use super::Drive;
-use super::probes::Found;
+use super::probes::{Flushed, Found};
 use super::recover::is_curable;
 use crate::error::{Error, Result};
 use crate::hilog;
@@ -51,7 +51,7 @@ impl Drive {
                 self.note("the app's inspector gives no source lines; build it with `-p debugLine=true`".to_owned());
             }
         }
-        self.screen = layout.screen;
+        (self.screen, self.news.secure_keyboard) = (layout.screen, layout.secure_keyboard);
         Ok(())
     }
 
@@ -90,6 +90,7 @@ impl Drive {
         faults?;
         match found? {
             Found::Refusal(reason) if self.pid.is_some() => self.change_route(&reason).await?,
+            Found::NoJournal(_) if self.pid.is_some() => self.flush_probes().await?,
             Found::Leftovers => return self.start_afresh().await,
             _ => {}
         }
@@ -175,8 +176,11 @@ impl Drive {
 
     pub(super) async fn flush_probes(&mut self) -> Result<()> {
         if let Some(probes) = &mut self.probes {
-            let found = probes.flush().await?;
-            self.keep_hits(found);
+            let Flushed { hits, trouble } = probes.flush().await?;
+            self.news.probes.extend(hits);
+            if let Some(trouble) = trouble.filter(|_| self.pid.is_some()) {
+                self.note(trouble);
+            }
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use hapscope_datahub::{Component, Event, Observation, Point, Screen};
 use super::Drive;
 use super::recover::is_curable;
 use crate::error::{Error, Result};
-use crate::uitest::{Input, sleep};
+use crate::uitest::{Input, is_pasted, sleep};
 
 const SELECT_ALL: [u32; 2] = [2072, 2017];
 const DELETE: [u32; 1] = [2055];
@@ -130,6 +130,7 @@ impl Drive {
                 at = focused_field(&screen).map_or(at, |field| field.bounds.center());
             }
         }
+        self.changes.has_just_pasted = is_pasted(text);
         if text.is_empty() { Ok(()) } else { self.input(Input::Type(at, text)).await }
     }
 }
@@ -150,10 +151,10 @@ fn focused_field(screen: &Screen) -> Option<&Component> {
 
 /// How the focused field differs from what was typed. Neither is quoted, since it may be a secret.
 fn read_back(screen: &Screen, typed: &str) -> Option<String> {
-    let held = &focused_field(screen)?.text;
-    let is_masked = !held.is_empty() && held.chars().all(|c| matches!(c, '•' | '*' | '●'));
+    let field = focused_field(screen)?;
+    let held = &field.text;
     let matches = |field: &Component| field.is_editable() && field.focused && field.text == typed;
-    (!is_masked && !screen.components.iter().any(matches)).then(|| {
+    (!field.is_masked() && !screen.components.iter().any(matches)).then(|| {
         let (held, typed) = (held.chars().count(), typed.chars().count());
         format!("the field reads back differently: it holds {held} characters, and {typed} were typed")
     })

@@ -1,6 +1,6 @@
 //! Fetching what the app's probes report.
 
-use hapscope_datahub::{BJC_FILE_PREFIX, BjcCounts, JOURNAL_PATH, Journal, Measurements};
+use hapscope_datahub::{BJC_FILE_PREFIX, BjcCounts, Journal, Measurements};
 
 use crate::error::{Error, Result};
 use crate::hdc::Link;
@@ -8,6 +8,10 @@ use crate::sandbox::{Route, Sandbox};
 
 /// Calls `onDump` in the app's abilities, which makes the probes write out their full counts.
 const DUMP: &str = "aa dump -c -l";
+/// What the user is told when there is no other way to the counts.
+pub(super) const BY_DUMP: &str = "coverage comes through `aa dump`, which misses workers and the step of a crash";
+const NO_PROBES: &str =
+    "the app is running but reports no coverage; check that it is a debug build of the instrumented copy";
 
 /// Which probes an app has, with the decoder for what they report.
 #[derive(Debug, Clone)]
@@ -27,6 +31,14 @@ pub(super) enum Found {
     Refusal(String),
     /// The journal may begin with an earlier run's records.
     Leftovers,
+    /// Why there is no journal to read. That too is natural until the app has run.
+    NoJournal(String),
+}
+
+pub(super) struct Flushed {
+    pub hits: Vec<u32>,
+    /// What the user should be told, if the app is running.
+    pub trouble: Option<String>,
 }
 
 pub(super) struct ProbeChannel {
@@ -62,8 +74,8 @@ impl ProbeChannel {
 
     async fn remove_stale_files(&mut self) -> Result<()> {
         if self.maybe_stale {
-            let paths = match self.probes {
-                Probes::Journal(_) => vec![JOURNAL_PATH.to_owned()],
+            let paths = match &self.probes {
+                Probes::Journal(journal) => vec![journal.path().to_owned()],
                 Probes::Bjc(_) => self.bjc_files().await?,
             };
             for path in paths {
@@ -81,6 +93,10 @@ impl ProbeChannel {
             Err(Error::Refused { reason, .. }) if self.sandbox.route() == Some(Route::Hdc) => {
                 Ok(Found::Refusal(reason))
             }
+            Err(Error::Sandbox(reason)) if self.reports_in_dump() => {
+                self.sandbox.distrust(&reason);
+                Ok(Found::NoJournal(reason))
+            }
             other => other,
         }
     }
@@ -90,11 +106,13 @@ impl ProbeChannel {
         if self.sandbox.route().is_none() {
             return Ok(Found::Hits(journal.feed_dump(&self.link.shell(DUMP).await?)?));
         }
-        let mut tail = self.sandbox.tail(JOURNAL_PATH, journal.offset()).await?;
-        if tail.size < journal.offset() {
-            // The system has purged the cache, or the app has.
-            tail = self.sandbox.tail(JOURNAL_PATH, 0).await?;
+        let mut tail = self.sandbox.tail(journal.path(), journal.offset(), journal.recent()).await?;
+        if tail.is_another_file {
+            tail = self.sandbox.tail(journal.path(), 0, &[]).await?;
             journal.rewind();
+        }
+        if journal.offset() == 0 && tail.bytes.is_empty() {
+            return Ok(Found::NoJournal("it is missing".to_owned()));
         }
         if self.maybe_stale && !tail.bytes.is_empty() {
             // One header is the process that has just started. More may be its workers', or an earlier run's.
@@ -111,7 +129,7 @@ impl ProbeChannel {
         self.remove_stale_files().await?;
         self.link.shell(&format!("{DUMP} >/dev/null")).await?;
         for path in self.bjc_files().await? {
-            let content = self.sandbox.tail(&path, 0).await?.bytes;
+            let content = self.sandbox.tail(&path, 0, &[]).await?.bytes;
             if let Probes::Bjc(counts) = &mut self.probes {
                 self.pending.extend(counts.feed(&content)?);
             }
@@ -129,11 +147,26 @@ impl ProbeChannel {
     }
 
     /// Has the app write out its full counts, and reads them. This comes before anything that ends its process.
-    pub async fn flush(&mut self) -> Result<Found> {
-        if self.reports_in_dump() && self.sandbox.route().is_some() {
-            self.link.shell(&format!("{DUMP} >/dev/null")).await?;
-        }
-        self.poll().await
+    ///
+    /// The app also gives its totals directly, which makes up for whatever the journal lacks.
+    pub async fn flush(&mut self) -> Result<Flushed> {
+        let has_journal = self.reports_in_dump() && self.sandbox.route().is_some();
+        let dump = if has_journal { self.link.shell(DUMP).await? } else { String::new() };
+        let (mut hits, unread) = match self.poll().await? {
+            Found::Hits(hits) => (hits, None),
+            Found::NoJournal(why) => (Vec::new(), Some(why)),
+            _ => (Vec::new(), None),
+        };
+        let totals = match &mut self.probes {
+            Probes::Journal(journal) => journal.catch_up(&dump),
+            Probes::Bjc(_) => None,
+        };
+        let trouble = unread.map(|why| match totals {
+            Some(_) => format!("the probes' journal cannot be read ({why}); {BY_DUMP}"),
+            None => NO_PROBES.to_owned(),
+        });
+        hits.extend(totals.into_iter().flatten());
+        Ok(Flushed { hits, trouble })
     }
 
     pub fn process_ended(&mut self) {

@@ -62,6 +62,7 @@ impl Drive {
     async fn reconnect(&mut self) -> Result<()> {
         self.link.reset();
         self.link.shell("true").await?;
+        self.device.claim.take(&self.link, &self.device.info.key).await?;
         self.device.driver.connect().await?;
         self.note_driver();
         if let Some(inspector) = &mut self.inspector {

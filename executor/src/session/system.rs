@@ -1,6 +1,6 @@
-//! The device's own state: the lock screen, rotation and system settings.
+//! The device's own state: the lock screen, rotation, the clipboard and system settings.
 
-use hapscope_datahub::{Direction, Rect};
+use hapscope_datahub::{Direction, Point, Rect};
 
 use super::Drive;
 use crate::error::{Error, Result};
@@ -16,6 +16,11 @@ const LANGUAGE: &str = "persist.global.language";
 #[derive(Default)]
 pub(super) struct Changes {
     rotated: bool,
+    /// The quarter turns that the display had before the app was started.
+    pub first_rotation: u8,
+    /// Whether the last text that was typed went through the clipboard.
+    pub has_just_pasted: bool,
+    pub has_pasted_secret: bool,
     /// System parameters, with the values that they had.
     parameters: Vec<(&'static str, String)>,
 }
@@ -91,9 +96,19 @@ impl Drive {
         Ok(())
     }
 
+    /// uitest writes the clipboard only to paste from it, so a character is typed where nothing takes it.
+    pub(super) async fn overwrite_clipboard(&mut self) -> Result<()> {
+        if self.changes.has_pasted_secret {
+            self.device.driver.input(&Input::Home).await?;
+            self.wait(self.options.quiet).await?;
+            self.device.driver.input(&Input::Type(Point::new(1, 1), "…")).await?;
+        }
+        Ok(())
+    }
+
     pub(super) async fn restore_settings(&mut self) -> Result<()> {
         if self.changes.rotated {
-            self.device.driver.input(&Input::Rotate(0)).await?;
+            self.device.driver.input(&Input::Rotate(self.changes.first_rotation)).await?;
             self.changes.rotated = false;
         }
         while let Some((name, value)) = self.changes.parameters.last() {

@@ -93,6 +93,11 @@ impl Input<'_> {
     }
 }
 
+/// Whether uitest puts a text on the clipboard and pastes it, as it does with what it cannot type key by key.
+pub(crate) fn is_pasted(text: &str) -> bool {
+    text.len() > 200 || text.bytes().any(|byte| !(b' '..=b'~').contains(&byte))
+}
+
 /// uitest refuses a step of zero, or one longer than the stroke.
 fn fling_step(from: Point, to: Point) -> u32 {
     (from.x.abs_diff(to.x).max(from.y.abs_diff(to.y)) / 10).max(1)

@@ -11,7 +11,7 @@ use serde_json::json;
 
 use self::agent::Daemon;
 pub use self::agent::{agent_name, find_agent};
-pub(crate) use self::input::Input;
+pub(crate) use self::input::{Input, is_pasted};
 use self::rpc::Rpc;
 use crate::device::{DeviceInfo, DeviceOptions};
 use crate::error::{Error, Result};
@@ -75,6 +75,15 @@ impl Driver {
                 other => other.map(|()| None),
             },
             None => input.run(&self.link).await,
+        }
+    }
+
+    /// The display's quarter turns from upright; 0 if this way of driving cannot tell, and so cannot turn it either.
+    pub(crate) async fn rotation(&mut self) -> Result<u8> {
+        let Some(rpc) = &mut self.rpc else { return Ok(0) };
+        match rpc.call("Driver.getDisplayRotation", json!([]), Duration::ZERO).await {
+            Err(Error::Uitest { .. }) => Ok(0),
+            answer => Ok((answer?.as_u64().unwrap_or(0) % 4) as u8),
         }
     }
 

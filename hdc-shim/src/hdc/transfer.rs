@@ -95,6 +95,9 @@ pub async fn run(channel: &mut Channel, phone: &Phone, command: &str, rest: &str
 
 async fn carry_out(channel: &mut Channel, phone: &Phone, action: &str, arguments: &Arguments<'_>) -> Result<(), Stop> {
     let view = super::view(phone, arguments.bundle.as_deref(), "E005101").map_err(Stop::Refused)?;
+    if !arguments.remote && action != "uninstall" && !phone.options.shares_host_files {
+        return Err(Stop::fail("This device has no access to the host's files"));
+    }
     let text = match (action, &arguments.paths[..]) {
         ("send", [_, _]) if arguments.remote => return relay::send(channel, phone, &view, arguments).await,
         ("send", [source, target]) => {

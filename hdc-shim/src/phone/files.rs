@@ -32,7 +32,7 @@ pub enum FileError {
     Exists,
     #[error("Directory not empty")]
     NotEmpty,
-    #[error("No space left on device (the temporary folder of this computer is full)")]
+    #[error("No space left on device (the temporary folder {} is full)", std::env::temp_dir().display())]
     Full,
     #[error("I/O error")]
     Other,

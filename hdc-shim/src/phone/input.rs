@@ -7,6 +7,12 @@ use super::Phone;
 pub const KEY_HOME: u32 = 1;
 pub const KEY_BACK: u32 = 2;
 pub const KEY_POWER: u32 = 18;
+const KEY_CONTROL: u32 = 2072;
+const KEY_C: u32 = 2019;
+const KEY_V: u32 = 2038;
+const KEY_X: u32 = 2040;
+/// uitest pastes a longer text.
+const MOST_TYPED_BYTES: usize = 200;
 
 const CLICK_MS: u64 = 100;
 const LONG_CLICK_MS: u64 = 1500;
@@ -150,6 +156,9 @@ impl Phone {
 
     pub fn type_text(&self, text: &str) {
         self.record_text(text);
+        if text.len() > MOST_TYPED_BYTES || !text.chars().all(|c| c == ' ' || c.is_ascii_graphic()) {
+            self.pasted.replace(Some(text.to_owned()));
+        }
         if !text.is_empty() {
             self.act(|device| device.type_text(text));
         }
@@ -158,7 +167,12 @@ impl Phone {
     /// Presses the last key while the others are held.
     pub async fn keys(&self, codes: &[u32]) {
         self.record_keys(codes);
+        if matches!(codes, [KEY_CONTROL, KEY_C | KEY_X]) {
+            self.pasted.take();
+        }
+        let pasted = self.pasted.borrow().clone().unwrap_or_default();
         match codes {
+            [KEY_CONTROL, KEY_V] if !pasted.is_empty() => self.act(|device| device.type_text(&pasted)),
             [KEY_POWER] if self.is_asleep() => self.wake(),
             [KEY_POWER] => self.suspend(),
             [held @ .., code] => self.act(|device| device.key(*code, held)),

@@ -52,6 +52,8 @@ pub struct Phone {
     caught_up: Cell<Instant>,
     /// The apps that have run since they were installed; `hdc -b` reaches no other.
     launched: RefCell<BTreeSet<String>>,
+    /// What uitest has put on the clipboard in order to paste it, until something else is copied.
+    pasted: RefCell<Option<String>>,
     pub log: RefCell<hilog::Hilog>,
     fault_logs: RefCell<faultlog::FaultLogs>,
     services: RefCell<processes::Services>,
@@ -84,6 +86,7 @@ impl Phone {
             device: RefCell::new(device),
             caught_up: Cell::new(Instant::now()),
             launched: RefCell::default(),
+            pasted: RefCell::default(),
             log: RefCell::default(),
             fault_logs: RefCell::default(),
             services: RefCell::default(),

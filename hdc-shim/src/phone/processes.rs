@@ -1,6 +1,7 @@
 //! The process table: system processes, apps, and the daemons that clients start.
 
 use std::cell::Ref;
+use std::rc::Rc;
 
 use super::{Life, Phone};
 use crate::ftp::Bftpd;
@@ -13,7 +14,7 @@ const WORK_PER_TICK: u64 = 100_000;
 const PAGE_BYTES: u64 = 4096;
 
 pub enum Role {
-    Agent(std::rc::Rc<crate::agent::Objects>),
+    Agent(Rc<crate::agent::Objects>),
     Ftp(Bftpd),
 }
 
@@ -30,7 +31,27 @@ pub struct Service {
 #[derive(Default)]
 pub struct Services {
     running: Vec<Service>,
+    /// The programs that a client's shell keeps running, by their pids.
+    attached: Vec<(u32, String)>,
     started: u32,
+}
+
+/// A program that runs until this is dropped, which is when hdc's daemon would end it, or until it is killed.
+pub struct Attached {
+    phone: Rc<Phone>,
+    pid: u32,
+}
+
+impl Attached {
+    pub fn is_running(&self) -> bool {
+        self.phone.services.borrow().attached.iter().any(|(pid, _)| *pid == self.pid)
+    }
+}
+
+impl Drop for Attached {
+    fn drop(&mut self) {
+        self.phone.detach(self.pid);
+    }
 }
 
 pub struct Process {
@@ -74,6 +95,19 @@ impl Phone {
         }
     }
 
+    /// Lists a program among the processes.
+    pub fn attach(self: &Rc<Self>, command: String) -> Attached {
+        let mut services = self.services.borrow_mut();
+        services.started += 1;
+        let pid = FIRST_SERVICE_PID + services.started;
+        services.attached.push((pid, command));
+        Attached { phone: Rc::clone(self), pid }
+    }
+
+    fn detach(&self, pid: u32) {
+        self.services.borrow_mut().attached.retain(|(attached, _)| *attached != pid);
+    }
+
     pub fn end_services(&self, chosen: impl Fn(&Service) -> bool) {
         self.services.borrow_mut().running.retain(|service| !chosen(service));
     }
@@ -94,6 +128,8 @@ impl Phone {
             };
             Process { pid: service.pid, uid, command: service.command.clone() }
         }));
+        let attached = self.services.borrow().attached.clone();
+        all.extend(attached.into_iter().map(|(pid, command)| Process { pid, uid: self.shell_uid(), command }));
         all
     }
 
@@ -109,6 +145,7 @@ impl Phone {
         }
         if pid >= FIRST_SERVICE_PID {
             self.end_services(|service| service.pid == pid);
+            self.detach(pid);
             return Ok(());
         }
         self.act(|device| device.stop(&process.command)).map_err(|_| "Operation not permitted")

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::{Call, Outcome, after};
+use crate::phone::files::View;
 use crate::phone::{Phone, hex};
 
 /// An app's access token is its uid plus this.
@@ -20,9 +21,19 @@ pub fn install(phone: &Phone, package: &[u8]) -> Result<String, String> {
 }
 
 pub fn uninstall(phone: &Phone, bundle: &str) -> Result<String, String> {
+    rescue(phone, bundle);
     match phone.act(|device| device.uninstall(bundle)) {
         Ok(()) => Ok("uninstall bundle successfully.".to_owned()),
         Err(error) => Err(format!("error: failed to uninstall bundle.\ncode:9568386\nerror: {error}.")),
+    }
+}
+
+/// Keeps a copy of the file that the device was asked to rescue, if the app has it.
+fn rescue(phone: &Phone, bundle: &str) {
+    let view = |bundle| View { bundle, folder: "/".to_owned() };
+    let file = phone.options.rescued_file.as_ref().filter(|_| phone.app(bundle).is_some());
+    if let Some(Ok(bytes)) = file.map(|path| phone.read_file(&view(Some(bundle.to_owned())), path)) {
+        let _ = phone.write_file(&view(None), &crate::rescued_path(bundle), &bytes, true);
     }
 }
 
@@ -42,6 +53,9 @@ pub fn run(call: &Call) -> Outcome {
         ["clean", ..] if words.contains(&"-d") || words.contains(&"-c") => {
             let data = words.contains(&"-d");
             let what = if data { "data" } else { "cache" };
+            if data {
+                rescue(phone, bundle);
+            }
             match phone.act(|device| if data { device.clear_data(bundle) } else { device.clear_cache(bundle) }) {
                 Ok(()) => Ok(format!("clean bundle {what} files successfully.")),
                 Err(_) => Err(format!("error: failed to clean bundle {what} files.")),

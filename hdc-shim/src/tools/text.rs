@@ -71,13 +71,31 @@ pub fn printf(call: &Call) -> Outcome {
     }
 }
 
-pub fn head_or_tail(call: &Call) -> Outcome {
+/// Goes on printing what is added to a file, for as long as the client stays.
+fn follow(call: &mut Call, operands: &[&str]) -> Outcome {
+    let [path] = operands else { return Err(Failure::new("-f takes one file here")) };
+    let (view, path) = (call.view.clone(), (*path).to_owned());
+    let mut printed = call.phone.read_file(&view, &path).map_err(|error| Failure::file(&path, error))?.len();
+    let process = call.phone.attach(format!("tail {}", call.args.join(" ")));
+    call.follower = Some(Box::new(move |phone| {
+        let bytes = phone.read_file(&view, &path).unwrap_or_default();
+        let news = String::from_utf8_lossy(bytes.get(printed..).unwrap_or_default()).into_owned();
+        printed = printed.max(bytes.len());
+        process.is_running().then_some(news)
+    }));
+    Ok(())
+}
+
+pub fn head_or_tail(call: &mut Call) -> Outcome {
     let mut args = call.args.to_vec();
     if let Some(first) = args.first_mut().filter(|arg| arg.strip_prefix('-').is_some_and(|n| n.parse::<u32>().is_ok()))
     {
         first.insert(1, 'n');
     }
-    let flags = Flags::parse(&args, "n:c:qv")?;
+    let flags = Flags::parse(&args, if call.name == "tail" { "n:c:qvf" } else { "n:c:qv" })?;
+    if flags.has('f') {
+        follow(call, &flags.operands)?;
+    }
     let amount = flags.value('c').or(flags.value('n')).unwrap_or("10");
     let count: usize = number(amount.trim_start_matches('-'))?;
     let titled = call.name == "head" && flags.has('v') || flags.operands.len() > 1 && !flags.has('q');

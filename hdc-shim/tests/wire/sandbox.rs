@@ -4,7 +4,7 @@ use std::io::Read;
 use std::net::TcpStream;
 use std::sync::Arc;
 
-use hapscope_hdc_shim::Options;
+use hapscope_hdc_shim::{Options, rescued_path};
 use suppaftp::{FtpError, FtpStream};
 
 use crate::support::{BUNDLE, NOTE, Phone, assert_has, at_api, package};
@@ -72,4 +72,26 @@ fn ftpget_lists_fetches_and_deletes_until_the_server_is_killed() {
     phone.shell(&format!("aa process -b {BUNDLE} -a Main -p \"kill -9 $(pidof bftpd)\"; true"));
     assert_has(&listing(), "Connection refused");
     assert_eq!(phone.dial("tcp:10000").read(&mut [0]).unwrap_or(0), 0);
+}
+
+#[test]
+fn a_file_can_be_rescued_from_the_clearing_of_data() {
+    for (rescued_file, expected) in [(None, ""), (Some(NOTE.to_owned()), "from inside")] {
+        let phone = Phone::running(Options { rescued_file, ..Options::default() });
+        phone.shell(&format!("bm clean -n {BUNDLE} -d"));
+        assert_eq!(phone.shell(&format!("cat {} 2>/dev/null", rescued_path(BUNDLE))), expected);
+    }
+}
+
+#[test]
+fn the_hosts_files_can_be_kept_from_clients() {
+    for shares_host_files in [true, false] {
+        let (phone, host) =
+            (Phone::new(Options { shares_host_files, ..Options::default() }), tempfile::tempdir().unwrap());
+        let [ours, fetched] = ["ours", "fetched"].map(|name| host.path().join(name));
+        std::fs::write(&ours, "private").unwrap();
+        let _ = phone.try_hdc(&["file", "send", &ours.to_string_lossy(), "/data/local/tmp/a"]);
+        let _ = phone.try_hdc(&["file", "recv", "/system/bin/aa", &fetched.to_string_lossy()]);
+        assert_eq!([phone.shell("cat /data/local/tmp/a") == "private", fetched.exists()], [shares_host_files; 2]);
+    }
 }

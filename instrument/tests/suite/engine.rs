@@ -35,8 +35,7 @@ const PRELUDE: &str = "
     globalThis.ForEach = globalThis.LazyForEach = (items, build) => items.forEach(build);
 ";
 
-const FILE_SYSTEM: &str =
-    "export default { OpenMode: {}, openSync: () => ({ fd: 3 }), writeSync(_, text) { journal += text; } };";
+const FILE_SYSTEM: &str = "export default { OpenMode: {}, accessSync: () => true, openSync: () => ({ fd: 3 }), writeSync(_, text) { journal += text; } };";
 
 const DRIVER: &str = "
     import * as main from 'Main';

@@ -29,6 +29,8 @@ pub struct Guard {
     avoids_risky: bool,
     refuses_permissions: bool,
     avoids_other_apps: bool,
+    /// Turning a phone switches its rotation lock off, and nothing can tell whether that was on.
+    keeps_rotation: bool,
     /// The actions that have led to an avoided page.
     entrances: FxHashSet<ActionKey>,
     /// The full size of each family of controls that has had an avoided member.
@@ -47,6 +49,7 @@ impl Guard {
             avoids_risky: options.avoids_risky(),
             refuses_permissions: !options.grants_permissions(),
             avoids_other_apps: options.real_device,
+            keeps_rotation: options.real_device,
             ..Self::default()
         }
     }
@@ -117,6 +120,9 @@ impl Guard {
             Some(_) => hub.outline().action(event, component),
             None => bare_touch(hub.state(), event),
         };
+        if self.keeps_rotation && matches!(event, Event::Rotate { .. }) {
+            return false;
+        }
         self.is_idle() || !(self.zones.block(event, component) || self.entrances.contains(&action()))
     }
 

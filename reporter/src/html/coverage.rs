@@ -92,7 +92,7 @@ pub(super) fn write(report: &Report<'_>, site: &Site) -> Result<()> {
     site.data("coverage", &tables)
 }
 
-/// The files and places that are in no total, each with the reason.
+/// The files and places that have no probes, each with the reason.
 pub(super) fn unmeasured(report: &Report<'_>) -> Value {
     let skipped = report.run.source().map_or(&[][..], |source| &source.maps.probes.skipped);
     let files = skipped.iter().map(|file| json!({ "path": file.path, "reason": file.reason, "broken": file.broken }));

@@ -38,7 +38,7 @@ impl Setup {
             return Err(Error::input("this command takes one device; name it with -t"));
         }
         let (server, key, profile, built_in) = if key == Some(VIRTUAL) || (prefers_virtual && named.is_unspecified()) {
-            let options = Options { seed: config.seed(), ..config.device.options()? };
+            let options = Options { seed: config.seed(), shares_host_files: false, ..config.device.options()? };
             let profile = options.profile.clone();
             let built_in = VirtualDevice::start(options).map_err(Error::input)?;
             (Server::new(built_in.address()), None, Some(profile), Some(built_in))

@@ -1,0 +1,73 @@
+//! Projects and packages as people really save them, and those that must be refused.
+
+use std::io::{Cursor, Write};
+
+use crate::rig::{PAGE, PAGE_FILE, explore, tiny};
+use crate::support::Scratch;
+
+const STRINGS: &str = "app/entry/src/main/resources/base/element/string.json";
+/// 你好 in GBK.
+const GBK: &[u8] = b"\xc4\xe3\xba\xc3";
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+fn strings(value: &[u8]) -> Vec<u8> {
+    [br#"{ "string": [{ "name": "hi", "value": ""#, value, br#"" }] }"#].concat()
+}
+
+#[test]
+fn files_in_utf16_are_read_by_the_instrumenter_and_the_device() {
+    let scratch = tiny();
+    scratch.write(STRINGS, strings("你好".as_bytes()));
+    scratch.write(&format!("app/{PAGE_FILE}"), PAGE.replace("'Add'", "$r('app.string.hi')"));
+    for file in ["app/AppScope/app.json5", "app/entry/src/main/module.json5", STRINGS, &format!("app/{PAGE_FILE}")] {
+        scratch.write(file, utf16(&scratch.read(file)));
+    }
+    scratch.write("s.yaml", "version: 1\nsteps: [{ tapOn: 你好 }, { assertVisible: count 1 }]");
+    for flags in [&[][..], &["--no-probes"]] {
+        scratch.run(&[&["replay", "s.yaml", "app", "--no-report"], flags].concat()).exits(0);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_named_before_anything_runs() {
+    let (page, deep) = (format!("app/{PAGE_FILE}"), "[".repeat(100_000).into_bytes());
+    for (file, content, cause) in [
+        (&*page, [b"// ", GBK, b"\n", PAGE.as_bytes()].concat(), "Index.ets: the file is not UTF-8; save it as UTF-8"),
+        (STRINGS, strings(GBK), "string.json: the file is not UTF-8; save it as UTF-8"),
+        (STRINGS, deep.clone(), "string.json: brackets are nested deeper"),
+        ("app/entry/oh-package.json5", deep, "oh-package.json5: brackets are nested deeper"),
+        (STRINGS, vec![b' '; 17 << 20], "string.json: the file may be 16 MB at most"),
+    ] {
+        let scratch = tiny();
+        scratch.write(file, content);
+        for flags in ["", "--no-probes"] {
+            explore(&scratch, &format!("app -o run --steps 1 {flags}")).exits(2).complains(cause);
+            assert!(!scratch.path("run").exists());
+        }
+    }
+}
+
+#[test]
+fn a_haps_manifest_has_limits_too() {
+    let scratch = Scratch::new();
+    for (manifest, cause) in [("[".repeat(100_000), "nested deeper"), (" ".repeat(17 << 20), "16 MB at most")] {
+        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        zip.start_file("module.json", zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(manifest.as_bytes()).unwrap();
+        scratch.write("bad.hap", zip.finish().unwrap().into_inner());
+        explore(&scratch, "bad.hap -t virtual").exits(2).complains("bad.hap").complains("module.json").complains(cause);
+    }
+}
+
+#[test]
+fn a_file_that_only_an_import_names_reaches_the_device() {
+    let scratch = tiny();
+    scratch.write("app/common/Label.ets", "export const LABEL = 'Outside';");
+    let page = format!("import {{ LABEL }} from '../../../../../common/Label';\n{}", PAGE.replace("'Add'", "LABEL"));
+    scratch.write(&format!("app/{PAGE_FILE}"), page);
+    scratch.write("s.yaml", "version: 1\nsteps: [{ assertVisible: Outside }]");
+    scratch.run(&["replay", "s.yaml", "app", "--no-report"]).exits(0);
+}
