@@ -6,6 +6,7 @@ mod passwords;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use self::finder::Finder;
-use crate::{Choice, Component, Observation, Rect, Screen};
+use crate::{Choice, Component, Event, Observation, Rect, Screen};
 
 /// The fields that name a part of the app or of the record, and never hold what was typed. Every other text is
 /// searched, so a new field is safe from the start.
@@ -24,7 +25,7 @@ const NAMES: [&str; 11] =
 /// Secret values by the name of the environment variable that holds each. In a record, a value becomes `${NAME}`.
 #[derive(Clone, Default)]
 pub struct Secrets {
-    /// Each placeholder with its value, which is empty if it is not known.
+    /// Each placeholder with its value, which is empty if it is not known. Of two values, the first is the one to type.
     values: Vec<(String, String)>,
     finder: Option<Arc<Finder>>,
     watch: passwords::Watch,
@@ -32,7 +33,11 @@ pub struct Secrets {
 
 impl Secrets {
     pub fn insert(&mut self, name: &str, value: &str) {
-        let secret = (placeholder(name), value.to_owned());
+        self.add(placeholder(name), value);
+    }
+
+    fn add(&mut self, placeholder: String, value: &str) {
+        let secret = (placeholder, value.to_owned());
         if !value.is_empty() && !self.values.contains(&secret) {
             self.values.push(secret);
             self.index();
@@ -69,8 +74,8 @@ impl Secrets {
 
     /// The names of the variables whose placeholders a text holds.
     pub fn named_in(&self, text: &str) -> Vec<String> {
-        let used = self.placeholders().filter(|placeholder| text.contains(*placeholder));
-        used.map(|placeholder| placeholder.trim_matches(['$', '{', '}']).to_owned()).collect()
+        let used: BTreeSet<&String> = self.placeholders().filter(|placeholder| text.contains(*placeholder)).collect();
+        used.into_iter().map(|placeholder| placeholder.trim_matches(['$', '{', '}']).to_owned()).collect()
     }
 
     /// Puts the values back, for typing.
@@ -92,15 +97,21 @@ impl Secrets {
         if choice.by_person {
             self.learn_passwords(&choice.event, seen);
         }
+        if let Event::Text { text, .. } = &choice.event {
+            self.learn_start(text, &seen.screen);
+        }
         self.hide(&mut choice.reason.summary);
         self.hide_in(&mut choice.event);
         self.hide_in(seen);
-        // A field with a length limit holds the start of what was typed.
-        for field in seen.screen.components.iter_mut().filter(|node| node.is_editable()) {
-            let is_start = |value: &str| field.text.len() >= finder::SHORTEST_PART && value.starts_with(&field.text);
-            if let Some((placeholder, _)) = self.values.iter().find(|(_, value)| is_start(value)) {
-                field.text.clone_from(placeholder);
-            }
+    }
+
+    /// A field with a length limit takes only the start of a secret, which from then on is hidden too.
+    fn learn_start(&mut self, typed: &str, screen: &Screen) {
+        let Some((name, _)) = self.values.iter().find(|(_, value)| value == typed) else { return };
+        let is_start = |text: &str| text.len() >= finder::SHORTEST_PART && typed.starts_with(text);
+        let held = screen.components.iter().find(|node| node.is_editable() && node.focused && is_start(&node.text));
+        if let Some(field) = held {
+            self.add(name.clone(), &field.text);
         }
     }
 

@@ -64,11 +64,10 @@ impl Secrets {
         }
         for node in fields().filter(|node| is_password(node)) {
             self.watch.areas.push(node.bounds);
-            let growing = self.watch.entry.as_ref().filter(|it| node.focused && !it.is_whole).map(|it| it.secret);
-            if !node.is_masked()
-                && !self.values.iter().any(|(_, value)| value.starts_with(&node.text))
-                && !node.text.is_empty()
-            {
+            let entry = self.watch.entry.as_ref().filter(|_| node.focused);
+            let growing = entry.filter(|it| !it.is_whole).map(|it| it.secret);
+            let is_typed = entry.is_some_and(|it| it.is_whole && self.values[it.secret].1.starts_with(&node.text));
+            if !node.is_masked() && !node.text.is_empty() && !is_typed {
                 self.keep_password(&node.text, growing);
             }
         }

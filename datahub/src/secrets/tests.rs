@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 use serde::Deserialize;
 
 use super::*;
-use crate::{Event, Fault, Frame, Gap, SourcePosition};
+use crate::{Fault, Frame, Gap, SourcePosition};
 
 const VALUE: &str = "p@ss \"w<o>rd\"/密😀&?~";
 
@@ -120,17 +120,18 @@ fn any_field_of_a_record_is_searched_but_no_variant_is_renamed() {
 }
 
 #[test]
-fn a_field_that_took_only_the_start_of_a_value_is_hidden_and_covered() {
-    let node = |kind: &str, top| Component {
-        kind: kind.into(),
-        text: "open ses".into(),
-        bounds: Rect::new(0, top, 9, top + 9),
-        ..Component::default()
-    };
-    let (mut seen, mut secrets) = (Observation::default(), secrets("open sesame"));
-    seen.screen.components = vec![node("Text", 0), node("TextInput", 10)];
-    secrets.conceal(&mut Choice::new(Event::Back, ""), &mut seen);
-    assert_eq!(secrets.areas_on(&seen.screen), [Rect::new(0, 10, 9, 19)]);
+fn the_start_of_a_value_is_hidden_only_where_a_field_has_cut_it_off() {
+    for (typed, expected) in [("admin", "admin"), ("admin123", "${KEY}")] {
+        let bounds = Rect::new(0, 0, 9, 9);
+        let field =
+            Component { kind: "TextInput".into(), text: "admin".into(), focused: true, bounds, ..Component::default() };
+        let (mut seen, mut secrets) = (Observation::default(), secrets("admin123"));
+        seen.screen.components.push(field);
+        secrets.conceal(&mut Choice::new(Event::Text { at: bounds.center(), text: typed.into() }, ""), &mut seen);
+        assert_eq!(seen.screen.components[0].text, expected);
+        assert_eq!(secrets.areas_on(&seen.screen).len(), usize::from(typed != expected));
+        assert_eq!((secrets.reveal("${KEY}"), secrets.named_in("${KEY}")), ("admin123".into(), vec!["KEY".into()]));
+    }
 }
 
 /// The screen's fields after a person's event, and the text of the event as it is recorded.
@@ -169,7 +170,7 @@ fn a_password_that_is_typed_key_by_key_is_one_secret() {
     let mut secrets = Secrets::default();
     assert_eq!(after(&mut secrets, None, &[("", "**")], true), ["**"]);
     assert_eq!(secrets.password_in_focus(), Some("${PASSWORD}"));
-    for shown in ["tig", "tige", "tiger"] {
+    for shown in ["tig", "tigers", "tiger"] {
         assert_eq!(after(&mut secrets, None, &[("", shown)], true), ["${PASSWORD}"]);
     }
     assert_eq!(after(&mut secrets, None, &[("Name", "a tiger, a tight fit")], false), ["a ${PASSWORD}, a tight fit"]);
