@@ -62,13 +62,14 @@ impl ModelSource {
         to: &Path,
         watch: &mut dyn FnMut(u64, Option<u64>),
     ) -> Result<(), Box<dyn std::error::Error>> {
-        let response = web::agent(PATIENCE, 10).get(url).call()?;
+        let client = web::Client::new(url, PATIENCE, 10)?;
+        let response = client.agent.get(url).call().map_err(|cause| client.explain(cause))?;
         if !response.status().is_success() {
-            return Err(format!("the answer was {}", response.status()).into());
+            return Err(client.explain(format_args!("the answer was {}", response.status())).into());
         }
         // A hotel's or a company's sign-in page must not be kept as the model.
         if response.body().mime_type() == Some("text/html") {
-            return Err("the answer was a web page".into());
+            return Err(client.explain("the answer was a web page").into());
         }
         let total = response.body().content_length();
         let mut body = response.into_body().into_with_config().limit(MAX_BYTES).reader();

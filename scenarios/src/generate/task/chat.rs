@@ -15,7 +15,8 @@ use crate::generate::{GenerateError, Result, web};
 const PATIENCE: Duration = Duration::from_secs(300);
 const MOST_RETRIES: u32 = 4;
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
-const MOST_REPLY_TOKENS: u32 = 300;
+/// The limits on a reply's length. A model that reasons first needs a later one, as its reasoning counts too.
+const REPLY_TOKENS: [u64; 3] = [300, 4_800, 16_000];
 const MOST_REPLY_BYTES: u64 = 1 << 20;
 /// How often a question is put before a malformed reply is an error.
 const MOST_ASKINGS: usize = 3;
@@ -54,7 +55,9 @@ pub(super) struct Question<'a> {
 
 pub struct Chat {
     endpoint: Endpoint,
-    agent: ureq::Agent,
+    client: Result<web::Client, String>,
+    /// Which of the limits on a reply is in use.
+    room: usize,
     /// What the server has said that it does not take.
     refuses: Vec<&'static str>,
     pub spending: Spending,
@@ -63,7 +66,8 @@ pub struct Chat {
 impl Chat {
     pub fn new(endpoint: Endpoint) -> Self {
         // A redirect would take the screen to a host that the user did not name.
-        Self { endpoint, agent: web::agent(PATIENCE, 0), refuses: Vec::new(), spending: Spending::default() }
+        let client = web::Client::new(&endpoint.url, PATIENCE, 0);
+        Self { endpoint, client, room: 0, refuses: Vec::new(), spending: Spending::default() }
     }
 
     pub(super) fn is_blind(&self) -> bool {
@@ -76,16 +80,23 @@ impl Chat {
         question: &Question<'_>,
         check: impl Fn(&T) -> Result<(), String>,
     ) -> Result<T> {
-        let mut complaint = String::new();
-        for _ in 0..MOST_ASKINGS {
-            let content = self.complete(question, &complaint)?;
+        let (mut complaint, mut askings) = (String::new(), 0);
+        while askings < MOST_ASKINGS {
+            let (content, is_cut_off) = self.complete(question, &complaint)?;
             // Models like to put words or a code fence around their JSON, and some think aloud first.
             let answer = content.rsplit("</think>").next().unwrap_or_default();
             let first = serde_json::Deserializer::from_str(&answer[answer.find('{').unwrap_or(0)..]).into_iter().next();
             let reply = first.map_or(Err("it is empty".to_owned()), |reply| reply.map_err(|cause| cause.to_string()));
             match reply.and_then(|reply| check(&reply).map(|()| reply)) {
                 Ok(reply) => return Ok(reply),
-                Err(cause) => complaint = cause,
+                Err(_) if is_cut_off && self.room + 1 < REPLY_TOKENS.len() => self.room += 1,
+                Err(_) if is_cut_off => {
+                    let (role, limit) = (question.role, REPLY_TOKENS[self.room]);
+                    let cause =
+                        format!("the {role} had not answered after {limit} tokens; use a model that reasons less");
+                    return Err(GenerateError::Reply(cause));
+                }
+                Err(cause) => (complaint, askings) = (cause, askings + 1),
             }
         }
         let cause = format!("the {}'s reply could not be used, {MOST_ASKINGS} times: {complaint}", question.role);
@@ -112,8 +123,7 @@ impl Chat {
             "model": self.endpoint.models.get(question.role),
             "messages": [{ "role": "system", "content": question.instructions }, { "role": "user", "content": content }],
             "temperature": 0,
-            // A model that wants the newer name reasons first, and that counts against the limit.
-            limit: MOST_REPLY_TOKENS * if limit == "max_tokens" { 1 } else { 16 },
+            limit: REPLY_TOKENS[self.room].min(self.tokens_left().max(REPLY_TOKENS[0])),
             "response_format": { "type": "json_schema", "json_schema": { "name": "reply", "strict": true, "schema": schema } },
         });
         request
@@ -123,15 +133,20 @@ impl Chat {
         request
     }
 
-    fn complete(&mut self, question: &Question<'_>, complaint: &str) -> Result<String> {
+    fn tokens_left(&self) -> u64 {
+        self.endpoint.most_tokens.saturating_sub(self.spending.prompt_tokens + self.spending.completion_tokens)
+    }
+
+    /// The reply's text, and whether the limit on its length cut it off.
+    fn complete(&mut self, question: &Question<'_>, complaint: &str) -> Result<(String, bool)> {
         let mut retries = 0;
         loop {
-            if self.spending.prompt_tokens + self.spending.completion_tokens >= self.endpoint.most_tokens {
+            if self.tokens_left() == 0 {
                 return Err(GenerateError::Tokens(self.endpoint.most_tokens));
             }
             let request = self.request(question, complaint).to_string();
             self.spending.requests += 1;
-            let (cause, pause) = match self.post(&request) {
+            let (cause, pause) = match self.post(self.client.as_ref().map_err(|cause| self.failure(cause))?, &request) {
                 Ok((200, _, body)) => return self.content(&body, (question.prompt)(self.endpoint.screen_budget).len()),
                 Ok((status, pause, body)) => {
                     let cause = format!("it answered {status}: {}", message_of(&body));
@@ -167,12 +182,14 @@ impl Chat {
         let parts = ["response_format", "max_tokens", "temperature", "image"];
         let refused = parts.into_iter().filter(is_named).find(|part| !self.refuses.contains(part));
         self.refuses.extend(refused);
+        // A model that wants the newer name for the limit reasons first.
+        self.room = self.room.max(usize::from(refused == Some("max_tokens")));
         refused.is_some()
     }
 
-    fn post(&self, request: &str) -> Result<(u16, Option<Duration>, String), ureq::Error> {
+    fn post(&self, client: &web::Client, request: &str) -> Result<(u16, Option<Duration>, String), ureq::Error> {
         let base = self.endpoint.url.trim_end_matches('/').trim_end_matches("/chat/completions");
-        let mut post = self.agent.post(format!("{base}/chat/completions")).content_type("application/json");
+        let mut post = client.agent.post(format!("{base}/chat/completions")).content_type("application/json");
         if let Some(key) = &self.endpoint.key {
             post = post.header("Authorization", format!("Bearer {key}"));
         }
@@ -182,7 +199,7 @@ impl Chat {
         Ok((response.status().as_u16(), seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()), body))
     }
 
-    fn content(&mut self, body: &str, prompt_bytes: usize) -> Result<String> {
+    fn content(&mut self, body: &str, prompt_bytes: usize) -> Result<(String, bool)> {
         let reply: Value = serde_json::from_str(body).unwrap_or_default();
         let message = reply["choices"][0]["message"].as_object();
         let message =
@@ -192,7 +209,7 @@ impl Chat {
         let count = |name: &str, bytes: usize| reply["usage"][name].as_u64().unwrap_or(bytes as u64 / 3 + 1);
         self.spending.prompt_tokens += count("prompt_tokens", prompt_bytes);
         self.spending.completion_tokens += count("completion_tokens", content.len());
-        Ok(self.hidden(content))
+        Ok((self.hidden(content), reply["choices"][0]["finish_reason"] == "length"))
     }
 
     /// False if it was interrupted.
@@ -210,10 +227,9 @@ impl Chat {
     }
 
     fn failure(&self, cause: &str) -> GenerateError {
-        GenerateError::Endpoint {
-            endpoint: self.endpoint.url.clone(),
-            cause: self.hidden(cause).chars().take(400).collect(),
-        }
+        let cause: String = self.hidden(cause).chars().take(400).collect();
+        let cause = self.client.as_ref().map_or(cause.clone(), |client| client.explain(&cause));
+        GenerateError::Endpoint { endpoint: self.endpoint.url.clone(), cause }
     }
 }
 
