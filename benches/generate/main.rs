@@ -1,6 +1,6 @@
 //! Measures `generate` on labelled sentences and usages.
 //!
-//!     cargo bench --bench generate -- PROJECTS --model=DIR [--steps=tuning|held-out] [--usages] [--quick] [--failures]
+//!     cargo bench --bench generate -- PROJECTS --model=DIR [--steps=first|second] [--usages] [--quick] [--failures]
 //!
 //! A plain `--steps` takes both halves, and `--quick` leaves the baselines out.
 

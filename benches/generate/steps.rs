@@ -57,6 +57,8 @@ fn is_meant(meant: &str, screen: &Screen, touched: usize) -> bool {
 pub struct Tally {
     /// By half: the sentences, and those carried out in each way.
     halves: BTreeMap<&'static str, (usize, [usize; 4])>,
+    /// The sentences that were carried out on another widget than the one meant.
+    wrong: usize,
     seconds: Vec<f64>,
     exploring: Vec<f64>,
 }
@@ -86,7 +88,8 @@ impl Tally {
                 let is_right =
                     touch.is_some_and(|(screen, index)| meant.split('|').any(|it| is_meant(it, screen, *index)));
                 *done += usize::from(is_right);
-                if !is_right && way == 0 && flag("failures").is_some() {
+                self.wrong += usize::from(way == 0 && !is_right && result.step.is_some());
+                if way == 0 && !is_right && flag("failures").is_some() {
                     eprintln!("  {text} [{meant}]: {}", result.remark);
                 }
             }
@@ -113,6 +116,7 @@ impl Tally {
             times.sort_by(f64::total_cmp);
             times.get(times.len() / 2).copied().unwrap_or_default()
         });
+        println!("Carried out on another widget: {}", self.wrong);
         println!("Median: {script:.1} s a script, after {exploring:.1} s of exploring");
     }
 }

@@ -2,6 +2,7 @@
 
 mod export;
 pub mod generate;
+mod phrase;
 mod picture;
 mod plan;
 mod recording;

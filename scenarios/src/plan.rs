@@ -52,6 +52,8 @@ pub(crate) struct PlannedStep {
 pub struct Plan {
     pub(crate) sources: Vec<Source>,
     pub(crate) steps: Vec<PlannedStep>,
+    /// The variables that it was loaded with.
+    given: Variables,
 }
 
 /// Where in the scripts the planning is.
@@ -67,10 +69,17 @@ struct Scope {
 impl Plan {
     /// Reads a script. The given variables win over its own defaults.
     pub fn load(path: &Path, variables: &[(String, String)]) -> Result<Self, ScriptError> {
-        let mut plan = Self::default();
-        let variables = variables.iter().cloned().collect();
-        plan.add_file(path, Scope { source: 0, position: 0, variables, secrets: Vec::new(), depth: 0 })?;
-        Ok(plan)
+        let given: Variables = variables.iter().cloned().collect();
+        let load = |secrets: Vec<String>| {
+            let mut plan = Self { given: given.clone(), ..Self::default() };
+            let scope = Scope { source: 0, position: 0, variables: given.clone(), secrets, depth: 0 };
+            plan.add_file(path, scope).map(|()| plan)
+        };
+        let plan = load(Vec::new())?;
+        // What only a sub-script calls a secret is one in the scripts around it too.
+        let secrets: Vec<String> =
+            plan.secret_names().filter(|name| given.contains_key(*name)).map(String::from).collect();
+        if secrets.iter().all(|name| plan.script().secrets.contains(name)) { Ok(plan) } else { load(secrets) }
     }
 
     /// The plan of a script that is in no file, and so has no sub-scripts.
@@ -89,7 +98,7 @@ impl Plan {
             memory,
         };
         let steps = script.steps.iter().zip(memories).enumerate().map(step).collect();
-        Self { sources: vec![Source { path: None, script, recording }], steps }
+        Self { sources: vec![Source { path: None, script, recording }], steps, given: Variables::new() }
     }
 
     /// The script that was named, as it is written.
@@ -101,10 +110,15 @@ impl Plan {
         self.sources[0].path.as_deref()
     }
 
-    /// Adds the values of all its scripts' secrets, from the environment.
+    /// The names that any of its scripts lists under `secrets`. A variable of such a name must not be stored.
+    pub fn secret_names(&self) -> impl Iterator<Item = &str> {
+        self.sources.iter().flat_map(|source| &source.script.secrets).map(String::as_str)
+    }
+
+    /// Adds the values of all its scripts' secrets, from the variables that it was loaded with or else the environment.
     pub fn read_secrets(&self, secrets: &mut Secrets) -> Result<(), ScriptError> {
         self.sources.iter().try_for_each(|source| {
-            source.script.read_secrets(secrets).map_err(|cause| source.refuse(None, cause.to_string()))
+            source.script.read_secrets_or(&self.given, secrets).map_err(|cause| source.refuse(None, cause.to_string()))
         })
     }
 
@@ -261,5 +275,26 @@ impl Source {
             Some(path) => ScriptError::of(path, cause),
             None => ScriptError::Invalid(cause),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_variable_that_a_sub_script_calls_a_secret_is_one_everywhere() {
+        let dir = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| std::fs::write(dir.path().join(name), text).unwrap();
+        write("main.yaml", "version: 1\nsteps: [{ inputText: '${PIN} ${USER}' }, { runFlow: part.yaml }]");
+        write("part.yaml", "version: 1\nsecrets: [PIN]\nsteps: [back]");
+        let variables = [("PIN", "8642"), ("USER", "ann")].map(|(name, value)| (name.to_owned(), value.to_owned()));
+        let plan = Plan::load(&dir.path().join("main.yaml"), &variables).unwrap();
+        assert_eq!(plan.secret_names().collect::<Vec<_>>(), ["PIN"]);
+        let typed = format!("{:?}", plan.command(0));
+        assert!(typed.contains("${PIN} ann"), "{typed}");
+        let mut secrets = Secrets::default();
+        plan.read_secrets(&mut secrets).unwrap();
+        assert_eq!(secrets.reveal("${PIN}"), "8642");
     }
 }

@@ -25,7 +25,7 @@ impl Trigger {
         let screen = hub.screen();
         let is_shown = match self.plan.steps.first().map(|step| &step.work) {
             Some(Work::Guard { condition, .. }) => condition.holds(screen),
-            Some(Work::Do(command)) => command.target().is_some_and(|target| target.find_exactly(screen).is_some()),
+            Some(Work::Do(command)) => command.target().is_some_and(|target| target.find(screen).is_some()),
             None => false,
         };
         is_shown && self.failures < MOST_FAILURES && hub.steps().len() >= self.rests_until
@@ -191,7 +191,7 @@ impl ScriptedInvariants {
                     Work::Guard { condition, end } if !condition.holds(screen) => next = *end,
                     Work::Guard { .. } => {}
                     Work::Do(command) => {
-                        let is_visible = command.target().and_then(|target| target.find_exactly(screen)).is_some();
+                        let is_visible = command.target().and_then(|target| target.find(screen)).is_some();
                         if is_visible != matches!(command, Command::AssertVisible(_)) {
                             faults.push(broken(plan, next - 1, command));
                         }

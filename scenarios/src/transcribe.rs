@@ -7,7 +7,9 @@ use crate::{Command, Selector};
 
 /// The command that makes a step's event again. `screen` is the one on which it was made.
 pub fn transcribe(step: &Step, screen: &Screen) -> Option<Command> {
-    command_of(&step.event, step.target.as_ref().map(|target| target.index), screen)
+    let command = command_of(&step.event, step.target.as_ref().map(|target| target.index), screen)?;
+    // The script may be cut short, or run at another time.
+    Some(command.target().map_or(command.clone(), |target| command.aimed_at(target.at_any_count(screen))))
 }
 
 pub(crate) fn command_of(event: &Event, touched: Option<usize>, screen: &Screen) -> Option<Command> {

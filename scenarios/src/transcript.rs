@@ -113,8 +113,7 @@ impl Transcript {
                 target.enabled = node.disabled.then_some(false);
                 // With more said about it, it may have another place among its like.
                 let counted = |index: usize| Selector { index: (index > 0).then_some(index), ..target.clone() };
-                let found =
-                    (0..screen.components.len()).map(counted).find(|it| it.find_exactly(screen) == Some(component));
+                let found = (0..screen.components.len()).map(counted).find(|it| it.find(screen) == Some(component));
                 Command::AssertVisible(found.unwrap_or(target))
             }
             Check::Picture => {

@@ -1,5 +1,7 @@
 // Exported by hapscope. Put it in the module's src/ohosTest/ets/test folder, and call it from List.test.ets.
 // The test runs in the app's own process, so it cannot clear the app's data: install the app anew for a clean start.
+// Hypium ends a test after 5 seconds unless it is told otherwise, so run it with:
+//   hdc shell aa test -b BUNDLE -m entry_test -s unittest OpenHarmonyTestRunner -s class __NAME__ -s timeout 600000
 import { describe, it } from '@ohos/hypium';
 import { bundleManager } from '@kit.AbilityKit';
 import { abilityDelegatorRegistry, Component, Driver, MatchPattern, On, ON, Point, Rect } from '@kit.TestKit';
@@ -36,6 +38,15 @@ interface Placed {
 
 function holds(outer: Rect, inner: Rect): boolean {
   return outer.left <= inner.left && outer.top <= inner.top && outer.right >= inner.right && outer.bottom >= inner.bottom;
+}
+
+/** A text without kinds of space and widths of punctuation. */
+function folded(text: string): string {
+  const wide = new RegExp('[\\uff01-\\uff5e\\uffe0-\\uffe6…]', 'g');
+  return text.replace(wide, (found: string) => found.normalize('NFKC')).split('。').join('.')
+    .replace(new RegExp('[\\xad\\u200b-\\u200f\\ufe0f\\ufeff]', 'g'), '')
+    .replace(new RegExp('[“”]', 'g'), '"').replace(new RegExp('[‘’]', 'g'), "'")
+    .replace(new RegExp('([0-9A-Za-z])\\s+(?=[0-9A-Za-z])|\\s+', 'g'), (_: string, last?: string) => last ? `${last} ` : '');
 }
 
 /** How far a box lies from the anchors right of, left of, below and above which it must be; below 0 if it does not. */
@@ -75,9 +86,28 @@ class App {
     }
     const isCut = text.length > 60 && text.endsWith('…');
     const words = isCut ? text.slice(0, -1) : text;
-    const pattern = isCut || target.text === undefined ? MatchPattern.CONTAINS : MatchPattern.EQUALS;
-    const found = await this.all(ON.text(words, pattern));
-    return found.concat(await this.all(ON.hint(words, pattern)), await this.all(ON.description(words, pattern)));
+    const isWhole = !isCut && target.text !== undefined;
+    const pattern = isWhole ? MatchPattern.EQUALS : isCut ? MatchPattern.STARTS_WITH : MatchPattern.CONTAINS;
+    const found = (await this.all(ON.text(words, pattern)))
+      .concat(await this.all(ON.hint(words, pattern)), await this.all(ON.description(words, pattern)));
+    if (found.length === 0 && !isCut && words === words.trim()) {
+      for (const component of await this.all(ON.text('.+', MatchPattern.REG_EXP))) {
+        const shown = folded(await component.getText());
+        if (isWhole ? shown === folded(words) : shown.includes(folded(words))) {
+          found.push(component);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** The driver refuses calls that overlap, so they are made one by one. */
+  private async boxes(components: Component[]): Promise<Rect[]> {
+    const boxes: Rect[] = [];
+    for (const component of components) {
+      boxes.push(await component.getBounds());
+    }
+    return boxes;
   }
 
   private async candidates(target: Target): Promise<Component[]> {
@@ -90,8 +120,8 @@ class App {
     if (saying === null) {
       return named;
     }
-    const texts = await Promise.all(saying.map((text: Component) => text.getBounds()));
-    const boxes = await Promise.all(named.map((component: Component) => component.getBounds()));
+    const texts = await this.boxes(saying);
+    const boxes = await this.boxes(named);
     return named.filter((_: Component, index: number) => texts.some((text: Rect) => holds(boxes[index], text)));
   }
 
@@ -105,6 +135,11 @@ class App {
       anchors.push(anchor === null ? null : await anchor.getBounds());
     }
     const parent = anchors[4];
+    const beside = anchors[0] ?? anchors[1];
+    const items = beside === null ? [] : await this.boxes(await this.all(ON.type('ListItem')));
+    // A row that has lost its button must not be given the next row's.
+    const isInAnotherItem = (box: Rect): boolean => beside !== null && (box.top > beside.bottom || beside.top > box.bottom) &&
+      items.some((item: Rect) => holds(item, beside) && !holds(item, box)) && items.some((item: Rect) => holds(item, box));
     const placed: Placed[] = [];
     for (const component of await this.candidates(target)) {
       const box = await component.getBounds();
@@ -113,7 +148,7 @@ class App {
         (target.checked === undefined || target.checked === await component.isChecked()) &&
         (target.selected === undefined || target.selected === await component.isSelected()) &&
         (target.focused === undefined || target.focused === await component.isFocused());
-      if (fits && apart >= 0 && (parent === null || holds(parent, box))) {
+      if (fits && apart >= 0 && !isInAnotherItem(box) && (parent === null || holds(parent, box))) {
         placed.push({ component: component, distance: apart });
       }
     }
@@ -171,6 +206,8 @@ class App {
     const at = await this.point(target);
     if (at !== null) {
       await act(at);
+      // `waitForIdle` counts from the screen's last change, so it would return before the app has reacted.
+      await this.wait(300);
       await this.driver.waitForIdle(300, 3000);
     }
   }

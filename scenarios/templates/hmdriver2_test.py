@@ -3,6 +3,7 @@
 import os
 import re
 import time
+import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -34,19 +35,29 @@ def words(node: Node) -> list[str]:
     return [text for text in texts if text]
 
 
+def folded(text: str) -> str:
+    """A text without kinds of space and widths of punctuation."""
+    narrow = re.sub(r"[\uff01-\uff5e\uffe0-\uffe6…]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    typed = re.sub(r"[\xad\u200b-\u200f\ufe0f\ufeff]", "", narrow).translate(str.maketrans("。“”‘’", ".\"\"''"))
+    return re.sub(r"(?<![0-9A-Za-z]) | (?![0-9A-Za-z])", "", " ".join(typed.split()))
+
+
 def says(text: str, target: Target) -> bool:
-    wanted = str(target.get("text", text)).strip()
+    wanted, part = str(target.get("text", text)).strip(), str(target.get("contains", ""))
     is_cut = len(wanted) > 60 and wanted.endswith("…") and text.startswith(wanted[:-1])
+    has_part = part in text or (part == part.strip() and folded(part) in folded(text))
     is_match = re.fullmatch(target.get("matches", ".*"), text, re.DOTALL) is not None
-    return (text == wanted or is_cut) and target.get("contains", "") in text and is_match
+    return (folded(text) == folded(wanted) or is_cut) and has_part and is_match
 
 
 def fits(node: Node, target: Target) -> bool:
     given, (left, top, right, bottom) = node["attributes"], box(node)
     if left >= right or top >= bottom:
         return False
-    keys = ("id", "type", "enabled", "checked", "selected", "focused")
-    if any(key in target and str(given.get(key)).lower() != str(target[key]).lower() for key in keys):
+    if any(key in target and given.get(key) != target[key] for key in ("id", "type")):
+        return False
+    states = ("enabled", "checked", "selected", "focused")
+    if any(key in target and str(given.get(key)).lower() != str(target[key]).lower() for key in states):
         return False
     is_specific = "id" in target or "type" in target
     if not any(key in target for key in ("text", "contains", "matches")):
@@ -65,12 +76,22 @@ def distance(side: str, it: Box, anchor: Box) -> int | None:
     return across + 100 * down if side.endswith("Of") else down + 3 * across
 
 
+def is_in_another_item(root: Node, node: Node, anchor: Node) -> bool:
+    """A row that has lost its button must not be given the next row's."""
+    items = [item for item in walk(root) if item["attributes"].get("type") == "ListItem"]
+    ours, theirs = ([id(item) for item in items if any(it is inner for inner in walk(item))] for it in (node, anchor))
+    is_apart = box(node)[1] > box(anchor)[3] or box(anchor)[1] > box(node)[3]
+    return bool(ours and theirs) and ours[-1] != theirs[-1] and is_apart
+
+
 def find(root: Node, target: Target) -> Node | None:
     parent = find(root, target["childOf"]) if "childOf" in target else root
     found = [node for node in walk(parent) if node is not parent and fits(node, target)] if parent else []
     for side in ("rightOf", "leftOf", "below", "above"):
         if side in target:
             anchor = find(root, target[side])
+            if anchor and side.endswith("Of"):
+                found = [node for node in found if not is_in_another_item(root, node, anchor)]
             placed = [(distance(side, box(node), box(anchor)), node) for node in found] if anchor else []
             placed.sort(key=lambda pair: pair[0] or 0)
             found = [node for apart, node in placed if apart is not None]

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
+use std::process::Command;
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
@@ -23,12 +24,57 @@ fn left_out_steps_are_found_and_a_sentence_that_matches_nothing_is_reported() {
         .exits(1);
     let made = run(&["--from", "run"]).exits(0).json();
     assert_eq!(made["scripts"][0]["replays"], true, "{made}");
-    assert!(scratch.read("made.yaml").contains("Cart"));
+    assert!(scratch.read("made.yaml").contains("tapOn: +"));
 
     let unplanned = run(&["--explore-steps", "0"]).exits(1).json();
     let note = unplanned["scripts"][0]["notes"][2].as_str().unwrap();
     assert!(note.starts_with("line 4, NOT DONE") && note.contains("the closest are"), "{note}");
     assert!(scratch.read("made.yaml").contains("tapOn: Add to cart"));
+}
+
+#[test]
+fn a_sentence_is_done_as_it_is_written_or_not_at_all() {
+    let scratch = Scratch::new();
+    let page = "@Entry @Component struct Index {
+          @State said: string = 'nothing';
+          build() { Column() {
+            Text(`Tapped ${this.said}`).margin(40)
+            ForEach(['Cancel order 47', 'Unfollow', '不同意', 'Call Bob', '呼叫李娜', 'Black tea', '第二章', 'Not now'], (label: string) => {
+              Button(label).onClick(() => { this.said = 'something'; })
+            })
+            ForEach(['Carol', 'Dave'], (name: string) => {
+              Row() { Text(name); Button('Delete').onClick(() => { this.said = `row of ${name}`; }) }.height(60)
+            })
+            Row() { Text('Reminder'); Toggle({ type: ToggleType.Switch, isOn: true }).onChange(() => { this.said = 'switch'; }) }
+          } }
+        }";
+    scratch.app("app", &[("Index", page)]);
+    let undone = "Tap Cancel order 12|Tap Follow|点击同意|Call Alice|呼叫张伟|Choose green tea|打开第三章|Delete Alice|Tap \"Call Ann\"
+        Tap Delete next to Alice|Do not tap Unfollow|Unfollow is disabled|Check that \"Call Bob\" is not shown
+        验证页面不显示“呼叫李娜”|Check that \"order 4\" is shown|Check that the error message is not shown";
+    let done = "Turn on the reminder|Check\u{a0}\"Tapped nothing\"\u{a0}is displayed|I should not see \"order 4\"|验证：页面没有“同意”
+        Delete Dave|I should see \"row of Dave\"|Tap Cancel order 47|Not now";
+    scratch.write("steps.txt", [undone, done].join("|").replace('|', "\n"));
+    let args = [
+        "generate",
+        "app",
+        "--steps-file",
+        "steps.txt",
+        "-o",
+        "made.yaml",
+        "--literal",
+        "--json",
+        "--explore-steps",
+        "0",
+    ];
+    let made = scratch.run(&args).exits(1).json();
+    let notes = made["scripts"][0]["notes"].as_array().unwrap().iter().map(|note| note.as_str().unwrap());
+    let is_wrong =
+        |(line, note): &(usize, &str)| note.contains("NOT DONE") != (*line < undone.split(['|', '\n']).count());
+    assert_eq!(notes.enumerate().filter(is_wrong).collect::<Vec<_>>(), []);
+    let script = scratch.read("made.yaml");
+    assert_eq!((script.matches("assertNotVisible").count(), script.matches("tapOn").count()), (2, 3), "{script}");
+    assert_eq!(made["scripts"][0]["replays"], true);
 }
 
 #[test]
@@ -138,8 +184,8 @@ fn serve(mut answer: impl FnMut(&Value) -> (u16, Value) + Send + 'static) -> Ser
             let length = head
                 .lines()
                 .find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok())
-                .unwrap();
-            let request: Value = serde_json::from_reader(socket.by_ref().take(length)).unwrap();
+                .unwrap_or(0);
+            let request: Value = serde_json::from_reader(socket.by_ref().take(length)).unwrap_or_default();
             let (status, body) = answer(&request);
             requests.lock().unwrap().push((head, request));
             let body = body.to_string();
@@ -191,22 +237,16 @@ fn signing_in() -> impl FnMut(&Value) -> (u16, Value) + Send {
 }
 
 fn task(scratch: &Scratch, server: &Server, more: &[&str]) -> Finished {
-    let args = [
-        "generate",
-        &sample("shop"),
-        "--task",
-        "登录",
-        "-o",
-        "made.yaml",
-        "--force",
-        "--json",
-        "--endpoint",
-        &server.url,
-    ];
+    Finished::from(task_command(scratch, &server.url, more).output().unwrap())
+}
+
+fn task_command(scratch: &Scratch, url: &str, more: &[&str]) -> Command {
+    let args =
+        ["generate", &sample("shop"), "--task", "登录", "-o", "made.yaml", "--force", "--json", "--endpoint", url];
     let models = ["--model", "hands", "--verifier-model", "eyes", "--reflector-model", "mind"];
     let mut command = scratch.command(&[&args[..], &models, more].concat());
-    command.env("HAPSCOPE_API_KEY", "sk-private").env("WORD", "hunter22").env("NO_PROXY", "127.0.0.1");
-    Finished::from(command.output().unwrap())
+    command.env("HAPSCOPE_API_KEY", "sk-private").env("WORD", "hunter22").env_remove("NO_PROXY").env_remove("no_proxy");
+    command
 }
 
 #[test]
@@ -248,6 +288,38 @@ fn passing_errors_are_retried_and_refused_features_are_dropped() {
         None => play(request),
     });
     task(&Scratch::new(), &server, &[]).exits(0).complains("takes no pictures");
+}
+
+#[test]
+fn a_local_model_is_never_reached_through_the_proxy_and_a_failing_proxy_is_named() {
+    let (scratch, model, proxy) = (Scratch::new(), serve(signing_in()), serve(|_| refuses(403, "", "Forbidden")));
+    let address = proxy.url.trim_start_matches("http://").trim_end_matches("/v1");
+    let behind_proxy = |url: &str| {
+        let mut command = task_command(&scratch, url, &[]);
+        let variables =
+            ["http_proxy", "https_proxy", "all_proxy"].map(|name| (name, format!("http://me:sesame@{address}")));
+        Finished::from(command.envs(variables).output().unwrap())
+    };
+    behind_proxy(&model.url).exits(0);
+    assert!(proxy.requests.lock().unwrap().is_empty());
+    let refused =
+        behind_proxy("http://model.invalid/v1").exits(2).complains(&format!("the proxy {address}, which http_proxy"));
+    assert!(!refused.stderr.contains("sesame") && proxy.requests.lock().unwrap()[0].0.contains("model.invalid"));
+}
+
+#[test]
+fn a_model_that_reasons_first_is_given_room_and_one_that_never_stops_is_named() {
+    let reasoning = |needs: u64| {
+        let mut play = signing_in();
+        serve(move |request| match request["max_tokens"].as_u64().unwrap() {
+            room if room >= needs => play(request),
+            _ => (200, json!({ "choices": [{ "message": { "content": "" }, "finish_reason": "length" }] })),
+        })
+    };
+    let server = reasoning(2_000);
+    task(&Scratch::new(), &server, &[]).exits(0);
+    assert_eq!(server.requests.lock().unwrap().iter().filter(|(_, it)| it["max_tokens"] == 300).count(), 1);
+    task(&Scratch::new(), &reasoning(u64::MAX), &[]).exits(2).complains("had not answered after 16000 tokens");
 }
 
 #[test]
@@ -298,8 +370,7 @@ fn a_stuck_exploration_asks_the_model() {
     let missed = |more: &[&str]| {
         let mut command = scratch
             .command(&[&["explore", "app", "-o", "run", "--steps", "100", "--json", "--no-report"], more].concat());
-        let lines = &Finished::from(command.env("NO_PROXY", "127.0.0.1").output().unwrap()).exits(0).json()["coverage"]
-            ["lines"];
+        let lines = &Finished::from(command.output().unwrap()).exits(0).json()["coverage"]["lines"];
         lines["total"].as_u64().unwrap() - lines["covered"].as_u64().unwrap()
     };
     assert_eq!(missed(&[]), 1);

@@ -121,6 +121,71 @@ fn a_new_version_on_a_small_screen_is_repaired_but_an_error_dialog_is_not() {
     assert_eq!(scratch.read("s.yaml"), before);
 }
 
+/// Replays a step that was recorded on one body of a page on another, and gives the repairs if it passes.
+///
+/// Every button does the same, so that no outcome can show a wrong one up. `TAP` stands for its handler.
+fn replayed_on(step: &str, recorded: Option<&str>, now: &str, more: &[&str]) -> Option<Vec<String>> {
+    let scratch = Scratch::new();
+    let write = |body: &str| {
+        let body = body.replace("TAP", "onClick(() => { this.isDone = true; console.info('was tapped'); })");
+        let page = format!(
+            "@Entry @Component struct Index {{ @State isDone: boolean = false;
+               build() {{ Column() {{ Text(this.isDone ? 'Done' : 'Ready').margin(40)\n{body} }} }} }}"
+        );
+        scratch.app("app", &[("Index", &page)]);
+    };
+    steps(&scratch, "s.yaml", &[step]);
+    if let Some(recorded) = recorded {
+        write(recorded);
+        replay(&scratch, "s.yaml", "app", &["--update", "--screenshots", "none"]).exits(0);
+    }
+    write(now);
+    let script = &replay(&scratch, "s.yaml", "app", &[more, &["--screenshots", "none"]].concat()).json()["scripts"][0];
+    assert_eq!(script["passed"], scratch.read("run/steps.jsonl").contains("\"click\""), "{step} on {now}: {script}");
+    (script["passed"] == true).then(|| repairs(script).into_iter().map(String::from).collect())
+}
+
+fn relabelled(old: &str, new: &str, is_recorded: bool, more: &[&str]) -> Option<Vec<String>> {
+    let [before, now] = [old, new].map(|label| format!("Button('{label}').id('action').TAP"));
+    replayed_on(&format!("tapOn: '{old}'"), is_recorded.then_some(&before), &now, more)
+}
+
+#[test]
+fn a_step_never_takes_another_number_name_or_sense() {
+    assert_eq!(relabelled("Cart (2)", "Cart (3)", false, &[]), None);
+    assert_eq!(relabelled("合计: ¥5 (含税)", "合计：\u{a0}￥5（含税）", false, &[]), Some(vec![]));
+    for (old, new) in
+        [("Cancel order 12", "Cancel order 47"), ("Call Alice", "Call Bob"), ("同意", "不同意"), ("¥12", "¥47")]
+    {
+        assert_eq!(relabelled(old, new, true, &[]), None);
+    }
+    assert_eq!(relabelled("Cart (2)", "Cart (3)", true, &[]).unwrap(), ["used \"Cart (3)\""]);
+    assert_eq!(relabelled("Sign in", "Log in", true, &[]).unwrap(), ["used \"Log in\""]);
+
+    let english = ["--locale", "en-US"];
+    assert_eq!(relabelled("关注", "Unfollow", true, &english), None);
+    assert_eq!(relabelled("第三章", "Chapter 4", true, &english), None);
+    assert_eq!(relabelled("第三章", "Chapter 3", true, &english).unwrap(), ["used \"Chapter 3\""]);
+}
+
+#[test]
+fn a_step_never_takes_another_rows_button() {
+    let list = |rows: &str| {
+        format!(
+            "List() {{ ForEach([{rows}], (row: string[]) => {{ ListItem() {{ Row() {{
+               Text(row[0]); Text(row[1]); Text(row[2]); if (row[1] != 'closed') {{ Button('Cancel').TAP }}
+             }}.height(70) }} }}) }}"
+        )
+    };
+    let step = "tapOn: { text: Cancel, rightOf: Order 12 }";
+    let (ours, other) = ("['Order 12', 'tea', 'today']", "['Order 47', 'tea', 'today']");
+    assert_eq!(replayed_on(step, Some(&list(ours)), &list(other), &[]), None);
+    let [both, swapped] = [ours, other].map(|row| list(&format!("{row}, ['Order 3', 'jam', 'May']")));
+    assert_eq!(replayed_on("tapOn: { text: Cancel, index: 0 }", Some(&both), &swapped, &[]), None);
+    assert_eq!(replayed_on(step, None, &list(&format!("['Order 12', 'closed', ''], {other}")), &[]), None);
+    assert_eq!(replayed_on(step, Some(&both), &list(&format!("['Order 3', 'jam', 'May'], {ours}")), &[]), Some(vec![]));
+}
+
 #[test]
 fn a_script_recorded_in_chinese_replays_in_english() {
     let scratch = Scratch::new();
@@ -186,6 +251,9 @@ fn variables_conditions_repeats_optional_steps_secrets_and_pictures() {
     assert!(!scratch.read("我的 脚本.screens/recording.json").contains("hunter2"));
     assert!(!scratch.read("run/steps.jsonl").contains("hunter2"));
     run(&[]).exits(0);
+    scratch.run(&["replay", "我的 脚本.yaml", "app", "-o", "run", "-e", "TIMES=两次", "-e", "WORD=sesame7"]).exits(0);
+    let stored = scratch.read("run/hapscope-run.json") + &scratch.read("run/report/index.html");
+    assert!(stored.contains("两次") && !stored.contains("sesame7"));
     scratch.app("app", &[("Index", &page.replace("> 2", "> 1"))]);
     run(&[]).exits(1).prints("of the picture is the same");
 }

@@ -87,7 +87,7 @@ pub fn export(plan: &Plan, bundle: &str, tool: Tool) -> Result<String, ScriptErr
     }
     let stem = plan.path().and_then(|path| path.file_stem()).unwrap_or_default().to_string_lossy();
     let name: String = stem.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
-    let secrets: Vec<&String> = plan.sources.iter().flat_map(|source| &source.script.secrets).collect();
+    let secrets: Vec<&str> = plan.secret_names().collect();
     let name = format!("script_{}", name.trim_matches('_'));
     let mut test = head
         .replace("__NAME__", &name)

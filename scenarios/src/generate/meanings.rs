@@ -3,10 +3,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Result;
-use super::lexicon::{Terms, is_han, samples};
+pub(super) use crate::phrase::plain;
+use crate::phrase::{Terms, is_han, samples};
 
-/// More of a text says little about what its widget does, and takes long to embed.
-const LONGEST_PHRASE: usize = 64;
 /// The model tells short English phrases apart better than Chinese ones, so a phrase's English gloss counts for more.
 const GLOSS_WEIGHT: f32 = 1.5;
 
@@ -122,27 +121,6 @@ fn unit(vector: Vec<f32>) -> Vec<f32> {
     vector.into_iter().map(|x| x / length).collect()
 }
 
-/// A phrase in lower case, without decoration. `btn_addItem` becomes `btn add item`, and `登 录` becomes `登录`.
-pub(super) fn plain(text: &str) -> String {
-    let (mut words, mut previous, mut is_apart) = (String::new(), ' ', false);
-    for c in text.chars().take(LONGEST_PHRASE) {
-        if !c.is_alphanumeric() {
-            is_apart = true;
-            continue;
-        }
-        let starts_word =
-            (is_apart && !(is_han(previous) && is_han(c))) || (previous.is_lowercase() && c.is_uppercase());
-        if starts_word && !words.is_empty() {
-            words.push(' ');
-        }
-        words.extend(c.to_lowercase());
-        (previous, is_apart) = (c, false);
-    }
-    // U+FE0F only asks for a symbol to be drawn in colour.
-    let symbols = || text.trim().chars().filter(|&c| c != '\u{fe0f}').take(LONGEST_PHRASE).collect();
-    if words.is_empty() { symbols() } else { words }
-}
-
 /// Words, and for Chinese single characters and their pairs.
 fn terms(phrase: &str) -> HashSet<String> {
     let mut terms: HashSet<String> = phrase.split(|c| c == ' ' || is_han(c)).map(str::to_owned).collect();
@@ -170,12 +148,6 @@ fn spelling(ours: &str, theirs: &str) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn decoration_and_case_do_not_count() {
-        let plains = ["btn_addItem", "登 录", " Sign-in >", "+", "我的 Orders"].map(plain);
-        assert_eq!(plains, ["btn add item", "登录", "sign in", "+", "我的 orders"]);
-    }
 
     #[test]
     fn a_whole_phrase_inside_another_beats_a_shared_letter() {

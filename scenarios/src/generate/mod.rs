@@ -3,7 +3,6 @@
 mod atlas;
 mod course;
 mod journey;
-mod lexicon;
 mod meanings;
 mod model;
 mod steps;

@@ -7,6 +7,7 @@ use super::likeness::{Found, Matcher};
 use super::outcome::{has_dialog, is_same_page};
 use super::prompts::is_system_prompt;
 use super::scrolling::{Hint, Scrolling, opposite};
+use super::words::{words, words_in};
 use super::{Matching, Next, Replay, WAITS_MS};
 use crate::recording::Memory;
 use crate::script::ScrollUntilVisible;
@@ -108,11 +109,26 @@ impl Replay {
             return None;
         }
         let matcher = Matcher::new(&memory.before, index, screen, self.translation(self.next));
-        let mut found = matcher.find(self.effort.is_guessing && self.options.tries_alternatives).or_else(|| {
+        let target = command.target()?;
+        let as_written = || match target.all(screen)[..] {
+            // The script itself says that its words may change, or names it without them.
+            [only] if target.text.is_none() && (target.names_words() || matcher.has_its_own_id(only)) => {
+                Some(Found { twins: vec![only], is_guess: false })
+            }
             // Its type has changed, so only its words are left to go by.
-            let target = command.target().filter(|target| target.kind.is_none() && self.effort.is_guessing)?;
-            Some(Found { twins: vec![target.find_exactly(screen)?], is_guess: true })
-        })?;
+            [only] if target.kind.is_none() && target.names_words() && self.effort.is_guessing => {
+                Some(Found { twins: vec![only], is_guess: true })
+            }
+            _ => None,
+        };
+        let mut found = matcher.find(self.effort.is_guessing && self.options.tries_alternatives).or_else(as_written)?;
+        let is_as_described = |&twin: &usize| {
+            target.has_its_state(&screen.components[twin])
+                && (target.text.is_none() || command.is_stroke() || matcher.starts_the_same(twin))
+                && target.neighbours().all(|(_, neighbour)| self.is_still_beside(neighbour, memory, twin, screen))
+        };
+        found.twins.retain(|twin| target.find(screen) == Some(*twin) || is_as_described(twin));
+        found.twins.first()?;
         let point = memory.event.as_ref().and_then(Event::point);
         if !command.is_stroke()
             && !self.effort.is_guessing
@@ -122,6 +138,25 @@ impl Replay {
             found.twins.retain(|&twin| free_point(screen, twin).is_some());
         }
         Some(found)
+    }
+
+    /// Whether a neighbour that the script names by its words is in the same box as a component, as it was when recorded.
+    fn is_still_beside(&self, neighbour: &Selector, memory: &Memory, component: usize, screen: &Screen) -> bool {
+        let then = &memory.before;
+        let Some((anchor, target)) = neighbour.find(then).zip(memory.target).filter(|_| neighbour.names_words()) else {
+            return true;
+        };
+        let height = then.ancestors(target).position(|outer| then.subtree(outer).contains(&anchor));
+        let Some(row) = height.and_then(|height| screen.ancestors(component).nth(height)) else { return true };
+        let found = Matcher::new(then, anchor, screen, self.translation(self.next)).find(false);
+        let mut anchors = found.into_iter().flat_map(|found| found.twins).chain(neighbour.all(screen));
+        // On a smaller screen it may be cut off, and then nothing has taken its place.
+        let is_known = |index: usize| words_in(then, 0).any(|text| text == words(&screen.components[index]));
+        let is_cut_off = || {
+            screen.bounds != then.bounds
+                && screen.subtree(row).all(|index| words(&screen.components[index]).is_empty() || is_known(index))
+        };
+        anchors.any(|anchor| screen.subtree(row).contains(&anchor)) || is_cut_off()
     }
 
     fn choose(&mut self, command: &Command, count: usize, hub: &Hub) -> usize {

@@ -21,7 +21,7 @@ impl Replay {
         let patience = if command.is_optional() { 1 } else { WAITS_MS.len() };
         let checked = match command {
             Command::AssertVisible(target) => self.see(target, hub).ok_or_else(|| self.look_for(target, patience, hub)),
-            Command::AssertNotVisible(target) => match target.find_exactly(hub.screen()) {
+            Command::AssertNotVisible(target) => match target.find(hub.screen()) {
                 None if hub.state().is_some() => Ok(None),
                 _ => Err(self.wait(patience).unwrap_or(Next::Fail("it is visible".into()))),
             },
@@ -56,11 +56,11 @@ impl Replay {
                 ..target.clone()
             };
             // All else that it asks for, such as being enabled, must still hold.
-            words.find_exactly(screen)?;
+            words.find(screen)?;
             replay.repair(format!("took {:?} for its translation", screen.label(found)));
             Some(found)
         };
-        target.find_exactly(screen).or_else(|| translated(self)).map(Some)
+        target.find(screen).or_else(|| translated(self)).map(Some)
     }
 
     /// What was in sight on the recorded screen may need scrolling on another.
@@ -106,7 +106,7 @@ impl Replay {
         let mut actual =
             hub.picture().and_then(|bytes| Picture::decode(bytes)).ok_or("the device gave no screenshot")?;
         if let Some(target) = &screenshot.crop_on {
-            let component = target.find_exactly(screen).ok_or(MISSING)?;
+            let component = target.find(screen).ok_or(MISSING)?;
             actual = actual.cropped(screen.components[component].bounds, screen.bounds);
         }
         let path = self.plan.picture_of(&self.plan.steps[self.next]).unwrap_or_default();

@@ -1,10 +1,14 @@
 //! Finds a recorded component on a screen that may have another size, language or version.
+//!
+//! Its words must be the recorded ones, but for a counter, a translation or a synonym. Neither its place nor its id makes
+//! up for other words, since `Cancel order 47` has the place and the id that `Cancel order 12` had.
 
 use std::collections::HashMap;
 
-use hapscope_datahub::{Outline, Screen, steady_label};
+use hapscope_datahub::{Outline, Screen};
 
-use super::words::{Translation, digits, has_letters, words, words_in};
+use super::words::{Translation, digits, words, words_in};
+use crate::phrase::{has_letters, has_numbers_of, is_recount, is_synonym, pattern};
 
 /// A component that holds more texts than this is a container, which does not go by the first of them.
 const MOST_TEXTS_OF_A_CONTROL: usize = 8;
@@ -72,15 +76,24 @@ impl<'a> Look<'a> {
         around.map(|outer| words_in(self.screen, outer).take(MOST_TEXTS_OF_A_CONTROL).collect()).unwrap_or_default()
     }
 
-    /// Whether no other text differs from this one in its numbers alone, as `Item 1` does from `Item 2`.
-    fn is_unnumbered(&self, text: &str) -> bool {
-        let steady = steady_label(text);
-        has_letters(text) && self.texts.keys().all(|other| *other == text || steady_label(other) != steady)
+    /// The texts of the box so many levels above a component.
+    fn context_of_row(&self, index: usize, height: usize) -> impl Iterator<Item = &'a str> + '_ {
+        self.lineage(index).nth(height).into_iter().flat_map(|row| words_in(self.screen, row))
+    }
+
+    /// Whether no other text differs from this one in its counter alone, which would then be what tells the two apart.
+    fn is_only_counter(&self, text: &str) -> bool {
+        self.texts.keys().all(|other| *other == text || !is_recount(other, text))
     }
 }
 
 pub(super) fn scrolls(kind: &str) -> bool {
     matches!(kind, "List" | "Grid" | "WaterFlow" | "Scroll" | "Swiper" | "Web")
+}
+
+/// The numbers of a text that are written in digits, with a space between them.
+fn digits_apart(text: &str) -> String {
+    text.replace(|c: char| !c.is_ascii_digit() && c != '.' && c != ',', " ")
 }
 
 /// What tells a component from its twins in other rows.
@@ -113,7 +126,7 @@ impl<'a> Matcher<'a> {
         Self { old: Look::of(recorded), new: Look::of(now), target, translation }
     }
 
-    /// The best match. With `guessing`, one with other words will do if it has the recorded one's place.
+    /// The best match. With `guessing`, a synonym will do if it has the recorded one's place.
     pub fn find(&self, guessing: bool) -> Option<Found> {
         let old_twins = self.old.twins(self.target);
         let row = self.row(&old_twins);
@@ -139,7 +152,16 @@ impl<'a> Matcher<'a> {
     pub fn translation(&self) -> Option<usize> {
         let (found, old) = (self.find(false)?.twins[0], self.old.label(self.target));
         let new = self.new.label(found);
-        (self.translates(old, new) && digits(old) == digits(new)).then_some(found)
+        (self.translates(old, new)
+            && has_numbers_of(new, &digits_apart(old))
+            && has_numbers_of(old, &digits_apart(new)))
+        .then_some(found)
+    }
+
+    /// Whether a component has the recorded one's first words, even if it holds too many to go by them.
+    pub fn starts_the_same(&self, index: usize) -> bool {
+        let (old, new) = (self.old.screen.label(self.target), self.new.screen.label(index));
+        !self.old.label(self.target).is_empty() || self.says_the_same(old, new) || self.translates(old, new)
     }
 
     fn row(&self, twins: &[usize]) -> Option<Row<'a>> {
@@ -171,11 +193,13 @@ impl<'a> Matcher<'a> {
             return None;
         }
         if let Some(row) = row.filter(|row| !self.is_in_row(index, row)) {
-            // A row that is known only by numbers may be a clock's.
-            let may_tick = !has_letters(row.keys[0]) && old == new && self.same_place(index);
+            // A row that is known only by a time may be a clock's.
+            let may_tick = pattern!(r"^[0-9 /.-]*[0-9](?::[0-9]{2})+$").is_match(row.keys[0])
+                && old == new
+                && self.same_place(index);
             return may_tick.then_some(Grade::Plausible);
         }
-        let has_own_id = self.same_id(index) && self.has_unique_id();
+        let has_own_id = self.has_its_own_id(index);
         if old.is_empty() && new.is_empty() {
             let is_near = same_path || self.lineage_likeness(index) > 0.75;
             let is_placed = row.is_some() || self.same_place(index) || self.context_likeness(index) >= 0.5;
@@ -187,10 +211,15 @@ impl<'a> Matcher<'a> {
                 _ => same_path.then_some(Grade::Plausible),
             };
         }
-        if self.says_the_same(old, new) || has_own_id || (self.translates(old, new) && self.same_place(index)) {
+        // A bare number may be a day or a key. It is a counter only if its id says so.
+        let is_tally = [old, new].iter().all(|text| pattern!(r"^[0-9]{1,4}\+?$").is_match(text))
+            && pattern!("like|count|badge|unread|comment|vote").is_match(&self.old.screen.components[self.target].id);
+        let may_be_it = old.is_empty() || new.is_empty() || is_tally || is_synonym(old, new);
+        let is_translation = self.translates(old, new) && (has_own_id || self.same_place(index));
+        if self.says_the_same(old, new) || is_translation || (has_own_id && may_be_it) {
             return Some(Grade::Sure);
         }
-        let is_renamed = !self.new.texts.contains_key(old) && !self.old.texts.contains_key(new);
+        let is_renamed = may_be_it && !self.new.texts.contains_key(old) && !self.old.texts.contains_key(new);
         // In a list, other words are another item.
         let is_data = self.old.lineage(self.target).any(|outer| self.old.kind(outer).ends_with("Item"));
         let has_its_place = self.same_place(index) && is_renamed && (!is_data || !has_letters(old));
@@ -220,10 +249,12 @@ impl<'a> Matcher<'a> {
         !id.is_empty() && *id == self.new.screen.components[index].id
     }
 
-    fn has_unique_id(&self) -> bool {
+    pub fn has_its_own_id(&self, index: usize) -> bool {
         let id = &self.old.screen.components[self.target].id;
         // An id with a number in it is likely to be a row's position, and not the name of what it shows.
-        digits(id).is_empty() && self.old.screen.components.iter().filter(|node| node.id == *id).count() == 1
+        self.same_id(index)
+            && digits(id).is_empty()
+            && self.old.screen.components.iter().filter(|node| node.id == *id).count() == 1
     }
 
     /// Whether the recorded screen has this component too, as something else than the target.
@@ -240,13 +271,22 @@ impl<'a> Matcher<'a> {
         let has = |key: &str, same: &dyn Fn(&str, &str) -> bool| texts.iter().any(|text| same(key, text));
         let present = row.keys.iter().filter(|key| has(key, &|key, text| self.says_the_same(key, text))).count();
         // The first text is usually the row's name. If it is cut off, most of the rest must be there.
+        let name = self.old.screen.components.iter().position(|node| words(node) == row.keys[0]);
+        let is_another_name = |other: usize| {
+            let text = words(&self.new.screen.components[other]);
+            name.is_some_and(|name| self.old.outline.family(name) == self.new.outline.family(other))
+                && !text.is_empty()
+                && !self.old.context_of_row(self.target, row.height).any(|old| old == text)
+        };
+        let is_cut_off =
+            || !self.new.texts.contains_key(row.keys[0]) && !self.new.screen.subtree(outer).any(is_another_name);
         has(row.keys[0], &|key, text| self.says_the_same(key, text))
-            || (present * 2 > row.keys.len() && !self.new.texts.contains_key(row.keys[0]))
+            || (present * 2 > row.keys.len() && is_cut_off())
             || (has(row.keys[0], &|key, text| self.translates(key, text)) && (present > 0 || self.same_place(index)))
     }
 
     fn says_the_same(&self, old: &str, new: &str) -> bool {
-        old == new || (has_letters(old) && steady_label(old) == steady_label(new) && self.old.is_unnumbered(old))
+        old == new || (is_recount(old, new) && self.old.is_only_counter(old) && self.new.is_only_counter(new))
     }
 
     fn translates(&self, old: &str, new: &str) -> bool {

@@ -7,7 +7,7 @@ use hapscope_datahub::Outline;
 
 use super::{Done, Replay};
 use crate::plan::Source;
-use crate::recording::{Memory, Recording, replace_file};
+use crate::recording::{Memory, Recording};
 use crate::script::{read_text, to_yaml};
 use crate::{Command, Script, ScriptError, Transcript};
 
@@ -35,7 +35,7 @@ impl Replay {
         if !self.is_finished {
             return Ok(Vec::new());
         }
-        self.taken_pictures.iter().try_for_each(|(path, bytes)| replace_file(path, bytes))?;
+        self.taken_pictures.iter().try_for_each(|(path, bytes)| hapscope_files::replace(path, bytes))?;
         let mut changed = Vec::new();
         for (index, source) in self.plan.sources.iter().enumerate() {
             let Some(path) = &source.path else { continue };
@@ -63,7 +63,7 @@ impl Replay {
             if !edits.is_empty() {
                 let text =
                     edited(&read_text(path)?, &source.script, &edits).map_err(|cause| ScriptError::of(path, cause))?;
-                replace_file(path, text.as_bytes())?;
+                hapscope_files::replace(path, text)?;
                 changed.push(path.clone());
             }
             recording.write(path)?;

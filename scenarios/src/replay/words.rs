@@ -2,6 +2,8 @@
 
 use hapscope_datahub::{Component, Screen};
 
+use crate::phrase::{Terms, contradicts, has_letters, is_han, mentions, pattern};
+
 /// How the language of a replay differs from that of its recording.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Translation {
@@ -29,22 +31,29 @@ impl Translation {
         }
     }
 
-    /// Whether the letters of two texts allow one to be the other's translation.
+    /// Whether one text can be the other's translation: its letters are of the other language, and its numbers, its sense
+    /// and the names that are not translated agree.
     pub fn allows(self, old: &str, new: &str) -> bool {
-        let has_han = |text: &str| text.chars().any(|c| ('\u{3400}'..='\u{9fff}').contains(&c));
+        let is_english_of = |english: &str, chinese: &str| {
+            let han = |text: &str| text.matches(is_han).count();
+            let mut kept = pattern!(r"\p{Han}+").find_iter(english);
+            let mut names = pattern!(r"[a-z]{2,}").find_iter(chinese).filter(|name| Terms::is_unknown(name.as_str()));
+            han(english) < han(chinese)
+                && pattern!(r"[\p{L}--\p{Han}]").is_match(english)
+                && kept.all(|name| chinese.contains(name.as_str()))
+                && names.all(|name| english.to_lowercase().contains(&name.as_str().to_lowercase()))
+        };
         has_letters(old)
             && has_letters(new)
             && match self {
                 Self::None => false,
-                Self::FromHan => has_han(old) && !has_han(new),
-                Self::ToHan => !has_han(old) && has_han(new),
-                Self::Other => true,
+                Self::FromHan => is_english_of(new, old),
+                Self::ToHan => is_english_of(old, new),
+                // Texts that start alike have not been translated, and differ in what follows.
+                Self::Other => old.split_once(' ').is_none_or(|(first, _)| !mentions(new, first)),
             }
+            && !contradicts(old, new)
     }
-}
-
-pub(super) fn has_letters(text: &str) -> bool {
-    text.chars().any(char::is_alphabetic)
 }
 
 pub(super) fn digits(text: &str) -> String {

@@ -121,8 +121,8 @@ pub struct Condition {
 
 impl Condition {
     pub(crate) fn holds(&self, screen: &hapscope_datahub::Screen) -> bool {
-        self.visible.as_ref().is_none_or(|target| target.find_exactly(screen).is_some())
-            && self.not_visible.as_ref().is_none_or(|target| target.find_exactly(screen).is_none())
+        self.visible.as_ref().is_none_or(|target| target.find(screen).is_some())
+            && self.not_visible.as_ref().is_none_or(|target| target.find(screen).is_none())
     }
 }
 

@@ -23,7 +23,7 @@ pub(crate) use spelling::unknown;
 pub(crate) use spot::Spot;
 use variables::Variables;
 
-const MAX_BYTES: u64 = 4 << 20;
+const MAX_MEGABYTES: u64 = 4;
 
 /// The JSON Schema of a script, for editors.
 pub const SCHEMA: &str = include_str!("../../script.schema.json");
@@ -38,6 +38,8 @@ pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 pub enum ScriptError {
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: String },
+    #[error(transparent)]
+    Storage(#[from] hapscope_files::FileError),
     #[error("{0}")]
     Invalid(String),
 }
@@ -146,8 +148,15 @@ impl Script {
 
     /// Adds the values of the script's secrets, from the environment.
     pub fn read_secrets(&self, secrets: &mut Secrets) -> Result<(), ScriptError> {
+        self.read_secrets_or(&Variables::new(), secrets)
+    }
+
+    /// As `read_secrets`, where a given value wins over the environment's.
+    pub(crate) fn read_secrets_or(&self, given: &Variables, secrets: &mut Secrets) -> Result<(), ScriptError> {
         for name in &self.secrets {
-            let value = std::env::var(name).ok().filter(|value| !value.is_empty());
+            // A stored run has the placeholder where the value was given.
+            let given = given.get(name).filter(|value| **value != format!("${{{name}}}"));
+            let value = given.cloned().or_else(|| std::env::var(name).ok()).filter(|value| !value.is_empty());
             let missing =
                 || ScriptError::Invalid(format!("the script needs the environment variable {name}, which is not set"));
             secrets.insert(name, &value.ok_or_else(missing)?);
@@ -163,16 +172,9 @@ impl Command {
     }
 }
 
-/// A script's text. A byte order mark says which Unicode encoding it has; without one it is UTF-8.
+/// The text of a script, or of another file that a tester writes.
 pub(crate) fn read_text(path: &Path) -> Result<String, ScriptError> {
-    if std::fs::metadata(path).map_err(|cause| ScriptError::of(path, cause))?.len() > MAX_BYTES {
-        return Err(ScriptError::of(path, "a script may be 4 MB at most"));
-    }
-    let bytes = std::fs::read(path).map_err(|cause| ScriptError::of(path, cause))?;
-    match encoding_rs::UTF_8.decode(&bytes) {
-        (_, _, true) => Err(ScriptError::of(path, "the file is not UTF-8; save it as UTF-8")),
-        (text, ..) => Ok(text.into_owned()),
-    }
+    Ok(hapscope_files::read_text(path, MAX_MEGABYTES)?)
 }
 
 pub(crate) fn to_yaml(value: &impl Serialize) -> Result<String, ScriptError> {

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use hapscope_datahub::{Rect, Screen, steady_label};
+use hapscope_datahub::{Component, Rect, Screen};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::spelling::shorthand;
 use super::{Spot, is_default};
+use crate::phrase::{changing_pattern, folded};
 
 /// A longer label is named by its beginning.
 const LONGEST_TEXT: usize = 60;
@@ -76,7 +77,10 @@ enum Side {
 
 impl Side {
     /// How far `it` lies from `anchor`, if it is on this side. Being out of line counts more than being far along.
-    fn distance(self, it: Rect, anchor: Rect) -> Option<i64> {
+    fn distance(self, screen: &Screen, it: usize, anchor: usize) -> Option<i64> {
+        let item = |index: usize| screen.ancestors(index).find(|&outer| screen.components[outer].kind == "ListItem");
+        let is_in_another_item = item(it).zip(item(anchor)).is_some_and(|(ours, theirs)| ours != theirs);
+        let [it, anchor]: [Rect; 2] = [it, anchor].map(|index| screen.components[index].bounds);
         let apart = |start: i32, end: i32, other_start: i32, other_end: i32| {
             i64::from((start - other_end).max(other_start - end).max(0))
         };
@@ -84,6 +88,8 @@ impl Side {
         let down = apart(it.top, it.bottom, anchor.top, anchor.bottom);
         let middle = it.center();
         match self {
+            // A row that has lost its button must not be given the next row's.
+            Self::Right | Self::Left if is_in_another_item && down > 0 => None,
             Self::Right => (middle.x >= anchor.right).then_some(across + 100 * down),
             Self::Left => (middle.x < anchor.left).then_some(across + 100 * down),
             Self::Below => (middle.y >= anchor.bottom).then_some(down + 3 * across),
@@ -111,16 +117,30 @@ impl Selector {
         let (id, kind) = (given(&node.id), Some(node.kind.clone()));
         let full = Self { text: text.clone(), id: id.clone(), kind, ..Self::default() };
         let choices = [Self { text, ..Self::default() }, Self { id, ..Self::default() }, full.clone()];
-        let is_unique = |selector: &Self| selector.names_component() && selector.all(screen, false) == [component];
+        let is_unique = |selector: &Self| selector.names_component() && selector.all(screen) == [component];
         choices.into_iter().find(is_unique).or_else(|| full.beside_a_text(screen, component)).unwrap_or_else(|| {
-            let index = full.all(screen, false).iter().position(|&found| found == component);
+            let index = full.all(screen).iter().position(|&found| found == component);
             Self { index: index.filter(|&index| index > 0), ..full }
         })
     }
 
+    /// As `naming`, for a switch or a box that must be as it is now.
+    pub(crate) fn with_its_state(screen: &Screen, component: usize) -> Self {
+        let stated = Self { checked: Some(screen.components[component].checked), ..Self::naming(screen, component) };
+        Self { index: stated.all(screen).iter().position(|&it| it == component).filter(|&index| index > 0), ..stated }
+    }
+
+    /// The same with any value in its text's counters and timestamps, if it then finds nothing more.
+    pub(crate) fn at_any_count(&self, screen: &Screen) -> Self {
+        let is_whole = |text: &&str| !text.ends_with('…');
+        let pattern = self.text.as_deref().filter(is_whole).and_then(changing_pattern);
+        let wider = pattern.map(|pattern| Self { text: None, matches: Some(pattern), ..self.clone() });
+        wider.filter(|wider| wider.all(screen) == self.all(screen)).unwrap_or_else(|| self.clone())
+    }
+
     /// Tells a component from those like it by a text that shares a parent with it alone.
     fn beside_a_text(&self, screen: &Screen, component: usize) -> Option<Self> {
-        let twins = self.all(screen, false);
+        let twins = self.all(screen);
         let is_alone = |&row: &usize| {
             let inside = screen.subtree(row);
             twins.iter().all(|twin| *twin == component || !inside.contains(twin))
@@ -129,7 +149,7 @@ impl Selector {
         let texts = screen.subtree(row).map(|index| &screen.components[index]);
         let names = texts.filter(|node| !node.is_editable()).map(|node| node.text.trim());
         let names = names.filter(|text| text.chars().any(char::is_alphabetic) && text.chars().count() <= 30);
-        let anchors = names.take(3).map(Self::saying).filter(|anchor| anchor.all(screen, false).len() == 1);
+        let anchors = names.take(3).map(Self::saying).filter(|anchor| anchor.all(screen).len() == 1);
         let placed = anchors.map(Box::new).map(Some).flat_map(|anchor| {
             [
                 Self { right_of: anchor.clone(), ..self.clone() },
@@ -138,7 +158,7 @@ impl Selector {
                 Self { above: anchor, ..self.clone() },
             ]
         });
-        placed.into_iter().find(|selector| selector.find_exactly(screen) == Some(component))
+        placed.into_iter().find(|selector| selector.find(screen) == Some(component))
     }
 
     fn sides(&self) -> impl Iterator<Item = (Side, &'static str, &Self)> {
@@ -157,7 +177,7 @@ impl Selector {
         self.sides().map(|(_, key, anchor)| (key, anchor)).chain(parent)
     }
 
-    fn names_words(&self) -> bool {
+    pub(crate) fn names_words(&self) -> bool {
         self.text.is_some() || self.contains.is_some() || self.matches.is_some()
     }
 
@@ -174,37 +194,49 @@ impl Selector {
         Some(format!("`matches` is no regular expression: {}", error.lines().last().unwrap_or_default()))
     }
 
-    /// The component that it names, with its text exactly as written.
-    pub(crate) fn find_exactly(&self, screen: &Screen) -> Option<usize> {
-        self.all(screen, false).get(self.index.unwrap_or(0)).copied()
-    }
-
-    /// The component that it names. Failing an exact match, a single one that differs only in its numbers will do,
-    /// since `Cart (2)` is the same button as `Cart (3)`.
     pub(crate) fn find(&self, screen: &Screen) -> Option<usize> {
-        self.find_exactly(screen).or_else(|| match self.all(screen, true)[..] {
-            [only] if self.index.unwrap_or(0) == 0 => Some(only),
-            _ => None,
-        })
+        self.all(screen).get(self.index.unwrap_or(0)).copied()
     }
 
-    fn all(&self, screen: &Screen, ignore_numbers: bool) -> Vec<usize> {
+    /// Whether a component is in the states that it asks for.
+    pub(crate) fn has_its_state(&self, node: &Component) -> bool {
+        let states = [
+            (self.enabled, !node.disabled),
+            (self.checked, node.checked),
+            (self.selected, node.selected),
+            (self.focused, node.focused),
+        ];
+        states.iter().all(|&(wanted, actual)| wanted.is_none_or(|wanted| wanted == actual))
+    }
+
+    /// What it names. Kinds of space and widths of punctuation count only if they tell one component from another.
+    pub(crate) fn all(&self, screen: &Screen) -> Vec<usize> {
+        let as_written = self.spelled(screen, &|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+        if as_written.is_empty() && self.names_words() { self.spelled(screen, &folded) } else { as_written }
+    }
+
+    fn spelled(&self, screen: &Screen, spelling: &dyn Fn(&str) -> String) -> Vec<usize> {
         let pattern = self.matches.as_ref().and_then(|pattern| Regex::new(&format!("^(?s:{pattern})$")).ok());
+        let beginning = self.text.as_ref().and_then(|text| text.strip_suffix('…'));
+        let beginning = beginning.filter(|text| text.chars().count() >= LONGEST_TEXT).map(spelling);
+        let whole = self.text.as_deref().map(spelling);
+        // A space at the edge of a part is meant, and would be lost.
+        let part =
+            self.contains.as_deref().filter(|part| part.trim() == *part).map(spelling).filter(|it| !it.is_empty());
         let says = |text: &str| {
-            let text = text.trim();
-            self.text.as_ref().is_none_or(|wanted| is_same_text(wanted, text, ignore_numbers))
-                && self.contains.as_ref().is_none_or(|part| text.contains(part))
-                && self.matches.as_ref().is_none_or(|_| pattern.as_ref().is_some_and(|it| it.is_match(text)))
+            let (text, spelled) = (text.trim(), spelling(text));
+            (whole.as_ref().is_none_or(|whole| *whole == spelled)
+                || beginning.as_ref().is_some_and(|it| spelled.starts_with(it)))
+                && (self.contains.as_ref().is_none_or(|it| text.contains(it))
+                    || part.as_ref().is_some_and(|it| spelled.contains(it)))
+                && self
+                    .matches
+                    .as_ref()
+                    .is_none_or(|_| pattern.as_ref().is_some_and(|it| it.is_match(text) || it.is_match(&spelled)))
         };
         let is_specific = self.id.is_some() || self.kind.is_some();
         let fits = |&index: &usize| {
             let node = &screen.components[index];
-            let states = [
-                (self.enabled, !node.disabled),
-                (self.checked, node.checked),
-                (self.selected, node.selected),
-                (self.focused, node.focused),
-            ];
             let named = if self.names_words() {
                 [&node.text, &node.hint, &node.description].iter().any(|text| !text.is_empty() && says(text))
                     || (is_specific && says(screen.label(index)))
@@ -212,7 +244,7 @@ impl Selector {
                 // A neighbour alone names what a person would see as a thing, not the boxes around it.
                 is_specific || node.clickable || node.is_editable() || screen.subtree(index).len() == 1
             };
-            named && states.iter().all(|&(wanted, actual)| wanted.is_none_or(|wanted| wanted == actual))
+            named && self.has_its_state(node)
         };
         let is_right_sort = |&index: &usize| {
             let node = &screen.components[index];
@@ -227,27 +259,17 @@ impl Selector {
     /// Those of some components that lie where the selector says, nearest first; none if a neighbour is missing.
     fn placed(&self, screen: &Screen, mut found: Vec<usize>) -> Option<Vec<usize>> {
         if let Some(parent) = &self.child_of {
-            let inside = screen.subtree(parent.find_exactly(screen)?);
+            let inside = screen.subtree(parent.find(screen)?);
             found.retain(|index| *index != inside.start && inside.contains(index));
         }
-        let bounds = |index: usize| screen.components[index].bounds;
-        let anchors = self.sides().map(|(side, _, anchor)| Some((side, bounds(anchor.find_exactly(screen)?))));
-        let anchors: Vec<(Side, Rect)> = anchors.collect::<Option<_>>()?;
+        let anchors = self.sides().map(|(side, _, anchor)| Some((side, anchor.find(screen)?)));
+        let anchors: Vec<(Side, usize)> = anchors.collect::<Option<_>>()?;
         let distance = |index: usize| -> Option<i64> {
-            anchors.iter().map(|&(side, anchor)| side.distance(bounds(index), anchor)).sum()
+            anchors.iter().map(|&(side, anchor)| side.distance(screen, index, anchor)).sum()
         };
         found.retain(|&index| distance(index).is_some());
         found.sort_by_key(|&index| distance(index));
         Some(found)
-    }
-}
-
-fn is_same_text(wanted: &str, text: &str, ignore_numbers: bool) -> bool {
-    match wanted.strip_suffix('…') {
-        _ if ignore_numbers => wanted.chars().any(char::is_alphabetic) && steady_label(wanted) == steady_label(text),
-        Some(beginning) if beginning.chars().count() >= LONGEST_TEXT => text.starts_with(beginning),
-        // A text that was copied from a page may have no-break spaces.
-        _ => text.split_whitespace().eq(wanted.split_whitespace()),
     }
 }
 

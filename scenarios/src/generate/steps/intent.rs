@@ -1,12 +1,12 @@
 //! Reads one sentence, in Chinese or English, as a verb, a noun phrase, perhaps a position, and perhaps a text to type.
 
-use std::sync::LazyLock;
-
 use hapscope_datahub::Direction;
 use regex::Regex;
 
+use super::checks::Check;
 use super::position::Position;
-use crate::generate::meanings::plain;
+use super::sentence::{bare, doubt, narrowed, objection, unquoted};
+use crate::phrase::{pattern, plain};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Verb {
@@ -19,7 +19,9 @@ pub(super) enum Verb {
     Back,
     Enter,
     Wait(u32),
-    Expect(String),
+    Check(Check),
+    /// Why it is not carried out, unless it is the very label of a widget, as `Not now` may be.
+    Unclear(&'static str),
 }
 
 /// What sort of widget the sentence says that it is.
@@ -36,50 +38,27 @@ pub(super) struct Intent {
     pub verb: Verb,
     /// What names the widget, in plain words: the noun phrase alone, then with a verb that is about the app.
     pub phrases: Vec<String>,
+    /// What names the widget, as it was written.
+    pub said: String,
+    pub quoted: Option<String>,
+    /// Whether it asks for a switch to be on, or off.
+    pub turns_on: Option<bool>,
     pub position: Position,
     pub sort: Option<Sort>,
     /// It asks to be shown something, which a widget that leads elsewhere is likelier to do.
     pub opens: bool,
 }
 
-/// A pattern that ignores case. In it, `Q` stands for a text in any kind of quotes.
-macro_rules! pattern {
-    ($text:expr) => {{
-        static PATTERN: LazyLock<Regex> = LazyLock::new(|| crate::generate::steps::intent::compiled($text));
-        &*PATTERN
-    }};
-}
-pub(super) use pattern;
-
-pub(super) fn compiled(pattern: &str) -> Regex {
-    let quoted = r#"(?:"[^"]*"|“[^”]*”|‘[^’]*’|「[^」]*」|『[^』]*』|\B'[^']*'\B)"#;
-    Regex::new(&format!("(?i){}", pattern.replace('Q', quoted))).expect("the pattern is valid")
-}
-
-fn unquoted(text: &str) -> String {
-    let mut chars = text.trim().chars();
-    if pattern!("^Q$").is_match(text.trim()) {
-        chars.next();
-        chars.next_back();
-    }
-    chars.as_str().to_owned()
-}
-
-/// A sentence without its number or bullet, its opening word and its full stop.
-pub(super) fn bare(sentence: &str) -> &str {
-    let start = pattern!(
-        r"^\s*(?:[-*•]\s+|(?:step\s*|步骤\s*)?[(（]?\d+\s*(?:[)）、:：．]|\.(?:\s|\b))\s*|第[\d一二三四五六七八九十]+步[:：，,、]?\s*|[①-⑳]\s*)?(?:(?:and )?(?:then|next|finally|now|first|please),\s*|(?:and )?(?:then|finally|please) |然后|接着|最后[，,]|首先|再|请)?[，,]?"
-    );
-    sentence[start.find(sentence).map_or(0, |found| found.end())..]
-        .trim()
-        .trim_end_matches(['.', '。', ';', '；', '!', '！'])
-}
-
 impl Intent {
     pub fn of(sentence: &str) -> Self {
-        let sentence = bare(sentence);
-        let (verb, about) = verb_of(sentence);
-        let (position, about) = Position::take_from(&about);
+        let (verb, about) = verb_of(&bare(sentence));
+        let is_label = matches!(verb, Verb::Unclear(_));
+        let (position, about) = if is_label { (Position::default(), about) } else { Position::take_from(&about) };
+        let says = |pattern: &Regex| pattern.is_match(about.trim());
+        let turns_on = says(pattern!(r"^(?:(?:turn|switch|toggle)\b.*\boff\b|disable|deactivate|un(?:tick|check)|deselect)|^(?:关闭|关掉|禁用|停用|取消勾选|取消选中)"))
+            .then_some(false)
+            .or(says(pattern!(r"^(?:(?:turn|switch|toggle)\b.*\bon\b|enable|activate|tick|check)|^(?:开启|打开|启用|勾选|选中)")).then_some(true));
+        let said = about.trim().to_owned();
         let sort = [
             (
                 pattern!(
@@ -92,7 +71,7 @@ impl Intent {
             (pattern!(r"\b(?:item|row|entry|card|result|record)\b|条目|记录|卡片|列表"), Sort::Row),
         ];
         let sort = sort.into_iter().find(|(pattern, _)| pattern.is_match(about.trim())).map(|(_, sort)| sort);
-        let about = pattern!(r"\b(?:the|an?)\b|\s+(?:button|icon|tab|option|link|field|box|switch|toggle)\s*$|^的|(?:的)?(?:按钮|图标|标签页?|选项卡?|输入框|入口|一栏)$")
+        let about = pattern!(r"\b(?:the|(?-i:an?))\b|\s+(?:button|icon|tab|option|link|field|box|switch|toggle)\s*$|^的|(?:的)?(?:按钮|图标|标签页?|选项卡?|输入框|入口|一栏)$")
             .replace_all(about.trim(), " ");
         let noun = pattern!(r"^\s*(?:open|go to|go into|switch to|navigate to|select|choose|pick|view|show|see|enter|visit|look at|check|turn on|turn off|打开|进入|切换到|切换至|切到|跳转到|前往|选择|选中|查看|勾选|开启|去)|(?:\bpage|\bscreen|\bsection|页面|界面|页|功能)\s*$")
             .replace_all(&about, " ");
@@ -104,7 +83,7 @@ impl Intent {
         phrases.dedup();
         let opens =
             pattern!(r"^\s*(?:open|go to|view|show|see|visit|look at|打开|进入|前往|查看|看|去)").is_match(&about);
-        Self { verb, phrases, position, sort, opens: opens && sort != Some(Sort::Switch) }
+        Self { verb, phrases, said, quoted, turns_on, position, sort, opens: opens && sort != Some(Sort::Switch) }
     }
 
     pub fn needs_widget(&self) -> bool {
@@ -113,12 +92,25 @@ impl Intent {
 }
 
 /// What to do, and the part of the sentence that says to what.
-fn verb_of(sentence: &str) -> (Verb, String) {
+fn verb_of(written: &str) -> (Verb, String) {
+    let sentence = &narrowed(written);
+    let form = pattern!("Q").replace_all(sentence, "§");
     let part = |pattern: &Regex| {
         let found = pattern.captures(sentence)?;
-        let group = |name: &str| found.name(name).map_or("", |group| group.as_str()).to_owned();
-        Some((unquoted(&group("text")), group("what")))
+        // What is typed keeps its full-width characters.
+        let text = found.name("text").map_or(String::new(), |text| {
+            written.chars().skip(sentence[..text.start()].chars().count()).take(text.as_str().chars().count()).collect()
+        });
+        Some((unquoted(&text), found.name("what").map_or("", |what| what.as_str()).to_owned()))
     };
+    let starts_with_touch =
+        pattern!(r"^(?:(?:tap|click|press|type|open|select)\b|点击|单击|长按|双击|打开|选择)").is_match(&form);
+    if let Some(check) = Check::of(sentence).filter(|_| !starts_with_touch) {
+        return (Verb::Check(check), String::new());
+    }
+    if let Some(objection) = objection(&form) {
+        return (Verb::Unclear(objection), sentence.clone());
+    }
     let typing = [
         pattern!(r"^(?:type|enter|input|write|fill in)\s+(?:in\s+)?(?<text>Q|.+?)\s+(?:into|in|as|for)\s+(?<what>.+)$"),
         pattern!(r"^(?:fill in|fill|set|change)\s+(?<what>.+?)\s+(?:with|to|as)\s+(?<text>Q)$"),
@@ -132,20 +124,19 @@ fn verb_of(sentence: &str) -> (Verb, String) {
         pattern!(r"^[把将]?(?<what>.+?)(?:改为|改成|设为|设置为|设成)\s*(?<text>Q)$"),
         pattern!(r"^(?<what>搜索|查找)\s*(?<text>Q)$"),
     ];
-    if let Some((text, what)) = typing.into_iter().find_map(part) {
+    let is_checked = pattern!(r"^(?:断言|检查|校验|确保|验证[^码])").is_match(&form);
+    if let Some((text, what)) = typing.into_iter().find_map(part).filter(|_| !is_checked) {
         return (Verb::Type(text), what);
     }
-    let expecting = pattern!(
-        r"^(?:verify|assert|expect|make sure|ensure|check that|(?:you |i )?should see|验证|断言|检查|应该|应当|确认(?:页面|屏幕|显示|出现)).*?(?<text>Q)"
+    if let Some((seconds, _)) = part(pattern!(
+        r"^(?:wait(?: for)?|等待|等)\s*(?<text>[0-9]{1,3})?\s*(?:s|seconds?|a moment|秒钟?|一下|一会儿?)?$"
+    )) {
+        return (Verb::Wait(narrowed(&seconds).parse::<u32>().unwrap_or(3) * 1000), String::new());
+    }
+    let stroke = pattern!(
+        r"(?: (?:on )?the (?:page|screen|list))?(?: a (?:bit|little)| once| to refresh)?$|动?(?:一下|一次)?(?:页面|屏幕|列表|刷新)?$"
     );
-    if let Some((text, _)) = part(expecting) {
-        return (Verb::Expect(text), String::new());
-    }
-    if let Some((seconds, _)) =
-        part(pattern!(r"^(?:wait(?: for)?|等待|等)\s*(?<text>\d{1,3})?\s*(?:s|seconds?|a moment|秒钟?|一下|一会儿?)?$"))
-    {
-        return (Verb::Wait(seconds.parse::<u32>().unwrap_or(3).min(600) * 1000), String::new());
-    }
+    let stroke = stroke.replace(sentence, "");
     let plain_verbs = [
         (
             pattern!(
@@ -154,15 +145,15 @@ fn verb_of(sentence: &str) -> (Verb, String) {
             Verb::Back,
         ),
         (pattern!(r"^(?:press|hit) (?:the )?(?:enter|return)(?: key)?$|^按?下?回车键?$"), Verb::Enter),
-        (pattern!(r"^(?:swipe up|scroll down)|^(?:[向往]?上[滑划]|[向往]下[滚翻])"), Verb::Swipe(Direction::Up)),
+        (pattern!(r"^(?:swipe up|scroll down|[向往]?上[滑划]|[向往]下[滚翻]页?)$"), Verb::Swipe(Direction::Up)),
         (
-            pattern!(r"^(?:swipe down|scroll up|pull down)|^(?:[向往]?下[滑划拉]|[向往]上[滚翻])"),
+            pattern!(r"^(?:swipe down|scroll up|pull down|[向往]?下[滑划拉]|[向往]上[滚翻]页?)$"),
             Verb::Swipe(Direction::Down),
         ),
-        (pattern!(r"^(?:swipe left|scroll right)|^[向往]?左[滑划]"), Verb::Swipe(Direction::Left)),
-        (pattern!(r"^(?:swipe right|scroll left)|^[向往]?右[滑划]"), Verb::Swipe(Direction::Right)),
+        (pattern!(r"^(?:swipe left|scroll right|[向往]?左[滑划])$"), Verb::Swipe(Direction::Left)),
+        (pattern!(r"^(?:swipe right|scroll left|[向往]?右[滑划])$"), Verb::Swipe(Direction::Right)),
     ];
-    if let Some((_, verb)) = plain_verbs.into_iter().find(|(pattern, _)| pattern.is_match(sentence)) {
+    if let Some((_, verb)) = plain_verbs.into_iter().find(|(it, _)| it.is_match(sentence) || it.is_match(&stroke)) {
         return (verb, String::new());
     }
     let touching = [
@@ -173,13 +164,13 @@ fn verb_of(sentence: &str) -> (Verb, String) {
         (pattern!(r"^(?:double[- ]?(?:tap|click)(?: on)?|双击)\s*(?<what>.+)$"), Verb::DoubleTap),
         (
             pattern!(
-                r"^(?:(?:tap|click|press|hit|touch)(?: on)?\s|点击|单击|点按|轻触|按下|点一下|点开|点)\s*(?<what>.+)$"
+                r"^(?:(?:tap|click|press|hit|touch)(?: on)?\s|点击|单击|点按|轻触|按下|点一下|点开|点)[:\s]*(?<what>.+)$"
             ),
             Verb::Tap,
         ),
     ];
     let touch = touching.into_iter().find_map(|(pattern, verb)| Some((verb, part(pattern)?.1)));
-    touch.unwrap_or((Verb::Tap, sentence.to_owned()))
+    touch.unwrap_or_else(|| (doubt(&form).map_or(Verb::Tap, Verb::Unclear), sentence.clone()))
 }
 
 #[cfg(test)]
@@ -221,6 +212,30 @@ mod tests {
         check("返回上一页", Verb::Back, "");
         check("向下滚动", Verb::Swipe(Direction::Up), "");
         check("Wait 5 seconds", Verb::Wait(5000), "");
-        check("验证页面显示“已下单”", Verb::Expect("已下单".into()), "");
+        check("向下滚动页面", Verb::Swipe(Direction::Up), "");
+    }
+
+    #[test]
+    fn odd_spaces_and_widths_make_no_difference_except_to_what_is_typed() {
+        let gone = Verb::Check(Check { text: "Tea".into(), is_shown: false, is_quoted: true });
+        check("１．\u{3000}Check\u{a0}that\u{200b} ＂Tea＂\u{202f}is  not\u{a0}shown。", gone.clone(), "");
+        check("（2）验证：页面不显示【Tea】！", gone, "");
+        check("Ｔａｐ\u{a0}Ｓａｖｅ", Verb::Tap, "save");
+        check("等待５秒", Verb::Wait(5000), "");
+        check("在备注中输入“你好，\u{a0}世界！”", Verb::Type("你好，\u{a0}世界！".into()), "备注");
+    }
+
+    #[test]
+    fn what_is_not_one_thing_to_do_is_never_a_tap() {
+        let sentences = "Do not tap Pay | 不要点击支付 | If there is a dialog, tap OK | 如果有弹窗就关闭 | Tap Pay twice
+            Open the cart and check that 'Tea' is shown | 点击购物车，显示“茶” | Tap 'A' and 'B' | Check that 'Pay' is disabled
+            The cart is empty | 购物车为空 | 订单提交成功 | Order confirmed | Tea costs 45 | Frobnicate the cart | Check my orders
+            Is the cart empty? | Verify the total | 验证总价正确 | Swipe left on Tea | Drag Tea to the cart | Take a screenshot
+            Login succeeds | 确认购物车为空 | Make sure the order went through | 验证不能输入“abc” | Wait for the cart to load
+            Tap anything except 'Tea' | 点击“茶”以外的商品 | Skip tapping Pay | Show 'Tea' on the screen";
+        let is_carried_out = |sentence: &&str| !matches!(Intent::of(sentence).verb, Verb::Unclear(_));
+        assert_eq!(sentences.split(['|', '\n']).filter(is_carried_out).collect::<Vec<_>>(), [""; 0]);
+        check("Confirm the order", Verb::Tap, "confirm order");
+        check("把二维码存到相册", Verb::Tap, "把二维码存到相册");
     }
 }

@@ -1,32 +1,35 @@
 //! Steps in plain language, one sentence for each event (after GenDroid).
 
+mod checks;
 mod intent;
 mod position;
 mod ranking;
+mod rivals;
+mod sentence;
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use hapscope_datahub::{Decision, Event, Hub, StopReason};
+use hapscope_datahub::{Choice, Decision, Event, Hub, StopReason};
 use hapscope_policies::{Policy, PolicyError};
 
+use self::checks::Check;
 use self::intent::{Intent, Verb};
-use self::ranking::Ranked;
+use self::ranking::{Ranked, Ranking};
 use super::course::{Course, Progress};
 use super::journey::{Journey, Leg};
+use super::widget::Role;
 use super::{Atlas, Generated, Generator, Meanings, Setting};
+use crate::phrase::{mentions, pattern};
 use crate::recording::Memory;
 use crate::script::{Stroke, read_text};
 use crate::{Command, Replay, ScriptError, Selector};
 
 const MOST_SENTENCES: usize = 500;
 const LONGEST_SENTENCE: usize = 2_000;
-/// Below this confidence, a sentence matches nothing.
-const LEAST_CONFIDENCE: f64 = 0.3;
-/// Below this, the script says that the match is in doubt.
-const SURE: f64 = 0.55;
-/// How much less sure than the best a widget may be, and still be tried when the best cannot be reached.
-const LEEWAY: f64 = 0.12;
+/// How long to wait, each time, for a check to come true.
+const WAITS_MS: [u64; 3] = [1_000, 3_000, 7_000];
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sentence {
@@ -39,7 +42,7 @@ pub fn read_sentences(path: &Path) -> Result<Vec<Sentence>, ScriptError> {
     let text = read_text(path)?;
     let lines = (1..)
         .zip(text.replace("\r\n", "\n").split(['\n', '\r']).map(|line| line.trim().to_owned()).collect::<Vec<_>>());
-    let said = lines.filter(|(_, text)| !intent::bare(text).is_empty() && !text.starts_with('#'));
+    let said = lines.filter(|(_, text)| !sentence::bare(text).is_empty() && !text.starts_with('#'));
     let sentences: Vec<Sentence> = said.map(|(line, text)| Sentence { line, text }).collect();
     match sentences.iter().find(|sentence| sentence.text.chars().count() > LONGEST_SENTENCE) {
         Some(long) => Err(ScriptError::of(
@@ -64,6 +67,8 @@ pub struct SentenceResult {
 /// How far the current sentence has come.
 enum Stage {
     Ranking,
+    /// A check does not hold yet, after so many waits.
+    Looking(Check, usize),
     Travelling(Box<Journey>),
     Arrived,
     Acting,
@@ -86,6 +91,8 @@ pub struct StepFollower {
     begun_at: usize,
     /// The keys of the widgets that sentences have meant.
     used: Vec<u64>,
+    /// Every text that has been on the screen.
+    seen: HashSet<String>,
     results: Vec<SentenceResult>,
 }
 
@@ -105,6 +112,7 @@ impl StepFollower {
             candidates: Vec::new(),
             begun_at: 0,
             used: Vec::new(),
+            seen: HashSet::new(),
             results: Vec::new(),
         }
     }
@@ -132,7 +140,10 @@ impl StepFollower {
             Verb::Enter => Command::PressKey(crate::script::Keys(vec![Event::KEY_ENTER])),
             Verb::Wait(ms) => Command::Wait(ms),
             Verb::Swipe(way) => Command::Swipe(Stroke { direction: Some(way), ..Stroke::default() }),
-            Verb::Expect(text) => Command::AssertVisible(Selector { contains: Some(text), ..Selector::default() }),
+            Verb::Check(check) => {
+                self.stage = Stage::Looking(check, 0);
+                return Ok(());
+            }
             _ => {
                 let ranked = ranking::rank(intents, &self.used, &self.atlas, self.plans, &mut self.meanings, hub)?;
                 self.choose_among(ranked, hub);
@@ -140,17 +151,40 @@ impl StepFollower {
             }
         };
         let hide = (command == Command::Back && hub.screen().keyboard.is_some()).then_some(Command::HideKeyboard);
-        self.course
-            .follow(hide.into_iter().chain([command]).map(|it| Arc::new(Memory::of(it, None, hub.screen()))).collect());
-        self.stage = Stage::Acting;
+        self.carry_out(hide.into_iter().chain([command]), hub);
         Ok(())
     }
 
-    fn choose_among(&mut self, mut ranked: Vec<Ranked>, hub: &Hub) {
-        let closest: Vec<String> = ranked.iter().take(3).map(describe).collect();
-        let least = ranked.first().map_or(0.0, |best| best.confidence - LEEWAY).max(LEAST_CONFIDENCE);
-        ranked.retain(|candidate| candidate.confidence >= least);
-        self.candidates = ranked;
+    fn carry_out(&mut self, commands: impl IntoIterator<Item = Command>, hub: &Hub) {
+        self.course.follow(commands.into_iter().map(|it| Arc::new(Memory::of(it, None, hub.screen()))).collect());
+        self.stage = Stage::Acting;
+    }
+
+    /// Asserts a check that holds, or gives the wait after which to look again.
+    fn look(&mut self, check: Check, waits: usize, hub: &Hub) -> Option<Choice> {
+        let labels = self.atlas.known.iter().map(|known| &known.widget.label);
+        let is_a_text = check.is_quoted
+            || pattern!(r"^(?-i:[A-Z0-9¥$])").is_match(&check.text)
+                && !pattern!(r"^(?:the|an?|my|any|all) ").is_match(&check.text)
+            || self.seen.iter().chain(labels).any(|text| mentions(text, &check.text));
+        match (check.assertion(hub.screen()), WAITS_MS.get(waits)) {
+            (Some(assertion), _) if is_a_text => self.carry_out([assertion], hub),
+            (None, Some(&ms)) => {
+                self.stage = Stage::Looking(check, waits + 1);
+                return Some(Choice::new(Event::Wait { ms }, "waiting for a check to hold"));
+            }
+            _ if !is_a_text => self.conclude(None, format!("no screen says {:?}; put the text in quotes", check.text)),
+            _ => self.conclude(None, format!("does not hold: it is {}shown", if check.is_shown { "not " } else { "" })),
+        }
+        None
+    }
+
+    fn choose_among(&mut self, Ranking { meant, closest }: Ranking, hub: &Hub) {
+        let closest: Vec<String> = closest.iter().map(describe).collect();
+        self.candidates = meant;
+        if let (Verb::Unclear(why), true) = (&self.intents[self.results.len()].verb, self.candidates.is_empty()) {
+            return self.conclude(None, (*why).into());
+        }
         match (self.candidates.is_empty(), closest.is_empty()) {
             (true, true) => self.conclude(None, "matches nothing".into()),
             (true, false) => self.conclude(None, format!("matches nothing; the closest are {}", closest.join(", "))),
@@ -161,7 +195,7 @@ impl StepFollower {
     fn try_candidate(&mut self, hub: &Hub) {
         let Ranked { known, is_live, .. } = self.candidates[0].clone();
         self.stage = Stage::Travelling(Box::new(Journey::new(known)));
-        if is_live { self.act() } else { self.travel(hub) }
+        if is_live { self.act(hub) } else { self.travel(hub) }
     }
 
     fn travel(&mut self, hub: &Hub) {
@@ -177,18 +211,36 @@ impl StepFollower {
     fn arrive(&mut self, hub: &Hub) -> Result<(), PolicyError> {
         let intents = &self.intents[self.results.len()..];
         if intents[0].position.is_given() {
-            let best =
-                ranking::rank(intents, &self.used, &self.atlas, false, &mut self.meanings, hub)?.into_iter().next();
+            let best = ranking::rank(intents, &self.used, &self.atlas, false, &mut self.meanings, hub)?
+                .meant
+                .into_iter()
+                .next();
             if let Some(best) = best.filter(|best| best.confidence >= self.candidates[0].confidence) {
                 self.candidates[0] = best;
             }
         }
-        self.act();
+        if self.candidates[0].is_in_place {
+            self.act(hub)
+        } else {
+            self.give_up_candidate("is in another place")
+        }
         Ok(())
     }
 
-    fn act(&mut self) {
-        let known = &self.candidates[0].known;
+    fn act(&mut self, hub: &Hub) {
+        let (known, screen) = (&self.candidates[0].known, hub.screen());
+        let switch = self
+            .atlas
+            .live(hub)
+            .into_iter()
+            .find(|it| it.widget.key == known.widget.key && it.widget.role == Role::Switch);
+        let wanted = self.intents[self.results.len()].turns_on;
+        // A tap would turn it the other way.
+        if let Some(switch) =
+            switch.map(|it| it.widget.component).filter(|&it| Some(screen.components[it].checked) == wanted)
+        {
+            return self.carry_out([Command::AssertVisible(Selector::with_its_state(screen, switch))], hub);
+        }
         let at = known.widget.at;
         let event = match self.intents[self.results.len()].verb.clone() {
             Verb::Type(text) => Event::Text { at, text },
@@ -216,10 +268,6 @@ impl StepFollower {
     fn carried_out(&mut self, hub: &Hub) {
         self.used.extend(self.candidates.first().map(|chosen| chosen.known.widget.key));
         let mut remarks: Vec<String> = self.candidates.first().map(describe).into_iter().collect();
-        if self.candidates.first().is_some_and(|chosen| chosen.confidence < SURE) {
-            let other = self.candidates.get(1).map(|other| format!(", as it may mean {}", describe(other)));
-            remarks.push(format!("in doubt{}", other.unwrap_or_default()));
-        }
         let added = self.course.len().saturating_sub(self.begun_at + 1);
         remarks.extend((added > 0).then(|| format!("with {added} more step{}", if added == 1 { "" } else { "s" })));
         remarks.extend(
@@ -241,6 +289,7 @@ impl Policy for StepFollower {
 
     fn decide(&mut self, hub: &Hub) -> Result<Decision, PolicyError> {
         self.atlas.observe(hub);
+        self.seen.extend(hub.screen().components.iter().map(|node| node.text.clone()));
         loop {
             let progress = self.course.advance(hub)?;
             let has_crashed = hub.last_step().is_some_and(|step| !step.faults.is_empty());
@@ -251,6 +300,11 @@ impl Policy for StepFollower {
                 (Progress::Failed, Stage::Acting) => self.give_up_candidate("was not there"),
                 (_, Stage::Travelling(_)) => self.travel(hub),
                 (_, Stage::Arrived) => self.arrive(hub)?,
+                (Progress::Done, Stage::Looking(check, waits)) => {
+                    if let Some(wait) = self.look(check.clone(), *waits, hub) {
+                        return Ok(wait.into());
+                    }
+                }
                 (Progress::Failed, _) => return Ok(Decision::Stop(StopReason::Diverged)),
                 (Progress::Done, Stage::Returning) => self.try_candidate(hub),
                 (Progress::Done, Stage::Ranking) if self.results.len() < self.sentences.len() => self.begin(hub)?,

@@ -1,13 +1,12 @@
 //! Where a sentence says that its widget is, and how well a widget fits that.
 
-use std::sync::LazyLock;
-
 use hapscope_datahub::{Direction, Rect, Screen};
 use regex::Regex;
 
-use super::intent::pattern;
+use super::rivals::names_another;
 use crate::generate::meanings::{Meanings, plain};
 use crate::generate::widget::Widget;
+use crate::phrase::{has_numbers_of, pattern};
 
 const ORDINALS: [&str; 9] = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"];
 const NUMERALS: [&str; 9] = ["一", "二", "三", "四", "五", "六", "七", "八", "九"];
@@ -78,6 +77,11 @@ impl Position {
         *self != Self::default()
     }
 
+    /// Whether it picks one widget out, where a region only says roughly where to look.
+    pub fn is_exact(&self) -> bool {
+        self.ordinal.is_some() || self.neighbour.is_some()
+    }
+
     /// From 0 to 1.
     pub fn fit(&self, widget: &Widget, screen: &Screen, meanings: &Meanings) -> f64 {
         let middle = widget.bounds.center();
@@ -92,7 +96,10 @@ impl Position {
             nearness(self.across, middle.x, screen.bounds.width()),
             nearness(self.down, middle.y, screen.bounds.height()),
             self.ordinal.map(|n| {
-                if !is_nth(n) {
+                // The ordinal may be a part of its name, as in `First name`.
+                if Self::take_from(&widget.label).0.ordinal == Some(n) {
+                    1.0
+                } else if !is_nth(n) {
                     0.0
                 } else if widget.is_row {
                     1.0
@@ -130,6 +137,7 @@ fn beside(widget: &Widget, name: &str, side: Option<Direction>, screen: &Screen,
     let texts =
         screen.components.iter().enumerate().filter(|(index, node)| !own.contains(index) && node.is_reachable());
     let near = texts.filter(|(_, node)| !node.text.is_empty() && nearness(node.bounds) > 0.0);
+    let near = near.filter(|(_, node)| has_numbers_of(&node.text, name) && !names_another(name, &node.text));
     near.map(|(_, node)| nearness(node.bounds) * meanings.similarity(name, &plain(&node.text))).fold(0.0, f64::max)
 }
 

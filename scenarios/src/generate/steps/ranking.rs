@@ -5,26 +5,49 @@ use std::collections::HashMap;
 use hapscope_datahub::{Hub, Screen};
 
 use super::intent::{Intent, Sort, Verb};
+use super::rivals::is_rival;
+use super::sentence::{UNKNOWN_VERB, doubt};
 use crate::generate::Result;
 use crate::generate::atlas::{Atlas, Known, PlaceId};
 use crate::generate::meanings::{Meanings, plain};
 use crate::generate::widget::{Role, Widget};
+use crate::phrase::{Terms, folded, is_synonym};
 
 /// How many widgets are tried for one sentence.
 const CANDIDATES: usize = 5;
+/// From this confidence on, a widget may be what a sentence means.
+const SURE: f64 = 0.55;
+/// From this one on it may be too, if the sentence picks it out by its place or says all of one of its names.
+const LEAST_CONFIDENCE: f64 = 0.3;
+/// How much less sure than the best a widget may be, and still be tried when the best cannot be reached.
+const LEEWAY: f64 = 0.12;
+/// When the likeliest widget is another order or another person, the one that is meant is missing, unless it is this sure.
+const SURE_BESIDE_A_RIVAL: f64 = 0.7;
 /// How much it counts that the next sentence can be carried out from where a widget leads.
 const FORESIGHT: f64 = 0.35;
 /// What it takes off a widget's worth that an earlier sentence meant it too.
 const AGAIN: f64 = 0.15;
 /// How sure it is at least that a text is meant for the screen's only empty field, whatever that is called.
-const ONLY_FIELD: f64 = 0.52;
+const ONLY_FIELD: f64 = SURE;
+/// A widget that fits an ordinal or a neighbour less well than this is not the one that was picked out.
+const IN_PLACE: f64 = 0.3;
 
 #[derive(Debug, Clone)]
 pub(super) struct Ranked {
     pub known: Known,
     pub is_live: bool,
     pub confidence: f64,
+    /// False for one that may only be in its place once its list holds what it should.
+    pub is_in_place: bool,
     worth: f64,
+}
+
+/// What came of looking for a sentence's widget.
+pub(super) struct Ranking {
+    /// Those that it may mean, best first.
+    pub meant: Vec<Ranked>,
+    /// The most alike, whether it may mean them or not.
+    pub closest: Vec<Ranked>,
 }
 
 /// What it takes off a widget's confidence that so many steps would have been left out before it.
@@ -33,6 +56,12 @@ fn cost(steps: usize) -> f64 {
 }
 
 fn confidence(intent: &Intent, widget: &Widget, screen: &Screen, meanings: &Meanings) -> f64 {
+    if let Verb::Unclear(_) = intent.verb {
+        let [said, label] = [&intent.said, &widget.label].map(|text| folded(text).to_lowercase());
+        let is_reworded = || doubt(&intent.said) == Some(UNKNOWN_VERB) && is_synonym(&said, &label);
+        let is_its_label = widget.role != Role::Plain && (said == label || is_reworded());
+        return f64::from(u8::from(is_its_label));
+    }
     let is_typing = matches!(intent.verb, Verb::Type(_));
     if is_typing && widget.role != Role::Field {
         return 0.0;
@@ -73,7 +102,7 @@ pub(super) fn rank(
     plans: bool,
     meanings: &mut Meanings,
     hub: &Hub,
-) -> Result<Vec<Ranked>> {
+) -> Result<Ranking> {
     let (intent, here) = (&intents[0], atlas.place_of(hub));
     let following = intents.get(1).filter(|next| next.needs_widget() && plans);
     let live = atlas.live(hub);
@@ -116,6 +145,8 @@ pub(super) fn rank(
                 known: known.clone(),
                 is_live: steps.is_none(),
                 confidence,
+                is_in_place: !intent.position.is_exact()
+                    || intent.position.fit(&known.widget, &known.screen, meanings) >= IN_PLACE,
                 worth: confidence
                     - steps.map_or(0.0, cost)
                     - if used.contains(&known.widget.key) { AGAIN } else { 0.0 },
@@ -123,7 +154,20 @@ pub(super) fn rank(
         })
         .collect();
     ranked.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-    ranked.truncate(4 * CANDIDATES);
+    let closest: Vec<Ranked> = ranked.iter().take(3).cloned().collect();
+    let is_rival =
+        |it: &Ranked| (it.is_live && !it.is_in_place) || is_rival(intent, &it.known.widget, &it.known.screen);
+    let said_terms = Terms::of(&plain(&intent.said));
+    let is_named = |it: &Ranked| {
+        (intent.position.is_exact() && it.is_in_place)
+            || it.known.widget.names.iter().any(|(name, _)| Terms::of(name).is_said_by(&said_terms))
+    };
+    let least = match closest.first().filter(|best| best.is_in_place && is_rival(best)) {
+        Some(rival) => SURE_BESIDE_A_RIVAL.min(rival.confidence - LEEWAY).max(LEAST_CONFIDENCE),
+        None => LEAST_CONFIDENCE,
+    };
+    let is_meant = |it: &Ranked| it.confidence >= least && (it.confidence >= SURE || is_named(it)) && !is_rival(it);
+    let mut ranked: Vec<Ranked> = ranked.into_iter().filter(is_meant).take(4 * CANDIDATES).collect();
 
     if let Some(following) = following {
         let mut best: HashMap<PlaceId, f64> = HashMap::new();
@@ -145,5 +189,7 @@ pub(super) fn rank(
         ranked.sort_by(|a, b| b.worth.total_cmp(&a.worth));
     }
     ranked.truncate(CANDIDATES);
-    Ok(ranked)
+    let best = ranked.first().map_or(0.0, |best| best.confidence);
+    ranked.retain(|candidate| candidate.confidence >= best - LEEWAY);
+    Ok(Ranking { meant: ranked, closest })
 }

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::roles::quoted;
 use crate::ScriptError;
 use crate::generate::meanings::{Meanings, plain};
-use crate::recording::replace_file;
 use crate::script::{from_yaml, read_text, to_yaml};
 
 const VERSION: u32 = 1;
@@ -53,7 +52,7 @@ impl TaskMemory {
     }
 
     pub fn write(&self, path: &Path) -> Result<(), ScriptError> {
-        replace_file(path, to_yaml(self)?.as_bytes())
+        Ok(hapscope_files::replace(path, to_yaml(self)?)?)
     }
 
     /// The tasks that are most like this one, and the newest rules.

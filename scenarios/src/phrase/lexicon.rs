@@ -3,11 +3,15 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use super::is_han;
+
 /// No word of the lexicon has more English words or Chinese characters.
 const LONGEST_WORD: usize = 5;
 const SYNONYM: f64 = 0.92;
 /// What a word counts for if it is said not by a widget, but by the screen around it.
 const IN_CONTEXT: f64 = 0.75;
+/// Common family names that start few other words.
+const SURNAMES: &str = "王李张刘陈杨赵吴徐孙胡朱郭罗郑梁宋韩冯邓曹彭肖袁潘蒋蔡杜魏吕丁沈姚卢姜崔谭廖贾韦邹孟秦邱侯邵薛";
 /// English endings, and what each may have replaced.
 const ENDINGS: [(&str, &str); 7] =
     [("s", ""), ("es", ""), ("ies", "y"), ("ing", ""), ("ing", "e"), ("ed", ""), ("ed", "e")];
@@ -15,6 +19,7 @@ const ENDINGS: [(&str, &str); 7] =
 struct Meaning {
     words: Vec<&'static str>,
     weight: f64,
+    is_action: bool,
 }
 
 #[derive(Default)]
@@ -25,7 +30,12 @@ struct Lexicon {
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     let mut lexicon = Lexicon::default();
-    for line in include_str!("../../lexicon.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+    let mut is_action = false;
+    for line in include_str!("../../lexicon.txt").lines().filter(|line| !line.is_empty()) {
+        if line.starts_with('#') {
+            is_action = line == "# Doing";
+            continue;
+        }
         let words: Vec<&str> = line.trim_start_matches('~').split(',').map(str::trim).collect();
         words.iter().for_each(|word| lexicon.by_word.entry(word).or_default().push(lexicon.meanings.len()));
         let weight = match line.starts_with('~') {
@@ -33,24 +43,20 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
             true => 0.25,
             false => 1.0,
         };
-        lexicon.meanings.push(Meaning { words, weight });
+        lexicon.meanings.push(Meaning { words, weight, is_action });
     }
     lexicon
 });
 
-pub(super) fn is_han(c: char) -> bool {
-    ('\u{3400}'..='\u{9fff}').contains(&c)
-}
-
 /// Some everyday words of apps, in Chinese or in English.
-pub(super) fn samples(chinese: bool) -> impl Iterator<Item = &'static str> {
+pub(crate) fn samples(chinese: bool) -> impl Iterator<Item = &'static str> {
     let meanings = LEXICON.meanings.iter().filter(|meaning| meaning.weight == 1.0).step_by(3);
     meanings.filter_map(move |meaning| meaning.words.iter().copied().find(|word| word.starts_with(is_han) == chinese))
 }
 
 #[derive(Debug, Clone)]
-struct Term {
-    word: String,
+pub(crate) struct Term {
+    pub word: String,
     /// Empty for a word that the lexicon lacks. Of Chinese, that is one character.
     meanings: &'static [usize],
     weight: f64,
@@ -75,6 +81,26 @@ impl Term {
         Self { word: word.to_owned(), meanings: &[], weight }
     }
 
+    /// Whether it is this word, or on the line that this word heads.
+    pub fn is(&self, word: &str) -> bool {
+        self.word == word || self.meanings.iter().any(|&meaning| LEXICON.meanings[meaning].words[0] == word)
+    }
+
+    /// Whether the two are one word, or on one line of words that say something.
+    pub fn means(&self, other: &Self) -> bool {
+        let is_shared =
+            |meaning: &usize| other.meanings.contains(meaning) && !LEXICON.meanings[*meaning].words[0].is_empty();
+        self.word == other.word || self.meanings.iter().any(is_shared)
+    }
+
+    pub fn says_nothing(&self) -> bool {
+        self.meanings == [0]
+    }
+
+    fn says_much(&self) -> bool {
+        self.meanings.is_empty() || self.weight == 1.0
+    }
+
     /// How far another term says what this one does.
     fn said_by(&self, other: &Self) -> f64 {
         let shared = self.meanings.iter().filter(|meaning| other.meanings.contains(meaning));
@@ -93,10 +119,19 @@ impl Term {
 
 /// A phrase, cut into the longest words that the lexicon has.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Terms(Vec<Term>);
+pub(crate) struct Terms(Vec<Term>);
+
+impl IntoIterator for Terms {
+    type Item = Term;
+    type IntoIter = std::vec::IntoIter<Term>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
+    }
+}
 
 impl Terms {
-    /// The phrase must be [`plain`](super::meanings::plain).
+    /// The phrase must be [`plain`](super::plain).
     pub fn of(phrase: &str) -> Self {
         let mut units: Vec<&str> = Vec::new();
         for piece in phrase.split(' ').flat_map(|word| word.split_inclusive(is_han)) {
@@ -125,6 +160,53 @@ impl Terms {
             gloss.extend([if goes_on || gloss.is_empty() || word.is_empty() { "" } else { " " }, word]);
         }
         gloss
+    }
+
+    pub fn is_unknown(word: &str) -> bool {
+        Term::known(word.to_lowercase()).is_none()
+    }
+
+    /// The Chinese names of people in it, as far as a family name before an unknown character shows them.
+    pub fn people(&self) -> Vec<String> {
+        let is_single = |term: &Term| term.meanings.is_empty() && term.word.starts_with(is_han);
+        let is_surname = |term: &Term| is_single(term) && SURNAMES.contains(&term.word);
+        let is_name = |pair: &&[Term]| {
+            (is_surname(&pair[0]) && is_single(&pair[1]))
+                || (["小", "老"].contains(&&*pair[0].word) && is_surname(&pair[1]))
+        };
+        self.0.windows(2).filter(is_name).map(|pair| pair[0].word.clone() + &pair[1].word).collect()
+    }
+
+    /// The terms that say much, and that another phrase does not say.
+    fn beyond<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Term> {
+        self.0.iter().filter(|term| term.says_much() && !other.0.iter().any(|it| term.means(it)))
+    }
+
+    /// Whether another phrase says all that matters in this one, which is not nothing.
+    pub fn is_said_by(&self, other: &Self) -> bool {
+        self.0.iter().any(Term::says_much) && self.beyond(other).next().is_none()
+    }
+
+    /// Whether two phrases are the same but for one place, where each has a noun of its own: `green tea` and `black tea`.
+    pub fn swaps_a_noun(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|terms| terms.0.iter().filter(|it| it.says_much()).collect::<Vec<_>>());
+        let (mut ours, mut theirs, length) = (&ours[..], &theirs[..], ours.len());
+        while let ([a, rest @ ..], [b, others @ ..]) = (ours, theirs)
+            && a.means(b)
+        {
+            (ours, theirs) = (rest, others);
+        }
+        while let ([rest @ .., a], [others @ .., b]) = (ours, theirs)
+            && a.means(b)
+        {
+            (ours, theirs) = (rest, others);
+        }
+        let is_noun = |term: &&Term| term.meanings.iter().all(|&meaning| !LEXICON.meanings[meaning].is_action);
+        let are_apart =
+            |a: &Term, b: &Term| a.said_by(b) == 0.0 && a.word.starts_with(is_han) == b.word.starts_with(is_han);
+        ours.len() < length
+            && [ours, theirs].iter().all(|terms| terms.iter().any(is_noun))
+            && ours.iter().all(|a| theirs.iter().all(|b| are_apart(a, b)))
     }
 
     /// The share of this phrase that another says, or else its context.
