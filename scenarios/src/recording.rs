@@ -88,11 +88,6 @@ impl Memory {
     }
 }
 
-/// Writes a file so that a kill leaves the old one or the new one.
-pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<(), ScriptError> {
-    hapscope_files::replace(path, bytes).map_err(|cause| ScriptError::Invalid(cause.to_string()))
-}
-
 impl Recording {
     /// The recording beside a script; an empty one if there is none.
     pub fn read(script: &Path) -> Result<Self, ScriptError> {
@@ -108,8 +103,7 @@ impl Recording {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let read = hapscope_files::read_text(&path, MAX_MEGABYTES);
-        let text = &read.map_err(|cause| ScriptError::Invalid(cause.to_string()))?;
+        let text = &hapscope_files::read_text(&path, MAX_MEGABYTES)?;
         let Head { version } = serde_json::from_str(text).map_err(|cause| damaged(&cause))?;
         if version > VERSION {
             return Err(ScriptError::of(&path, format!("version {version} needs a newer hapscope")));
@@ -135,13 +129,13 @@ impl Recording {
             let [before, after] = [before, after].map(|screen| *screens.entry(screen.id()).insert_entry(screen).key());
             let id = picture.as_ref().map(|bytes| ScreenId(stable_hash(bytes)));
             let file = id.map(|id| folder.join(format!("{id}.jpg"))).filter(|file| !file.exists());
-            file.zip(picture).map_or(Ok(()), |(file, bytes)| replace_file(&file, &bytes))?;
+            file.zip(picture).map_or(Ok(()), |(file, bytes)| hapscope_files::replace(&file, bytes))?;
             steps.push(StoredMemory { command, target, event, before, after, picture: id });
         }
         let used: Vec<ScreenId> = steps.iter().filter_map(|step| step.picture).collect();
         let (locale, learned) = (self.locale.clone(), self.learned.clone());
         let json = serde_json::to_vec(&Stored { version: VERSION, locale, learned, steps, screens });
-        replace_file(&folder.join(INDEX), &json.map_err(|cause| ScriptError::of(&folder, cause))?)?;
+        hapscope_files::replace(&folder.join(INDEX), json.map_err(|cause| ScriptError::of(&folder, cause))?)?;
         for file in fs::read_dir(&folder).into_iter().flatten().flatten() {
             let name = file.file_name().to_string_lossy().into_owned();
             let ours = name.strip_suffix(".jpg").filter(|stem| stem.len() == 16);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hapscope_datahub::{Event, Hub, Screen};
 
-use crate::recording::{Memory, Recording, folder_of, replace_file};
+use crate::recording::{Memory, Recording, folder_of};
 use crate::script::Screenshot;
 use crate::transcribe::command_of;
 use crate::{Command, Plan, Script, ScriptError, Selector};
@@ -161,8 +161,8 @@ impl Transcript {
             Arc::make_mut(memory).command = step.escaped(&script.secrets)?;
         }
         recording.write(path)?;
-        self.pictures.iter().try_for_each(|(name, bytes)| replace_file(&folder.join(name), bytes))?;
-        replace_file(path, script.to_yaml(comment)?.as_bytes())
+        self.pictures.iter().try_for_each(|(name, bytes)| hapscope_files::replace(&folder.join(name), bytes))?;
+        Ok(hapscope_files::replace(path, script.to_yaml(comment)?)?)
     }
 
     fn add_look(&mut self, command: Command, target: Option<usize>, hub: &Hub) {
