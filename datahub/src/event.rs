@@ -200,6 +200,21 @@ impl Direction {
         }
     }
 
+    /// The way that undoes this one.
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Up => Self::Down,
+            Self::Down => Self::Up,
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+
+    /// Whether it is left or right.
+    pub fn is_sideways(self) -> bool {
+        matches!(self, Self::Left | Self::Right)
+    }
+
     /// The two ends of a stroke across an area. It keeps off the edges, where the system's own gestures start.
     pub fn stroke(self, area: crate::Rect) -> (Point, Point) {
         match self {

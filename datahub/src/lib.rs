@@ -24,7 +24,7 @@ pub use event::{Direction, Event};
 pub use fault::{Failure, FailureKind, Fault, FaultKind, Frame, Gap, Rejection, Simulated};
 pub use finding::{Finding, FindingGroup, Level};
 pub use geometry::{Point, Rect};
-pub use graph::{PageGraph, State, StateId, Transition};
+pub use graph::{PageGraph, Route, RouteSearch, State, StateId, Transition, Tries};
 pub use hash::{StableHasher, stable_hash};
 pub use hub::{FaultGroup, Hub};
 pub use observation::{LogLevel, LogLine, Observation, PerformanceSample};

@@ -19,7 +19,7 @@ mod values;
 pub use builtin::{NAMES, build, pipeline};
 pub use dice::Dice;
 pub use guard::{Guard, Guarded};
-pub use guided::GuidedParams;
+pub use guided::{GuidedParams, Priorities};
 pub use options::Options;
 pub use pipeline::Pipeline;
 pub use policy::{Policy, PolicyError};

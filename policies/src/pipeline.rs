@@ -138,6 +138,7 @@ impl Policy for Pipeline {
     }
 
     fn start(&mut self, options: &Options) -> Result<(), PolicyError> {
+        options.guided.check()?;
         if let Some(base) = self.base.take().map(|make| make(options)) {
             self.sources.splice(..0, base.sources);
             self.filters.splice(..0, base.filters);

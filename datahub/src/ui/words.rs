@@ -109,6 +109,9 @@ pub const SIGN_OUT: &[&str] = &["log out", "logout", "sign out", "退出登", "�
 /// Buttons that must be pressed before a form can be finished.
 pub const REQUEST_CODE: &[&str] = &["get code", "send code", "获取验证码", "发送验证码", "获取短信"];
 
+/// What a notice says when it gives a verification code.
+pub const ANNOUNCE_CODE: &[&str] = &["your code", "code is", "verification code", "sms code", "验证码", "驗證碼"];
+
 /// What costs money.
 #[rustfmt::skip]
 pub const PAY: &[&str] = &[

@@ -1,39 +1,56 @@
-//! The default policy. Its stages share one [`Model`] of the app, which learns from every step.
+//! The default policy. It gives every action that it has seen a score, and makes the best one, here or elsewhere.
+//!
+//! An action's score is `freshness × (novelty × likelihood + uncovered_code × code)`:
+//!
+//! - *freshness* starts at the action's priority and falls with each try that finds nothing (`history.rs`);
+//! - *likelihood* is how likely the app is to react to it (`action.rs`);
+//! - *code* grows with the code behind it that has not run (`code.rs`).
+//!
+//! The score of an action in another state is divided by one more than the steps to it (`route.rs`). The stages share
+//! one [`Model`], which learns from every step. What may be set is in [`GuidedParams`].
 
-mod abstraction;
-mod actions;
-mod atlas;
+mod action;
+mod code;
 mod forms;
 mod gestures;
+mod grouping;
+mod history;
+mod locate;
 mod model;
+mod navigation;
 mod params;
-mod pursue;
 mod route;
+mod select;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use hapscope_datahub::Hub;
 
-use self::model::{Model, Offer};
-pub use self::params::GuidedParams;
+use self::model::Model;
+use self::navigation::StateAction;
+pub use self::params::{GuidedParams, Priorities};
 use crate::stage::Observer;
 use crate::stages::FollowUp;
 use crate::{Candidate, Options, Pipeline, Scorer};
+
+/// The next step of a form outweighs every other action.
+const FOLLOW_UP_WEIGHT: f64 = 10.0;
 
 type Shared = Rc<RefCell<Model>>;
 
 /// Adds the guided stages to a pipeline that already proposes the plain candidates.
 pub(crate) fn stages(pipeline: Pipeline, options: &Options, uses_source: bool) -> Pipeline {
-    let model = Rc::new(RefCell::new(Model::new(uses_source)));
+    let params = &options.guided;
+    let model = Rc::new(RefCell::new(Model::new(params, uses_source)));
+    let pipeline = if params.source_gestures { pipeline.source(gestures::Gestures(model.clone())) } else { pipeline };
     pipeline
-        .source(gestures::Gestures(model.clone()))
-        .source(forms::Forms::new(model.clone()))
+        .source(forms::Forms::new(model.clone(), params))
         .observer(Learn(model.clone()))
-        .score(1.0, Worth { name: "novelty", model: model.clone(), of: Model::novelty })
-        .score(1.0, Worth { name: "uncovered code", model: model.clone(), of: Model::aim })
-        .score(10.0, FollowUp)
-        .select(pursue::Pursue::new(model, options))
+        .score(params.novelty, Term { name: "novelty", model: model.clone(), of: Model::novelty })
+        .score(params.uncovered_code, Term { name: "uncovered code", model: model.clone(), of: Model::uncovered_code })
+        .score(FOLLOW_UP_WEIGHT * params.largest_weight(), FollowUp)
+        .select(select::Planner::new(model, options))
 }
 
 struct Learn(Shared);
@@ -48,20 +65,20 @@ impl Observer for Learn {
     }
 }
 
-/// Scores by one of the model's measures, the same that the selector applies to offers elsewhere.
-struct Worth {
+/// One term of the model's score, as a stage.
+struct Term {
     name: &'static str,
     model: Shared,
-    of: fn(&Model, &Offer) -> f64,
+    of: fn(&Model, &StateAction) -> f64,
 }
 
-impl Scorer for Worth {
+impl Scorer for Term {
     fn name(&self) -> &str {
         self.name
     }
 
     fn score(&mut self, _: &Hub, candidate: &Candidate) -> f64 {
         let model = self.model.borrow();
-        model.offer(candidate).map_or(0.0, |offer| (self.of)(&model, offer))
+        model.find(candidate).map_or(0.0, |action| (self.of)(&model, action))
     }
 }

@@ -1,164 +1,181 @@
-//! Finds the offer elsewhere that is most worth the way there.
+//! Finds the action out of view that is most worth the way there.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use hapscope_datahub::{RouteSearch, StateId};
 use rustc_hash::FxHashSet;
 
-use super::model::{Here, Model, Offer, Place};
+use super::model::Model;
+use super::navigation::{Position, StateAction};
 
-// These bound a search, so that a decision's time does not grow with the model.
-/// The nearest offers are always weighed anew.
-const NEAR_OFFERS: usize = 2_500;
-/// Up to this many, so are those of places whose survey is old or promising.
-const MOST_OFFERS: usize = 5_000;
-const MOST_PLACES: usize = 1_500;
-/// A survey is old after this many steps.
-const SURVEY_LASTS: usize = 40;
-/// No offer is worth more than this.
-const HIGHEST_WORTH: f64 = 8.0;
+// These bound a search, so that a decision's time does not grow with the graph.
+/// The nearest actions are always scored anew.
+const NEAR_ACTIONS: usize = 2_500;
+/// Up to this many, so are those of states whose cached score is old or high.
+const MOST_ACTIONS: usize = 5_000;
+const MOST_STATES: usize = 1_500;
+/// A cached score is old after this many steps.
+const CACHE_LASTS: usize = 40;
+/// With the default weights, no action scores more than this.
+const HIGHEST_SCORE: f64 = 8.0;
+
+/// What a transition costs, in steps, for each time that it has led elsewhere, and that its action was not found.
+const SURPRISE_COST: u32 = 2;
+const MISS_COST: u32 = 6;
 
 /// The first step of a route.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Hop {
-    /// An offer of the current place, which may have to be brought into view first.
-    Offer(usize),
+pub(super) enum FirstStep {
+    /// An action of the current state, which may have to be brought into view first.
+    Action(usize),
     Restart {
         clean: bool,
     },
 }
 
-/// An offer, and the way to it.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Route {
-    pub place: usize,
-    pub offer: usize,
-    pub hop: Hop,
-    /// The expected number of steps before the offer can be made.
-    pub cost: u32,
-    /// The offer's worth, less for the way there.
-    pub value: f64,
+/// An action in a state.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Target {
+    pub state: StateId,
+    pub index: usize,
 }
 
-/// What a search last found of a place.
+/// An action, and the way to it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Plan {
+    pub target: Target,
+    pub first_step: FirstStep,
+    /// The expected number of steps before the action can be made.
+    pub cost: u32,
+    /// The action's score, less for the way there.
+    pub score: f64,
+}
+
+/// What a search last found of a state.
 #[derive(Debug, Default)]
-pub(super) struct Survey {
-    /// The number of the step at which it was made, or 0 if it never was.
+pub(super) struct Cached {
+    /// The number of the step at which that was, or 0.
     step: usize,
-    highest_worth: f64,
-    /// The offers that lead elsewhere.
+    highest_score: f64,
+    /// Its actions that lead elsewhere.
     exits: Vec<usize>,
 }
 
-fn discounted(worth: f64, cost: u32) -> f64 {
-    worth / (1.0 + f64::from(cost))
+fn discounted(score: f64, cost: u32) -> f64 {
+    score / (1.0 + f64::from(cost))
 }
 
-/// Searches by Dijkstra's method from the current place and from where restarts lead.
+/// Searches from the current state, and from where restarts lead.
 pub(super) struct Router<'a> {
     pub model: &'a Model,
-    pub here: &'a Here,
-    /// The offers of the current place that are in view.
+    pub here: &'a Position,
+    /// The actions of the current state that are in view.
     pub in_view: FxHashSet<usize>,
     /// What a plain and a clean restart cost, in steps; none for one that is not allowed.
     pub restart_costs: [Option<u32>; 2],
     /// The number of the last step.
     pub now: usize,
+    /// One entry for each state.
+    pub cache: &'a mut Vec<Cached>,
 }
 
 impl Router<'_> {
-    /// The best route to anything that is not in view, if its value is above `floor`; or with `only`, the route to that.
-    pub fn best(&self, floor: f64, only: Option<(usize, usize)>) -> Option<Route> {
-        let model = self.model;
-        let mut queue = BinaryHeap::from([Reverse((0, self.here.place, None))]);
-        for (clean, (start, cost)) in [false, true].into_iter().zip(model.starts.into_iter().zip(self.restart_costs)) {
-            queue.extend(
-                start
-                    .zip(cost)
-                    .map(|(start, cost)| Reverse((cost, model.current(start), Some(Hop::Restart { clean })))),
-            );
+    /// The best plan for anything that is not in view, if it scores above `floor`; or with `only`, the plan for that.
+    pub fn best(&mut self, floor: f64, only: Option<Target>) -> Option<Plan> {
+        let navigation = &self.model.navigation;
+        self.cache.resize_with(navigation.graph.state_count(), Cached::default);
+        // Of routes that cost the same, the one to the older state wins.
+        let mut search = RouteSearch::new(&navigation.graph);
+        for clean in [false, true] {
+            if let Some((start, cost)) =
+                navigation.starts[usize::from(clean)].zip(self.restart_costs[usize::from(clean)])
+            {
+                search.start_at(start, cost, (start, FirstStep::Restart { clean }));
+            }
         }
-        let mut costs = vec![u32::MAX; model.places.len()];
-        let mut settled = vec![false; model.places.len()];
-        let (mut best, mut weighed, mut passed) = (None::<Route>, 0, 0);
-        while let Some(Reverse((cost, place, first_hop))) = queue.pop() {
-            let to_beat = best.map_or(floor, |route| route.value);
-            if passed > MOST_PLACES || discounted(HIGHEST_WORTH, cost) <= to_beat {
+        // The current state is not settled by starting in it, since coming to it again brings back what it showed first.
+        let mut next = Some((self.here.state, 0, None));
+        let (mut best, mut scored) = (None::<Plan>, 0);
+        let highest = HIGHEST_SCORE * self.model.params.largest_weight();
+        for _ in 0..=MOST_STATES {
+            let to_beat = best.map_or(floor, |plan| plan.score);
+            let Some((state, cost, first_step)) = next.filter(|&(_, cost, _)| discounted(highest, cost) > to_beat)
+            else {
                 break;
-            }
-            // The current place may be come to again, which brings back what it offered at first.
-            if first_hop.is_some() && std::mem::replace(&mut settled[place], true) {
-                continue;
-            }
-            passed += 1;
-            let Place { offers, survey, last_visit, .. } = &model.places[place];
-            let survey = &mut *survey.borrow_mut();
-            let is_old = survey.step < *last_visit || self.now.abs_diff(survey.step) > SURVEY_LASTS;
+            };
+            let cached = &self.cache[state.index()];
+            let is_old = cached.step < navigation[state].last_visit || self.now.abs_diff(cached.step) > CACHE_LASTS;
             let is_due = match only {
-                Some((wanted, _)) => place == wanted || first_hop.is_none() || (is_old && weighed < NEAR_OFFERS),
-                None if weighed < NEAR_OFFERS => true,
-                None => weighed < MOST_OFFERS && (is_old || discounted(survey.highest_worth, cost) > to_beat),
+                Some(target) => state == target.state || first_step.is_none() || (is_old && scored < NEAR_ACTIONS),
+                None if scored < NEAR_ACTIONS => true,
+                None => scored < MOST_ACTIONS && (is_old || discounted(cached.highest_score, cost) > to_beat),
             };
             if is_due {
-                weighed += offers.len();
-                best = self.weigh(place, (cost, first_hop), only, survey).filter(|it| it.value > to_beat).or(best);
+                scored += navigation[state].actions.len();
+                best = self.best_in(state, cost, first_step, only).filter(|plan| plan.score > to_beat).or(best);
             }
             if only.is_some() && best.is_some() {
                 break;
             }
-            let leaves = |to: usize| to != place && (to != self.here.place || model.is_other_page(place, to));
-            for &index in &survey.exits {
-                let Some(to) = model.destination(place, index).filter(|&to| !settled[to] && leaves(to)) else {
-                    continue;
-                };
-                let Some(seeking) = self.seeking_cost(&offers[index], index, first_hop.is_none()) else { continue };
-                let Offer { more_steps, surprises, misses, .. } = offers[index];
-                let cost = cost + seeking + 1 + more_steps + 2 * surprises + 6 * misses;
-                if cost < costs[to] {
-                    costs[to] = cost;
-                    queue.push(Reverse((cost, to, Some(first_hop.unwrap_or(Hop::Offer(index))))));
-                }
+            for (index, to, more) in self.exits(state, first_step.is_none()) {
+                search.reach(to, cost + more, (to, first_step.unwrap_or(FirstStep::Action(index))));
             }
+            next = search.nearest().map(|(state, cost, (_, first_step))| (state, cost, Some(first_step)));
         }
         best
     }
 
-    /// Surveys a place anew, and gives the best route that ends there.
-    fn weigh(
-        &self,
-        place: usize,
-        (cost, first_hop): (u32, Option<Hop>),
-        only: Option<(usize, usize)>,
-        survey: &mut Survey,
-    ) -> Option<Route> {
-        let (model, mut best) = (self.model, None::<Route>);
-        (survey.step, survey.highest_worth) = (self.now, 0.0);
-        survey.exits.clear();
-        for (index, offer) in model.places[place].offers.iter().enumerate() {
-            survey.exits.extend(model.destination(place, index).filter(|&to| to != place).map(|_| index));
-            let worth = model.novelty(offer) + model.aim(offer);
-            let doubted = worth / (1.0 + 0.35 * f64::from(offer.sought * offer.sought));
-            survey.highest_worth = survey.highest_worth.max(doubted);
-            let is_elsewhere = place != self.here.place || !self.in_view.contains(&index);
-            let is_wanted = is_elsewhere && only.is_none_or(|only| only == (place, index));
-            let Some(seeking) = self.seeking_cost(offer, index, first_hop.is_none()).filter(|_| is_wanted) else {
+    fn destination(&self, state: StateId, in_state: &StateAction) -> Option<StateId> {
+        let to = self.model.navigation.destination(state, in_state, &self.model.history[in_state.action]);
+        to.filter(|&to| to != state)
+    }
+
+    /// The actions that lead out of a state, each with where it leads and what that costs.
+    fn exits(&self, state: StateId, is_here: bool) -> impl Iterator<Item = (usize, StateId, u32)> + '_ {
+        let navigation = &self.model.navigation;
+        self.cache[state.index()].exits.iter().filter_map(move |&index| {
+            let in_state = &navigation[state].actions[index];
+            // Only coming from another page shows the current state afresh.
+            let is_useful = |&to: &StateId| to != self.here.state || navigation[state].page != navigation[to].page;
+            let to = self.destination(state, in_state).filter(is_useful)?;
+            let doubt = SURPRISE_COST * in_state.surprises + MISS_COST * in_state.misses;
+            Some((index, to, self.seeking_cost(in_state, index, is_here)? + 1 + in_state.more_steps + doubt))
+        })
+    }
+
+    /// Scores a state's actions anew, and gives the best plan that ends there.
+    fn best_in(
+        &mut self,
+        state: StateId,
+        cost: u32,
+        first_step: Option<FirstStep>,
+        only: Option<Target>,
+    ) -> Option<Plan> {
+        let (mut best, mut cached) = (None::<Plan>, Cached { step: self.now, ..Cached::default() });
+        for (index, in_state) in self.model.navigation[state].actions.iter().enumerate() {
+            cached.exits.extend(self.destination(state, in_state).map(|_| index));
+            let (target, full) = (Target { state, index }, self.model.score(in_state));
+            let doubted = full / (1.0 + self.model.params.journey_decay * f64::from(in_state.journeys).powi(2));
+            cached.highest_score = cached.highest_score.max(doubted);
+            let is_out_of_view = state != self.here.state || !self.in_view.contains(&index);
+            let is_wanted = is_out_of_view && only.is_none_or(|only| only == target);
+            let Some(seeking) = self.seeking_cost(in_state, index, first_step.is_none()).filter(|_| is_wanted) else {
                 continue;
             };
-            let (cost, hop) = (cost + seeking, first_hop.unwrap_or(Hop::Offer(index)));
-            let value = discounted(if only.is_some() { worth } else { doubted }, cost);
-            if best.is_none_or(|best| value > best.value) {
-                best = Some(Route { place, offer: index, hop, cost, value });
+            let (cost, first_step) = (cost + seeking, first_step.unwrap_or(FirstStep::Action(index)));
+            let score = discounted(if only.is_some() { full } else { doubted }, cost);
+            if best.is_none_or(|best| score > best.score) {
+                best = Some(Plan { target, first_step, cost, score });
             }
         }
+        self.cache[state.index()] = cached;
         best
     }
 
-    /// The steps that it takes to bring an offer into view, from the current screen or else on coming to its place;
+    /// The steps that it takes to bring an action into view, from the current screen or else on coming to its state;
     /// none if no way is known.
-    fn seeking_cost(&self, offer: &Offer, index: usize, is_here: bool) -> Option<u32> {
-        match offer.shown_by {
+    fn seeking_cost(&self, in_state: &StateAction, index: usize, is_here: bool) -> Option<u32> {
+        match if self.model.params.seek_hidden { in_state.shown_by } else { [None; 2] } {
             _ if is_here && self.in_view.contains(&index) => Some(0),
-            [None, None] if is_here && !self.here.glance.keyboard => None,
+            [None, None] if is_here && !self.here.screen.keyboard => None,
             _ if is_here => Some(1),
             [_, first] => Some(u32::from(first.is_some())),
         }

@@ -19,14 +19,12 @@ pub struct Greedy {
     breadth_first: bool,
     /// Counts from 0.
     round: usize,
-    /// For each state, the actions that it offered when last seen, and whether each is a guess.
-    offers: Vec<Vec<(ActionKey, bool)>>,
+    /// For each state, the actions that it had when last seen, and whether each is a guess.
+    actions: Vec<Vec<(ActionKey, bool)>>,
     /// The actions made in this round.
     done: FxHashSet<(StateId, ActionKey)>,
     /// States that have nothing left in this round, or that could not be reached.
     closed: FxHashSet<StateId>,
-    /// Where each action last led. A transition that has since led elsewhere is not relied on.
-    last_outcome: FxHashMap<(StateId, ActionKey), Option<StateId>>,
     /// The fields and boxes that have been filled since the current page was come to.
     filled: FxHashSet<ActionKey>,
     /// The values that each page's first field has had, and the buttons that were tried since the last new one.
@@ -55,18 +53,15 @@ impl Greedy {
     }
 
     fn has_work(&self, state: StateId) -> bool {
-        let offers = self.offers.get(state.index());
-        !self.closed.contains(&state) && offers.is_some_and(|all| all.iter().any(|&offer| self.is_open(state, offer)))
+        let actions = self.actions.get(state.index());
+        !self.closed.contains(&state) && actions.is_some_and(|all| all.iter().any(|&it| self.is_open(state, it)))
     }
 
     fn learn(&mut self, hub: &Hub, here: StateId, candidates: &[Candidate]) {
-        if let Some((step, from)) = hub.steps().iter().rev().find_map(|step| Some((step, step.from?))) {
-            self.last_outcome.insert((from, step.action), step.to);
-        }
-        self.offers.resize_with(hub.graph().state_count(), Vec::new);
+        self.actions.resize_with(hub.graph().state_count(), Vec::new);
         // Back is how the search retreats, not something to be searched.
         let searched = candidates.iter().filter(|candidate| candidate.event != Event::Back);
-        self.offers[here.index()] = searched.map(|candidate| (candidate.action, candidate.is_guess())).collect();
+        self.actions[here.index()] = searched.map(|candidate| (candidate.action, candidate.is_guess())).collect();
         self.closed.remove(&here);
         let page = hub.screen().page_name();
         // The keyboard may hide what a page is known by.
@@ -117,7 +112,8 @@ impl Greedy {
     ) -> Option<(usize, StateId)> {
         let position = |edge: &Transition| candidates.iter().position(|candidate| candidate.action == edge.action);
         let usable = |edge: &Transition| {
-            self.last_outcome.get(&(edge.from, edge.action)).is_none_or(|&to| to == Some(edge.to))
+            // A transition whose action has since led elsewhere is not relied on.
+            hub.graph().tries(edge.from, edge.action).last_led_to == Some(edge.to)
                 && (edge.from != here || position(edge).is_some())
         };
         let path = hub.graph().path_to_nearest(here, wanted, usable)?;
@@ -137,9 +133,9 @@ impl Greedy {
             let just_started =
                 hub.steps().iter().rev().take(spent - 1).any(|step| matches!(step.event, Event::Restart { .. }));
             let back = candidates.iter().position(|candidate| candidate.event == Event::Back);
-            let back = back.filter(|&index| match self.last_outcome.get(&(here, candidates[index].action)) {
-                Some(&to) => to.is_some_and(|to| to != here),
-                None => true,
+            let back = back.filter(|&index| {
+                let tries = hub.graph().tries(here, candidates[index].action);
+                tries.count == 0 || tries.last_led_to.is_some_and(|to| to != here)
             });
             match (hop, back) {
                 _ if spent > PATIENCE => {}

@@ -117,8 +117,8 @@ impl Proposals<'_> {
             let at = self.anywhere(node.bounds);
             self.add(index, Event::Click { at }, if node.clickable { 1.0 } else { 0.6 });
             let is_wide = node.bounds.width() > node.bounds.height();
-            let likelihood = |way| match &*node.kind {
-                "Slider" if is_wide == matches!(way, Direction::Left | Direction::Right) => 0.5,
+            let likelihood = |way: Direction| match &*node.kind {
+                "Slider" if is_wide == way.is_sideways() => 0.5,
                 "Slider" => 0.02,
                 _ => 0.3,
             };

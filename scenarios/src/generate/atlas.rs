@@ -1,9 +1,12 @@
 //! What is known of an app's places, their widgets, and the ways between them.
 
-use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use hapscope_datahub::{ActionKey, Direction, Event, Hub, Outline, RunError, RunFolder, Screen, SourceMaps, Step};
+use hapscope_datahub::{
+    ActionKey, Direction, Event, Hub, Outline, PageGraph, RunError, RunFolder, Screen, SourceMaps, StateId, Step,
+    Transition,
+};
 
 use super::way::{Way, is_filled};
 use super::widget::{Role, Widget, page_words, title, widgets};
@@ -12,7 +15,7 @@ use crate::transcribe;
 
 const MOST_WIDGETS_A_PLACE: usize = 150;
 
-/// A state, as [`Outline::state`] names it.
+/// The key of a state: its [`Outline::state`], which typing does not change.
 pub(super) type PlaceId = u64;
 
 /// A widget that has been seen.
@@ -31,13 +34,12 @@ pub(super) struct Known {
 
 /// Whether a step only raised the keyboard or left it up, however much that hides.
 fn is_only_typing(step: &Step, before: &Screen, after: &Screen) -> bool {
-    let dialogs = |screen: &Screen| screen.components.iter().filter(|node| node.is_overlay()).count();
     let touched = step.target.as_ref().and_then(|target| before.components.get(target.index));
     let is_in_field = touched.is_some_and(|node| node.is_editable()) && !matches!(step.event, Event::Key { .. });
     let has_stayed = before.keyboard.is_some() && before.destination == after.destination;
     after.keyboard.is_some()
         && before.page == after.page
-        && dialogs(before) == dialogs(after)
+        && before.overlay_count() == after.overlay_count()
         && (is_in_field || has_stayed)
 }
 
@@ -56,7 +58,9 @@ pub struct Atlas {
     pub(super) known: Vec<Known>,
     by_key: HashMap<(PlaceId, u64), usize>,
     seen: HashSet<hapscope_datahub::ScreenId>,
-    pub(super) ways: Vec<Way>,
+    graph: PageGraph,
+    /// What it takes to make each of the graph's transitions.
+    ways: HashMap<(StateId, ActionKey, StateId), Way>,
     /// The last screen and its widgets.
     last: Option<(Arc<Screen>, PlaceId, Vec<Widget>)>,
     /// What has been typed and ticked in this process of the app, in order.
@@ -109,7 +113,9 @@ impl Atlas {
     /// its page that is most like it.
     pub(super) fn place_of(&self, hub: &Hub) -> PlaceId {
         let (here, outline, screen) = (hub.outline().state(), hub.outline(), hub.screen());
-        let has_ways = |place: PlaceId| self.ways.iter().any(|way| way.from == place);
+        let has_ways = |place: PlaceId| {
+            self.graph.state_with(place).is_some_and(|state| self.graph.outgoing(state).next().is_some())
+        };
         let observed = self.last.as_ref().filter(|(last, ..)| Arc::ptr_eq(last, screen));
         let here = observed.map_or(here, |&(_, place, _)| place);
         if has_ways(here) {
@@ -129,23 +135,14 @@ impl Atlas {
         from: PlaceId,
         is_usable: &dyn Fn(&Way) -> bool,
     ) -> HashMap<PlaceId, (usize, Option<&Way>)> {
-        let (mut routes, mut queue) = (HashMap::from([(from, (0, None))]), VecDeque::from([from]));
-        while let Some(place) = queue.pop_front() {
-            let (length, first) = routes[&place];
-            for way in self.ways.iter().filter(|way| way.from == place && is_usable(way)) {
-                // A plain tap is the surest way. Back depends on how the place was reached, and a form on its data.
-                let doubt = match way.step.event {
-                    Some(Event::Click { .. }) => way.form.len().min(1),
-                    Some(Event::Back) => 0,
-                    _ => 2,
-                };
-                if routes.get(&way.to).is_none_or(|&(known, _)| length + 1 + doubt < known) {
-                    routes.insert(way.to, (length + 1 + doubt, first.or(Some(way))));
-                    queue.push_back(way.to);
-                }
-            }
-        }
-        routes
+        let way = |transition: &Transition| &self.ways[&(transition.from, transition.action, transition.to)];
+        let cost = |transition: &Transition| Some(way(transition)).filter(|way| is_usable(way)).map(Way::cost);
+        let routes = self.graph.state_with(from).map(|state| self.graph.routes(state, cost));
+        let elsewhere = routes.into_iter().flatten().filter_map(|route| {
+            let (first, last) = (way(route.transitions.first()?), way(route.transitions.last()?));
+            Some((last.to, (route.cost as usize, Some(first))))
+        });
+        elsewhere.chain([(from, (0, None))]).collect()
     }
 
     fn add(&mut self, step: &Step, screen: &Arc<Screen>) {
@@ -161,6 +158,7 @@ impl Atlas {
         let outline = Outline::of(screen);
         let stays = last.as_ref().filter(|(before, ..)| is_only_typing(step, before, screen));
         let place = stays.map_or(outline.state(), |&(_, place, _)| place);
+        self.graph.visit(place, screen, step.screen, step.number);
         let now = widgets(screen, &outline, self.source.as_deref());
         match last.filter(|_| step.from.is_some()) {
             Some((before, from, then)) => self.connect(step, (&before, from, &then), (screen, place)),
@@ -227,7 +225,11 @@ impl Atlas {
         if from != to {
             let is_submitted = !fills && (is_tap || before.keyboard.is_some());
             let form = if is_submitted { self.form_on(before, from) } else { Vec::new() };
-            self.add_way(Way { from, to, action: step.action, form, step: memory, approach, needs: None }, leaves_page);
+            self.add_way(
+                Way { from, to, action: step.action, form, step: memory, approach, needs: None },
+                leaves_page,
+                step,
+            );
             self.approach = None;
         }
     }
@@ -250,17 +252,18 @@ impl Atlas {
         self.filled.iter().filter(belongs).map(|it| it.step.clone()).collect()
     }
 
-    fn add_way(&mut self, mut way: Way, leaves_page: bool) {
+    fn add_way(&mut self, mut way: Way, leaves_page: bool, step: &Step) {
         if leaves_page && way.texts().len() > 1 {
             let is_elsewhere = |earlier: &&Way| earlier.step.before.page_name() != way.step.before.page_name();
             let needs = self.sent.iter().filter(is_elsewhere).find(|earlier| earlier.texts().is_superset(&way.texts()));
             way.needs = needs.cloned().map(Box::new);
             self.sent.extend(way.needs.is_none().then(|| way.clone()));
         }
-        match self.ways.iter_mut().find(|old| (old.from, old.to, old.action) == (way.from, way.to, way.action)) {
-            Some(old) if old.form.len() > way.form.len() => *old = way,
-            Some(_) => {}
-            None => self.ways.push(way),
+        let Some((from, to)) = self.graph.state_with(way.from).zip(self.graph.state_with(way.to)) else { return };
+        self.graph.add_try(from, way.action, Some(to), step);
+        let key = (from, way.action, to);
+        if self.ways.get(&key).is_none_or(|old| old.form.len() > way.form.len()) {
+            self.ways.insert(key, way);
         }
     }
 }

@@ -23,6 +23,16 @@ pub(super) struct Way {
 }
 
 impl Way {
+    /// Its step, and more where it may fail. A plain tap is surest: a form depends on its data, and a gesture on where
+    /// things lie.
+    pub fn cost(&self) -> u32 {
+        match self.step.event {
+            Some(Event::Click { .. }) if !self.form.is_empty() => 2,
+            Some(Event::Click { .. } | Event::Back) => 1,
+            _ => 3,
+        }
+    }
+
     pub fn texts(&self) -> HashSet<&str> {
         self.form.iter().filter_map(|step| typed(step)).filter(|text| !text.is_empty()).collect()
     }

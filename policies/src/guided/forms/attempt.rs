@@ -1,13 +1,13 @@
 //! One filling of a form, step by step.
 
+use hapscope_datahub::ui::Role;
 use hapscope_datahub::{ActionKey, Direction, Event, Hub, Screen};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::form::Form;
 use super::submit::Button;
 use super::{content, is_field};
-use crate::values::Role;
-use crate::{Candidate, Dice};
+use crate::{Candidate, Dice, values};
 use hapscope_datahub::ui::words::{self, mentions};
 
 /// An attempt is given up after this many steps.
@@ -15,6 +15,14 @@ const MOST_STEPS: usize = 30;
 const MOST_SCROLLS: usize = 4;
 /// A code that was asked for within this many steps is not asked for again.
 const CODE_LASTS: usize = 8;
+/// The words of a box's terms are looked for among this many components after it.
+const CONSENT_DISTANCE: usize = 6;
+/// The chance that an attempt with an odd value agrees to the terms all the same.
+const ODD_ATTEMPT_AGREES: f64 = 0.7;
+/// A form with more fields than this may go on out of view.
+const SHORT_FORM: usize = 2;
+/// Only a list that takes up one in this many parts of the screen is scrolled for the rest of a form.
+const SCROLLERS_PER_SCREEN: i64 = 4;
 const ASKING: &str = "asking for a code";
 
 /// The index of a candidate, and why it is next.
@@ -38,10 +46,6 @@ pub(super) struct Attempt {
     is_lingering: bool,
 }
 
-fn dialogs(screen: &Screen) -> usize {
-    screen.components.iter().filter(|node| node.is_overlay()).count()
-}
-
 /// The sure taps among the candidates, each with its index and its component's.
 fn taps(candidates: &[Candidate]) -> impl Iterator<Item = (usize, usize)> + '_ {
     let is_tap = |candidate: &Candidate| matches!(candidate.event, Event::Click { .. }) && !candidate.is_guess();
@@ -52,9 +56,8 @@ fn taps(candidates: &[Candidate]) -> impl Iterator<Item = (usize, usize)> + '_ {
 /// Whether a component is the box by which one agrees to an app's terms.
 fn is_consent(screen: &Screen, index: usize) -> bool {
     let node = &screen.components[index];
-    let beside = || screen.components[index..].iter().take(6);
-    (node.checkable || matches!(&*node.kind, "Checkbox" | "Toggle" | "Radio"))
-        && beside().any(|other| mentions(&other.text, words::CONSENT))
+    let beside = || screen.components[index..].iter().take(CONSENT_DISTANCE);
+    (node.checkable || node.role() == Role::Switch) && beside().any(|other| mentions(&other.text, words::CONSENT))
 }
 
 impl Attempt {
@@ -67,8 +70,8 @@ impl Attempt {
             tapped: FxHashSet::default(),
             steps: 0,
             scrolls: 0,
-            ticks_boxes: !form.is_planned_odd() || dice.chance(0.7),
-            dialogs: dialogs(hub.screen()),
+            ticks_boxes: !form.is_planned_odd() || dice.chance(ODD_ATTEMPT_AGREES),
+            dialogs: hub.screen().overlay_count(),
             is_lingering: false,
         }
     }
@@ -79,14 +82,14 @@ impl Attempt {
 
     /// Whether the form has only been covered, as by a complaint about its values.
     pub fn is_under_new_dialog(&self, screen: &Screen) -> bool {
-        dialogs(screen) > self.dialogs
+        screen.overlay_count() > self.dialogs
     }
 
     /// Takes note of the last step.
     pub fn follow(&mut self, hub: &Hub, form: &mut Form) {
         let (screen, [.., before, step]) = (hub.screen(), hub.steps()) else { return };
         self.steps += 1;
-        let mut toasts = (0..screen.components.len()).filter(|&index| screen.components[index].kind == "Toast");
+        let mut toasts = (0..screen.components.len()).filter(|&index| hub.ui().role(index) == Role::Toast);
         self.is_lingering =
             self.sent_by == Some(step.action) && toasts.any(|toast| mentions(screen.label(toast), words::SUCCESS));
         if step.event.direction().is_some() && step.screen == before.screen {
@@ -119,7 +122,7 @@ impl Attempt {
             || (self.ticks_boxes && form.needs_consent && !has_consent(hub.screen(), candidates));
         if !is_ready || has_more {
             let is_hidden = has_more || wanted.is_some_and(|button| position(button).is_none());
-            if let Some(next) = self.uncover(hub.screen(), candidates, is_hidden || form.field_count() > 2) {
+            if let Some(next) = self.uncover(hub.screen(), candidates, is_hidden || form.field_count() > SHORT_FORM) {
                 return Some(next);
             }
         }
@@ -135,7 +138,7 @@ impl Attempt {
             if self.given.get(&candidate.action) == Some(text) {
                 continue;
             }
-            if form.role(candidate.action) == Some(Role::Code)
+            if form.role(candidate.action) == Some(values::Role::Code)
                 && let Some(request) = self.request_code(hub, candidates)
             {
                 return Some(request);
@@ -172,7 +175,7 @@ impl Attempt {
             let area = candidate.component.map_or(0, |on| screen.components[on].bounds.area());
             candidate.event.direction() == Some(Direction::Up)
                 && !candidate.is_guess()
-                && area * 4 > screen.bounds.area()
+                && area * SCROLLERS_PER_SCREEN > screen.bounds.area()
         });
         let (index, _) = onward.min_by_key(|(_, candidate)| candidate.component)?;
         self.scrolls += 1;

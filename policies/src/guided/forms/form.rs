@@ -7,12 +7,17 @@ use super::content;
 use super::memory::{Login, Memory};
 use super::submit::Button;
 use crate::values::{Field, Role};
-use crate::{Candidate, Dice};
+use crate::{Candidate, Dice, GuidedParams};
 
 const MOST_FIELDS: usize = 64;
 const MOST_BUTTONS: usize = 12;
 /// Buttons whose score is within this of the best take turns.
 const CLOSE_SECOND: f64 = 1.2;
+/// That margin grows by this much with each attempt in vain, up to a limit.
+const DOUBT_PER_ATTEMPT: f64 = 0.25;
+const MOST_DOUBT: f64 = 2.0;
+/// A longer form is no sign-in, so the source's strings go to one of its fields and not to all.
+const MOST_FIELDS_FOR_CONSTANTS: usize = 3;
 
 /// How the fields of one attempt are filled.
 #[derive(Debug, Clone, PartialEq)]
@@ -160,14 +165,23 @@ impl Form {
         let usable = || self.buttons.iter().filter(|button| available(button) && (suits(button) || !any_suits));
         let best = usable().next()?.score;
         // The longer a form has been tried in vain, the less its best button is trusted.
-        let margin = CLOSE_SECOND + if self.has_passed() { 0.0 } else { (0.25 * self.attempts as f64).min(2.0) };
+        let margin = CLOSE_SECOND
+            + if self.has_passed() { 0.0 } else { (DOUBT_PER_ATTEMPT * self.attempts as f64).min(MOST_DOUBT) };
         usable().filter(|button| button.score >= best - margin).min_by_key(|button| button.uses)
     }
 
     /// The value for a field in the coming or current attempt.
-    pub fn value(&mut self, action: ActionKey, field: &Field<'_>, memory: &Memory, dice: &mut Dice) -> String {
+    pub fn value(
+        &mut self,
+        action: ActionKey,
+        field: &Field<'_>,
+        memory: &Memory,
+        params: &GuidedParams,
+        dice: &mut Dice,
+    ) -> String {
         if self.plan.is_none() {
-            self.plan = Some(self.next_plan(field.strings().len(), memory, dice));
+            let has_strings = params.source_values && !field.strings().is_empty();
+            self.plan = Some(self.next_plan(has_strings, params.odd_values, memory, dice));
         }
         let position = self.inputs.iter().position(|input| input.action == action).unwrap_or(0);
         let is_odd = matches!(self.plan, Some(Plan::OneOdd { field, .. }) if field == position);
@@ -214,7 +228,7 @@ impl Form {
         self.inputs.iter().find(|input| !matches!(input.role, Role::Password | Role::Code | Role::Search))
     }
 
-    fn next_plan(&mut self, strings: usize, memory: &Memory, dice: &mut Dice) -> Plan {
+    fn next_plan(&mut self, has_strings: bool, may_be_odd: bool, memory: &Memory, dice: &mut Dice) -> Plan {
         let passwords = self.inputs.iter().filter(|input| input.role == Role::Password).count();
         let only_registers = !self.buttons.is_empty() && self.buttons.iter().all(|button| button.registers);
         let signs_in = passwords == 1 && !self.has_passed() && !only_registers;
@@ -225,14 +239,18 @@ impl Form {
             return Plan::SignIn(login.clone());
         }
         let fields = self.inputs.len().max(1);
+        // Of each six attempts, the first has fitting values, the second and fifth the source's, and the rest an odd one.
         match self.attempts % 6 {
             0 if self.attempts == 0 || dice.chance(0.5) => Plan::Valid,
-            1 | 4 if strings > 0 && fields <= 3 && !(self.attempts == 1 && self.has_passed()) => {
+            1 | 4
+                if has_strings && fields <= MOST_FIELDS_FOR_CONSTANTS && !(self.attempts == 1 && self.has_passed()) =>
+            {
                 self.constant_attempts += 1;
                 Plan::Constants(self.constant_attempts - 1)
             }
-            4 if strings > 0 => Plan::OneConstant(dice.below(fields)),
+            4 if has_strings => Plan::OneConstant(dice.below(fields)),
             0 | 1 => Plan::OtherValid,
+            _ if !may_be_odd => Plan::OtherValid,
             _ => {
                 self.odd_attempts += 1;
                 Plan::OneOdd { field: (self.odd_attempts - 1) % fields, round: (self.odd_attempts - 1) / fields }

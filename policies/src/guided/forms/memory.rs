@@ -7,9 +7,18 @@ use regex::Regex;
 
 use crate::Dice;
 use crate::values::Role;
-use hapscope_datahub::ui::words::mentions;
+use hapscope_datahub::ui::words::{self, mentions};
 
 const MOST_LOGINS: usize = 12;
+/// How many of a step's log lines, of a screen's texts and of a list's words are read.
+const MOST_LOG_LINES: usize = 50;
+const MOST_TEXTS: usize = 60;
+const MOST_WORDS: usize = 20;
+/// How many digits a verification code has.
+const CODE_DIGITS: std::ops::RangeInclusive<usize> = 4..=6;
+/// How many letters, or Chinese characters, of a word are searched for.
+const SEARCH_LETTERS: usize = 12;
+const SEARCH_CHARACTERS: usize = 2;
 
 /// An account that may exist.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -64,16 +73,17 @@ impl Memory {
     pub fn read(&mut self, hub: &Hub) {
         let screen = hub.screen();
         let shown = || screen.components.iter().enumerate().filter(|(_, it)| !it.text.is_empty() && !it.is_editable());
-        let logged = hub.last_step().into_iter().flat_map(|step| &step.logs).take(50).map(|line| &*line.message);
+        let logged =
+            hub.last_step().into_iter().flat_map(|step| &step.logs).take(MOST_LOG_LINES).map(|line| &*line.message);
         if let Some(code) = logged.chain(shown().map(|(_, node)| &*node.text)).filter_map(announced_code).last() {
             self.code = Some(code.to_owned());
         }
         if screen.components.iter().any(|node| node.is_editable()) {
-            let all: Vec<&str> = shown().take(60).map(|(_, node)| &*node.text).collect();
+            let all: Vec<&str> = shown().take(MOST_TEXTS).map(|(_, node)| &*node.text).collect();
             Login::shown_in(&all.join(" ")).into_iter().for_each(|login| self.add_login(login));
         }
         let listed = shown().filter(|&(index, _)| hub.outline().is_scrolled(index));
-        let words: Vec<String> = listed.filter_map(|(_, node)| first_word(&node.text)).take(20).collect();
+        let words: Vec<String> = listed.filter_map(|(_, node)| first_word(&node.text)).take(MOST_WORDS).collect();
         if !words.is_empty() {
             self.listed = words;
         }
@@ -81,13 +91,13 @@ impl Memory {
 }
 
 fn announced_code(text: &str) -> Option<&str> {
-    let digits = text.split(|c: char| !c.is_ascii_digit()).find(|run| (4..=6).contains(&run.len()))?;
-    mentions(text, &["your code", "code is", "verification code", "sms code", "验证码", "驗證碼"]).then_some(digits)
+    let digits = text.split(|c: char| !c.is_ascii_digit()).find(|run| CODE_DIGITS.contains(&run.len()))?;
+    mentions(text, words::ANNOUNCE_CODE).then_some(digits)
 }
 
 fn first_word(text: &str) -> Option<String> {
     let word = text.split_whitespace().next()?;
-    let word: String = word.chars().take(if word.is_ascii() { 12 } else { 2 }).collect();
+    let word: String = word.chars().take(if word.is_ascii() { SEARCH_LETTERS } else { SEARCH_CHARACTERS }).collect();
     word.chars().all(char::is_alphabetic).then_some(word)
 }
 
