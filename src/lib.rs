@@ -47,8 +47,8 @@ pub mod config {
 /// What decides: the [`Policy`](policy::Policy) trait, the pipeline, the roles of its stages, and the built-in stages.
 pub mod policy {
     pub use hapscope_policies::{
-        Candidate, Dice, Filter, GuidedParams, Options, Pipeline, Policy, PolicyError, Scorer, Selection, Selector,
-        Source, pipeline, stages,
+        Candidate, Dice, Filter, GuidedParams, Options, Pipeline, Policy, PolicyError, Priorities, Scorer, Selection,
+        Selector, Source, pipeline, stages,
     };
 
     /// Makes a policy of one's own from the run's options; see [`main_with`](crate::main_with).

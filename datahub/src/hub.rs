@@ -202,6 +202,11 @@ impl Hub {
         self.ui.screen()
     }
 
+    /// Whether the device is somebody's phone.
+    pub fn is_on_phone(&self) -> bool {
+        self.is_on_phone
+    }
+
     /// The current screen as it may be stored or sent elsewhere. On a phone it has only the names of other apps.
     pub fn stored_screen(&self) -> &Arc<Screen> {
         &self.stored_screen

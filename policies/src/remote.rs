@@ -106,7 +106,7 @@ impl Peer {
                 "steps": hub.steps()[steps..],
                 "transitions": hub.graph().transitions().skip(transitions).collect::<Vec<_>>(),
                 "state": hub.state(),
-                "screen": hub.screen(),
+                "screen": hub.stored_screen(),
                 "coverage": hub.coverage().map(|coverage| coverage.totals()),
             });
         }

@@ -41,7 +41,8 @@ pub(crate) struct Client {
 impl Client {
     pub fn start(command: &[String], timeout: Duration) -> io::Result<Self> {
         let (program, arguments) = command.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
-        let mut command = Command::new(program);
+        // Windows would not find a launcher such as `npx.cmd` by its bare name.
+        let mut command = Command::new(which::which(program).map_err(io::Error::other)?);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped());
         // Ctrl-C is for us: the run must end as interrupted, not as failed by a stage that died first.
         #[cfg(unix)]

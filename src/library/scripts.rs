@@ -87,6 +87,7 @@ impl Replay {
             locale: target.device.locale.clone(),
             takes_pictures: job.update || screenshots != Screenshots::None,
             updates: job.update,
+            grants_permissions: launch.setup.config.explore.grant_permissions,
             ..ReplayOptions::default()
         };
         let mut recording = launch.start(target, &dir, "replay", &recipe)?;

@@ -8,7 +8,7 @@ use hapscope_executor::{
 };
 use hapscope_hdc_shim::{Agent, Mishap, Options, VirtualDevice};
 
-use crate::rig::{BUNDLE, at_level, package, tiny};
+use crate::rig::{BUNDLE, KEEPING_PAGE, at_level, package, tiny};
 use crate::support::Scratch;
 
 pub fn connect(phone: &VirtualDevice, options: &DeviceOptions) -> Device {
@@ -133,12 +133,30 @@ fn system_events_take_effect_and_are_undone_at_the_end() {
     }
     let turned = session.step(&Event::Rotate { quarter_turns: 1 }).unwrap().screen.bounds;
     assert_eq!(turned.width(), upright.bounds.height());
-    assert!(session.step(&Event::ClearData).unwrap().trouble.unwrap().contains("--allow-clear"));
 
     drop(session);
     let mut device = connect(&phone, &DeviceOptions::default());
     assert_eq!(device.screen().unwrap().bounds, upright.bounds);
     assert_eq!(device.shell("param get persist.ace.darkmode").unwrap().trim(), "light");
+}
+
+#[test]
+fn data_is_cleared_only_where_that_is_allowed() {
+    let scratch = Scratch::new();
+    scratch.app("app", &[("Index", KEEPING_PAGE)]);
+    for allow_clear in [false, true] {
+        let phone = VirtualDevice::start(Options::default()).unwrap();
+        let options = SessionOptions { allow_clear, ..SessionOptions::default() };
+        let mut session = open(&scratch, connect(&phone, &DeviceOptions::default()), options);
+        for clearing in [Event::ClearData, Event::Restart { clean: true }] {
+            let at = find(&session.step(&Event::LAUNCH).unwrap().screen, "Note");
+            assert!(shows(&session.step(&Event::Text { at, text: "~".into() }).unwrap(), "kept"));
+            let is_refused = session.step(&clearing).unwrap().trouble.is_some_and(|it| it.contains("--allow-clear"));
+            assert_eq!(is_refused, clearing == Event::ClearData && !allow_clear);
+            let seen = session.step(&Event::Restart { clean: false }).unwrap();
+            assert!(shows(&seen, if allow_clear { "empty" } else { "kept" }), "{clearing} with {allow_clear}");
+        }
+    }
 }
 
 #[test]

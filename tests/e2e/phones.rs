@@ -1,12 +1,12 @@
 //! `explore` on a device behind an hdc server: each way onto it and into its sandbox, and each thing that goes wrong.
 
-use hapscope_datahub::Event;
 use hapscope_hdc_shim::{Agent, Mishap, Mishaps, Options, VirtualDevice};
 
 use crate::rig::{
-    BUNDLE, PAGE_FILE, THROW_LINE, at_level, await_steps, explore_on, package, quick, stored, tiny, with_installed,
+    BUNDLE, KEEPING_PAGE, PAGE_FILE, THROW_LINE, at_level, await_steps, explore_on, package, quick, stored, tiny,
+    with_installed,
 };
-use crate::support::Finished;
+use crate::support::{Finished, Scratch};
 
 #[test]
 fn every_route_into_the_sandbox_gives_the_same_coverage() {
@@ -97,14 +97,97 @@ fn a_device_that_stays_away_ends_the_run_with_its_steps_saved() {
     assert!(stored(&scratch, "run").steps().len() >= 3);
 }
 
+/// Replays a script of these steps on the installed app, as on a phone.
+fn replay_on(scratch: &Scratch, device: &VirtualDevice, steps: &str, more: &[&str]) -> Finished {
+    scratch.write("script.yaml", format!("version: 1\nsteps: [{steps}]\n"));
+    let server = format!("--server={}", device.address());
+    scratch.run(&[&["replay", "script.yaml", BUNDLE, "--as-phone", "--no-report", &server], more].concat())
+}
+
 #[test]
 fn a_phone_is_never_cleared_unasked() {
-    let scratch = tiny();
-    package(&scratch, "app");
-    let device = VirtualDevice::start(Options::default()).unwrap();
-    explore_on(&scratch, &device, "app.hap --as-phone -o run --steps 120").exits(1);
-    let clears = |event: &Event| matches!(event, Event::ClearData | Event::Restart { clean: true });
-    assert!(!stored(&scratch, "run").steps().iter().any(|step| clears(&step.event)));
+    let scratch = Scratch::new();
+    scratch.app("app", &[("Index", KEEPING_PAGE)]);
+    let device = with_installed(&scratch, &["app"], Options::default());
+    let replay = |steps: &str, more: &[&str]| replay_on(&scratch, &device, steps, more);
+    let by_script = |more: &[&str]| drop(replay("launchApp: { clearState: true }", more));
+    let by_exploring = |more: &[&str]| {
+        let words = format!("{BUNDLE} --as-phone --steps 30 --param clear_after=1 --param low_score=9");
+        explore_on(&scratch, &device, &format!("{words} {}", more.concat())).exits(0);
+    };
+    for ask_to_clear in [&by_script as &dyn Fn(&[&str]), &by_exploring] {
+        replay("tapOn: Note, inputText: '~'", &[]).exits(0);
+        ask_to_clear(&[]);
+        replay("assertVisible: kept", &[]).exits(0);
+        ask_to_clear(&["--allow-clear"]);
+        replay("assertVisible: empty", &[]).exits(0);
+    }
+}
+
+/// Asks for a permission at once, and has a button that deletes and one that opens the system's photo picker.
+const ASKING_PAGE: &str = "import { abilityAccessCtrl } from '@kit.AbilityKit';
+import { photoAccessHelper } from '@kit.MediaLibraryKit';
+
+@Entry
+@Component
+struct Index {
+  @State answer: string = '';
+  async aboutToAppear() {
+    const manager = abilityAccessCtrl.createAtManager();
+    const result = await manager.requestPermissionsFromUser(getContext(this), ['ohos.permission.CAMERA']);
+    this.answer = result.authResults[0] === 0 ? 'was granted' : 'was refused';
+    console.info(this.answer);
+  }
+  build() {
+    Column() {
+      Text(this.answer)
+      Button('删除').onClick(() => console.info('was deleted'))
+      Button('Choose').onClick(() => new photoAccessHelper.PhotoViewPicker().select())
+    }
+  }
+}
+";
+
+fn asking() -> (Scratch, VirtualDevice) {
+    let scratch = Scratch::new();
+    scratch.app("app", &[("Index", ASKING_PAGE)]);
+    let manifest = "app/entry/src/main/module.json5";
+    let asks = r#""requestPermissions": [{ "name": "ohos.permission.CAMERA" }], "name": "entry""#;
+    scratch.write(manifest, scratch.read(manifest).replacen(r#""name": "entry""#, asks, 1));
+    let device = with_installed(&scratch, &["app"], Options::default());
+    (scratch, device)
+}
+
+#[test]
+fn on_a_phone_nothing_is_deleted_or_granted_unasked_and_nothing_of_other_apps_is_stored() {
+    let explore = |settings: &str, flags: &str| {
+        let (scratch, device) = asking();
+        scratch.write("hapscope.toml", settings);
+        explore_on(&scratch, &device, &format!("{BUNDLE} -o run --steps 30 --no-report --screenshots all {flags}"))
+            .exits(0);
+        let (run, log) = (stored(&scratch, "run"), scratch.read("run/steps.jsonl"));
+        let screens: Vec<_> = run.whole_steps().map(|stored| stored.unwrap()).collect();
+        let pickers = screens.iter().filter(|(step, _)| step.target.as_ref().is_some_and(|it| it.label == "Choose"));
+        let (step, screen) = pickers.into_iter().next().unwrap();
+        let picker = screen.components.iter().position(|node| node.kind == "UIExtensionComponent").unwrap();
+        let is_photographed = scratch.path(&format!("run/screenshots/{}.jpeg", step.number)).exists();
+        [log.contains("was deleted"), log.contains("was granted"), !screen.label(picker).is_empty(), is_photographed]
+    };
+    assert_eq!(explore("", "--as-phone"), [false; 4]);
+    assert_eq!(
+        explore("[explore]\navoid_risky = false\ngrant_permissions = true", "--as-phone"),
+        [true, true, false, false]
+    );
+    assert_eq!(explore("", ""), [true; 4]);
+}
+
+#[test]
+fn a_script_gets_past_a_prompt_inside_the_apps_window_and_grants_on_a_phone_only_if_asked() {
+    for (settings, answer) in [("", "was refused"), ("[explore]\ngrant_permissions = true", "was granted")] {
+        let (scratch, device) = asking();
+        scratch.write("hapscope.toml", settings);
+        replay_on(&scratch, &device, &format!("assertVisible: {answer}"), &[]).exits(0);
+    }
 }
 
 #[cfg(unix)]

@@ -82,6 +82,53 @@ fn fixed_inputs_are_typed_a_secret_stays_out_of_the_run_and_an_idle_rule_is_repo
 }
 
 #[test]
+fn a_parameter_changes_what_guided_does_and_a_wrong_one_is_named() {
+    let scratch = gate();
+    scratch.write("app/hapscope.toml", "[guided]\nsource_values = false\n[guided.priority]\nform = 1\n");
+    assert_eq!(explore(&scratch, &[]).json()["coverage"]["pages"]["covered"], 1);
+    assert_eq!(explore(&scratch, &["--param=source_values=true"]).json()["coverage"]["pages"]["covered"], 2);
+    scratch.run(&["explore", "app", "--param=walk_chance=2"]).exits(2).complains("`walk_chance` in [guided]");
+    scratch.run(&["explore", "app", "--param=priority.form=-1"]).exits(2).complains("`form` in [guided.priority]");
+}
+
+/// Each control that the word `Wipe` belongs to throws, and the card scrolls away from under its title.
+const WIPING: &str = "@Entry
+@Component
+struct Index {
+  wipe(): void {
+    throw new Error('wiped');
+  }
+
+  build() {
+    Scroll() {
+      Column() {
+        Row() { Text('Wipe nightly'); Toggle({ type: ToggleType.Switch }).onChange(() => this.wipe()) }
+        Button('Ask').onClick(() => AlertDialog.show({
+          title: 'Wipe it all?', message: '', confirm: { value: 'Do', action: () => this.wipe() } }))
+        Column() { Text('Wipe everything') }.width('100%').height(500).onClick(() => this.wipe())
+        Blank().height(500)
+        Button('Last').onClick(() => console.info('reached the end'))
+      }
+    }.height('100%')
+  }
+}
+";
+
+#[test]
+fn no_policy_sets_off_an_avoided_control_and_the_rest_is_still_explored() {
+    let scratch = Scratch::new();
+    scratch.app("app", &[("Index", WIPING)]);
+    let run = |policy: &str| crate::rig::explore(&scratch, &format!("app -o run --steps 150 --policy {policy}"));
+    run("guided").exits(1).prints("wiped");
+    scratch.write("app/hapscope.toml", "[[avoid]]\ntext = 'wipe'\n");
+    for policy in ["random", "greedy_dfs", "guided"] {
+        run(policy).exits(0);
+    }
+    let steps = scratch.read("run/steps.jsonl");
+    assert!(steps.contains("reached the end") && steps.contains(r#""label":"Ask""#));
+}
+
+#[test]
 fn an_earlier_run_is_learned_from_and_a_damaged_one_is_set_aside() {
     let scratch = gate();
     explore(&scratch, &["-o", "first"]);
@@ -109,7 +156,8 @@ fn a_comparison_has_a_table_and_a_plot_and_can_be_cut_from_longer_runs() {
     compare(&["--steps=30", "--at=1"]).exits(0).prints("lines % at 30").prints("±");
     assert!(scratch.read("out/coverage.svg").contains("random"));
     let long: Value = serde_json::from_str(&scratch.read("out/comparison.json")).unwrap();
-    assert!(long["policies"][0]["lines"]["mean"].as_f64() > long["policies"][1]["lines"]["mean"].as_f64());
+    let [guided, random] = [0, 1].map(|policy| long["policies"][policy]["lines"]["mean"].as_f64().unwrap());
+    assert!(guided > random && random > 0.0, "{guided} and {random}");
 
     let short = compare(&["--steps=1", "--resume", "--json"]).exits(0).json();
     assert_eq!(short["policies"][0]["lines"], long["policies"][0]["lines_at"][0]);

@@ -36,6 +36,24 @@ struct Index {
 }
 ";
 
+/// Says `kept` from when its field is given `~` until its data is cleared. No policy types that.
+pub const KEEPING_PAGE: &str = "PersistentStorage.persistProp('mark', 'empty');
+
+@Entry
+@Component
+struct Index {
+  @StorageLink('mark') mark: string = 'empty';
+  build() {
+    Column() {
+      Text(this.mark)
+      TextInput({ placeholder: 'Note' }).onChange((text: string) => {
+        this.mark = text.charCodeAt(0) === 126 ? 'kept' : this.mark;
+      })
+    }
+  }
+}
+";
+
 /// A scratch folder with the project `app` in it.
 pub fn tiny() -> Scratch {
     let scratch = Scratch::new();

@@ -27,6 +27,7 @@ use crate::Screen;
 pub struct Ui {
     screen: Arc<Screen>,
     roles: Vec<Role>,
+    controls: Vec<bool>,
     /// One past each component's last descendant.
     ends: Vec<usize>,
     prompt: Option<Prompt>,
@@ -42,7 +43,8 @@ impl Ui {
                 ends[parent] = ends[parent].max(ends[index]);
             }
         }
-        Self { roles, ends, prompt: Prompt::on(&screen), risks: OnceLock::new(), screen }
+        let controls = (0..screen.components.len()).map(|index| screen.is_control(index)).collect();
+        Self { roles, controls, ends, prompt: Prompt::on(&screen), risks: OnceLock::new(), screen }
     }
 
     pub fn screen(&self) -> &Arc<Screen> {
@@ -73,15 +75,9 @@ impl Ui {
         index..self.ends[index]
     }
 
-    /// Whether a component is made to be tapped, though a finger may not reach it now.
+    /// See [`Screen::is_control`].
     pub fn is_control(&self, index: usize) -> bool {
-        let node = &self.screen.components[index];
-        match self.roles[index] {
-            Role::Button | Role::Switch | Role::Field => true,
-            // A dialog says that it takes taps, but only to be dismissed by them.
-            Role::Overlay => false,
-            _ => node.clickable || node.checkable || self.screen.is_tab(index),
-        }
+        self.controls[index]
     }
 
     /// Whether a tap on a component is expected to do something.

@@ -96,6 +96,17 @@ impl Component {
 }
 
 impl Screen {
+    /// Whether a component is made to be tapped, though a finger may not reach it now.
+    pub fn is_control(&self, index: usize) -> bool {
+        let node = &self.components[index];
+        match node.role() {
+            Role::Button | Role::Switch | Role::Field => true,
+            // A dialog says that it takes taps, but only to be dismissed by them.
+            Role::Overlay => false,
+            _ => node.clickable || node.checkable || self.is_tab(index),
+        }
+    }
+
     /// Whether a component is one of the tabs of a tab bar.
     pub fn is_tab(&self, index: usize) -> bool {
         self.ancestors(index).next().is_some_and(|parent| self.components[parent].kind == "TabBar")

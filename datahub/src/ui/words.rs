@@ -46,6 +46,13 @@ pub const REFUSE: &[&str] = &[
     "do not", "disallow", "forbid", "ban", "不允許", "拒絕", "關閉",
 ];
 
+/// The whole labels of buttons that put something off. `OK` and `Cancel` are not among them: an error has those too.
+#[rustfmt::skip]
+pub const PUT_OFF: &[&str] = &[
+    "later", "maybe later", "remind me later", "not now", "no thanks", "no, thanks", "skip", "ignore",
+    "稍后", "稍后再说", "以后再说", "下次再说", "暂不", "暂不更新", "暂不升级", "暂不开启", "跳过", "忽略", "稍後", "略過",
+];
+
 /// What goes ahead without saying with what, so that the text before it must say.
 #[rustfmt::skip]
 pub const GO_AHEAD: &[&str] = &[

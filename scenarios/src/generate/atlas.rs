@@ -9,7 +9,7 @@ use hapscope_datahub::{
 };
 
 use super::way::{Way, is_filled};
-use super::widget::{Role, Widget, page_words, title, widgets};
+use super::widget::{Role, Widget, page_words, widgets};
 use crate::recording::Memory;
 use crate::transcribe;
 
@@ -209,7 +209,7 @@ impl Atlas {
         if let Some(known) = known.filter(|known| is_tap && (from != to || known.leads_to.is_none())) {
             known.note_outcome(after, to, opens_page);
         }
-        let is_row_swipe = matches!(step.event.direction(), Some(Direction::Left | Direction::Right))
+        let is_row_swipe = step.event.direction().is_some_and(Direction::is_sideways)
             && step.target.as_ref().is_some_and(|target| target.kind == "ListItem");
         if fills {
             self.filled.retain(|it| (&it.page, it.action) != (&before.page, step.action));
@@ -277,7 +277,7 @@ impl Known {
         }
         if opens_page && self.widget.names.len() < 16 {
             let weight = if self.widget.label.is_empty() { 0.88 } else { 0.78 };
-            self.widget.add_name(title(after).unwrap_or_default(), weight);
+            self.widget.add_name(after.title().unwrap_or_default(), weight);
             self.widget.add_code_name(&page_words(after), weight);
         }
     }

@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
+use hapscope_datahub::ui::Role;
 use hapscope_datahub::{Choice, Decision, Event, Hub, Screen};
 use hapscope_policies::{Policy, PolicyError};
 
 use crate::recording::Memory;
-use crate::replay::{dismissal, is_system_prompt};
+use crate::replay::dismissal;
 use crate::transcribe::command_of;
 use crate::{Check, Command, Replay, ReplayOptions, Transcript};
 
 /// How long to wait, each time, on a screen that offers nothing, as a splash screen does.
 const IDLE_WAITS_MS: [u64; 2] = [3_000, 8_000];
+/// How many permission prompts in a row are answered.
+const MOST_ANSWERS: usize = 5;
 
 /// What a generator needs to know of the run.
 #[derive(Debug, Clone, Default)]
@@ -50,6 +53,8 @@ pub(super) enum Progress {
 
 pub(super) struct Course {
     pub transcript: Transcript,
+    /// The next step is the tester's own answer to a permission prompt.
+    pub leaves_prompt: bool,
     may_clear: bool,
     options: ReplayOptions,
     running: Option<Replay>,
@@ -63,9 +68,23 @@ impl Course {
     pub fn new(setting: &Setting) -> Self {
         let locale = setting.locale.clone();
         let transcript = Transcript::new(&setting.bundle, locale.clone());
-        let options = ReplayOptions { continues: true, takes_pictures: true, locale, ..ReplayOptions::default() };
-        let mut course =
-            Self { transcript, may_clear: setting.may_clear, options, running: None, before: None, idle_waits: 0 };
+        let grants_permissions = Some(setting.rules.grants_permissions());
+        let options = ReplayOptions {
+            continues: true,
+            takes_pictures: true,
+            locale,
+            grants_permissions,
+            ..ReplayOptions::default()
+        };
+        let mut course = Self {
+            transcript,
+            leaves_prompt: false,
+            may_clear: setting.may_clear,
+            options,
+            running: None,
+            before: None,
+            idle_waits: 0,
+        };
         course.start_over(0);
         course
     }
@@ -111,10 +130,13 @@ impl Course {
             }
         }
         let screen = hub.screen();
-        if let Some(button) = dismissal(screen).filter(|_| is_system_prompt(screen) && self.idle_waits < 5) {
+        let grants = self.options.grants_permissions == Some(true);
+        let is_due = hub.ui().prompt().is_some() && !self.leaves_prompt && self.idle_waits < MOST_ANSWERS;
+        if let Some(button) = dismissal(screen, grants).filter(|_| is_due) {
             (self.before, self.idle_waits) = (Some(screen.clone()), self.idle_waits + 1);
             let tap = Event::Click { at: screen.components[button].bounds.center() };
-            return Ok(Progress::Act(Choice::new(tap, "granting a permission").on(button).into()));
+            let why = if grants { "granting a permission" } else { "refusing a permission" };
+            return Ok(Progress::Act(Choice::new(tap, why).on(button).into()));
         }
         let has_just_started = self.transcript.script().steps.last().is_some_and(Command::starts_app);
         let controls =
@@ -139,7 +161,7 @@ impl Course {
         let screen = hub.screen();
         let is_steady = |index: &usize| {
             let node = &screen.components[*index];
-            let is_fleeting = screen.ancestors(*index).any(|outer| screen.components[outer].kind == "Toast");
+            let is_fleeting = screen.ancestors(*index).any(|outer| hub.ui().role(outer) == Role::Toast);
             node.is_reachable()
                 && node.text.chars().any(char::is_alphabetic)
                 && !node.text.contains(':')

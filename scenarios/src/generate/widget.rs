@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use hapscope_datahub::{Component, Event, Outline, Point, Rect, Screen, SourceMaps};
+use hapscope_datahub::{Event, Outline, Point, Rect, Screen, SourceMaps, ui};
 
 use super::meanings::{Meanings, plain};
 use crate::replay::free_point;
@@ -16,6 +16,7 @@ const FILLER: &[&str] = &[
     "filled", "fill", "normal", "selected", "on", "handle", "this", "pages", "page", "view", "string", "color", "float",
 ];
 
+/// How a widget is used, which is coarser than its [`ui::Role`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Control,
@@ -96,45 +97,17 @@ impl Widget {
 
 fn role(screen: &Screen, index: usize) -> Option<Role> {
     let node = &screen.components[index];
-    let parent = node.parent.map(|parent| &screen.components[parent]);
-    match &*node.kind {
-        _ if !node.is_reachable() || node.disabled || node.is_overlay() => None,
-        _ if node.is_editable() => (!parent.is_some_and(|parent| parent.is_editable())).then_some(Role::Field),
-        "Toggle" | "Checkbox" | "Radio" | "CheckboxGroup" => Some(Role::Switch),
-        "Slider" | "Rating" => Some(Role::Slider),
-        "Button" | "BackButton" | "MenuItem" | "Select" | "Option" => Some(Role::Control),
-        _ if node.clickable || node.long_clickable || parent.is_some_and(|it| it.kind == "TabBar") => {
-            Some(Role::Control)
-        }
-        "Text" if !node.text.trim().is_empty() => Some(Role::Plain),
-        "Image" | "SymbolGlyph" => Some(Role::Plain),
+    match node.role() {
+        _ if !node.is_reachable() || node.disabled => None,
+        ui::Role::Overlay => None,
+        ui::Role::Field => node.parent.is_none_or(|up| !screen.components[up].is_editable()).then_some(Role::Field),
+        ui::Role::Switch => Some(Role::Switch),
+        ui::Role::Slider => Some(Role::Slider),
+        _ if screen.is_control(index) || node.long_clickable => Some(Role::Control),
+        ui::Role::Text if !node.text.trim().is_empty() => Some(Role::Plain),
+        ui::Role::Picture => Some(Role::Plain),
         _ => None,
     }
-}
-
-fn texts(screen: &Screen, index: usize) -> impl Iterator<Item = &str> {
-    let nodes = screen.components[screen.subtree(index)].iter();
-    let said = nodes.flat_map(|node| [if node.is_editable() { &node.hint } else { &node.text }, &node.description]);
-    said.map(|text| text.trim()).filter(|text| !text.is_empty())
-}
-
-/// The text that labels a widget from outside: the nearest in the smallest box that holds one, on the left or above
-/// rather than after it.
-fn caption(screen: &Screen, index: usize) -> Option<&Component> {
-    let (own, bounds) = (screen.subtree(index), screen.components[index].bounds);
-    screen.ancestors(index).take(4).find_map(|outer| {
-        let is_caption = |other: &usize| {
-            let node = &screen.components[*other];
-            !own.contains(other) && !node.is_editable() && node.text.chars().any(char::is_alphabetic)
-        };
-        let distance = |other: &usize| {
-            let text = screen.components[*other].bounds;
-            let down = (text.top - bounds.bottom).max(bounds.top - text.bottom).max(0);
-            (down + if *other > index { bounds.height() / 2 } else { 0 }, other.abs_diff(index))
-        };
-        let nearest = screen.subtree(outer).filter(is_caption).min_by_key(distance)?;
-        (distance(&nearest).0 < bounds.height().max(60) * 2).then(|| &screen.components[nearest])
-    })
 }
 
 /// The two things that a short label such as `Help & feedback` names.
@@ -146,11 +119,11 @@ fn halves(label: &str) -> Option<[&str; 2]> {
 
 fn described(screen: &Screen, component: usize, role: Role, outline: &Outline, source: Option<&SourceMaps>) -> Widget {
     let node = &screen.components[component];
-    let inside: Vec<&str> = texts(screen, component).take(MOST_TEXTS).collect();
+    let inside: Vec<&str> = screen.texts_in(component).take(MOST_TEXTS).collect();
     let label = inside.iter().find(|text| text.chars().any(char::is_alphabetic)).or(inside.first()).copied();
     let is_row = std::iter::once(component).chain(screen.ancestors(component).take(3)).any(|outer| {
         let item = &screen.components[outer];
-        matches!(&*item.kind, "ListItem" | "GridItem" | "FlowItem") && node.bounds.area() * 2 > item.bounds.area()
+        item.role() == ui::Role::Row && node.bounds.area() * 2 > item.bounds.area()
     });
     let mut widget = Widget {
         component,
@@ -174,7 +147,7 @@ fn described(screen: &Screen, component: usize, role: Role, outline: &Outline, s
     inside.iter().take(4).for_each(|text| widget.add_name(text, 0.82));
     let is_in_field = screen.ancestors(component).take(2).any(|outer| screen.components[outer].is_editable());
     let is_labelled_outside = matches!(role, Role::Field | Role::Switch | Role::Slider) || node.kind == "Select";
-    if let Some(caption) = caption(screen, component).filter(|_| node.kind != "BackButton" && !is_in_field) {
+    if let Some(caption) = screen.caption(component).filter(|_| node.kind != "BackButton" && !is_in_field) {
         let (text, beside) = (caption.text.trim(), caption.bounds);
         let is_in_its_row = beside.right <= node.bounds.left && (beside.top..beside.bottom).contains(&widget.at.y);
         let shows_a_value = role == Role::Control && is_in_its_row && !caption.clickable && !is_row;
@@ -209,9 +182,9 @@ pub(super) fn widgets(screen: &Screen, outline: &Outline, source: Option<&Source
     // For each component, whether it is a part of a widget already, or of a toast.
     let mut is_taken: Vec<bool> = Vec::with_capacity(screen.components.len());
     for (index, node) in screen.components.iter().enumerate() {
-        let within = node.kind == "Toast" || node.parent.is_some_and(|parent| is_taken[parent]);
+        let within = node.role() == ui::Role::Toast || node.parent.is_some_and(|parent| is_taken[parent]);
         let is_thing =
-            || texts(screen, index).nth(MOST_TEXTS).is_none() && node.bounds.area() * 2 < screen.bounds.area();
+            || screen.texts_in(index).nth(MOST_TEXTS).is_none() && node.bounds.area() * 2 < screen.bounds.area();
         let role =
             role(screen, index).filter(|&role| role == Role::Field || (!(within && role == Role::Plain) && is_thing()));
         is_taken.push(within || role.is_some());
@@ -235,11 +208,5 @@ pub(super) fn page_words(screen: &Screen) -> String {
 }
 
 fn heading(screen: &Screen) -> String {
-    plain(&format!("{} {}", title(screen).unwrap_or_default(), page_words(screen)))
-}
-
-/// What heads a screen: the first words of its dialog, or else of its page.
-pub(super) fn title(screen: &Screen) -> Option<&str> {
-    let shown = screen.components.iter().filter(|node| node.is_reachable() && !node.clickable && node.kind == "Text");
-    shown.map(|node| node.text.trim()).find(|text| text.chars().any(char::is_alphabetic) && text.chars().count() < 24)
+    plain(&format!("{} {}", screen.title().unwrap_or_default(), page_words(screen)))
 }

@@ -68,6 +68,8 @@ pub struct ReplayOptions {
     pub continues: bool,
     /// Look-alikes may be tried in turn, with the app's data cleared in between.
     pub tries_alternatives: bool,
+    /// Whether a permission prompt that the script does not answer is granted. Unless set, that is not done on a phone.
+    pub grants_permissions: Option<bool>,
     /// The device's language.
     pub locale: Option<String>,
     /// Takes a picture after each step.
@@ -292,15 +294,14 @@ impl Replay {
     fn dismiss(&mut self, recorded: Option<&Screen>, hub: &Hub) -> Option<Next> {
         let screen = hub.screen();
         let was_recorded =
-            recorded.is_some_and(|then| then.bundle == screen.bundle && prompts::dismissal(then).is_some());
+            recorded.is_some_and(|then| then.bundle == screen.bundle && prompts::dismissal(then, true).is_some());
         let may = self.options.matching == Matching::Outcome && self.effort.dismissals < MOST_DISMISSALS;
-        let button = prompts::dismissal(screen).filter(|_| may && !was_recorded)?;
-        let node = &screen.components[button];
+        let grants = self.options.grants_permissions.unwrap_or(!hub.is_on_phone());
+        let button = prompts::dismissal(screen, grants).filter(|_| may && !was_recorded)?;
+        let (node, label) = (&screen.components[button], screen.label(button));
         self.effort.dismissals += 1;
-        self.effort
-            .prelude
-            .push(Command::TapOn(crate::Selector { optional: true, ..crate::Selector::saying(node.text.trim()) }));
-        self.repair(format!("dismissed a prompt with {:?}", node.text.trim()));
+        self.effort.prelude.push(Command::TapOn(crate::Selector { optional: true, ..crate::Selector::saying(label) }));
+        self.repair(format!("dismissed a prompt with {label:?}"));
         Some(Next::Act(Choice::new(Event::Click { at: node.bounds.center() }, "dismissing a prompt").on(button)))
     }
 

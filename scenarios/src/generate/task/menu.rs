@@ -18,7 +18,7 @@ pub(super) struct Menu {
 
 impl Menu {
     pub fn of(hub: &Hub, rules: &mut Guard) -> Self {
-        let screen = hub.screen();
+        let screen = hub.stored_screen();
         let mut all: Vec<(Candidate, String)> = Vec::new();
         let mut add = |event: Event, component: Option<usize>, words: String| {
             all.push((Candidate::new(hub, event, component), words))

@@ -4,7 +4,7 @@ use hapscope_datahub::{Outline, Screen};
 
 use super::{Document, Key, Move, Pick, Usage, VERSION};
 use crate::generate::meanings::plain;
-use crate::generate::widget::{Role, page_words, title, widgets};
+use crate::generate::widget::{Role, page_words, widgets};
 use crate::plan::{PlannedStep, Work};
 use crate::{Command, Plan, ScriptError};
 
@@ -69,7 +69,7 @@ impl Document {
     fn screen_of(&mut self, screen: &Screen) -> String {
         let page = page_words(screen);
         let words: Vec<String> =
-            [page, plain(title(screen).unwrap_or_default())].into_iter().filter(|it| !it.is_empty()).collect();
+            [page, plain(screen.title().unwrap_or_default())].into_iter().filter(|it| !it.is_empty()).collect();
         let name = identifier(&words.join(" "));
         self.screens.entry(name.clone()).or_insert(words);
         name

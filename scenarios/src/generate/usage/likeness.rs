@@ -8,7 +8,7 @@ use super::{Document, Pick, VOCABULARY, Words};
 use crate::generate::Result;
 use crate::generate::atlas::Known;
 use crate::generate::meanings::{Meanings, plain};
-use crate::generate::widget::{Role, Widget, page_words, title};
+use crate::generate::widget::{Role, Widget, page_words};
 
 /// From this likeness on, a screen is taken to be a canonical one.
 const SAME_SCREEN: f64 = 0.6;
@@ -84,7 +84,11 @@ impl<'a> Likeness<'a> {
 /// A screen's page name, its title, and all its texts together.
 fn headings(screen: &Screen) -> [String; 3] {
     let texts = screen.components.iter().map(|node| node.text.trim()).filter(|text| !text.is_empty());
-    [page_words(screen), plain(title(screen).unwrap_or_default()), plain(&texts.take(24).collect::<Vec<_>>().join(" "))]
+    [
+        page_words(screen),
+        plain(screen.title().unwrap_or_default()),
+        plain(&texts.take(24).collect::<Vec<_>>().join(" ")),
+    ]
 }
 
 /// All that a widget itself is called, together.
