@@ -169,7 +169,7 @@ impl Inquiry<'_> {
         })
     }
 
-    /// How often the app closed by itself, if that is how nearly all of its short lives ended.
+    /// How often the app closed by itself, if that is how most of its short lives ended.
     fn relaunches(&self) -> Option<usize> {
         let is_ours = |event: &Event| {
             event.is_lifecycle() || matches!(event, Event::Back | Event::Home | Event::SwitchApp { .. })
@@ -178,7 +178,7 @@ impl Inquiry<'_> {
         let closings: Vec<&[Step]> = self.steps.windows(2).filter(closed).collect();
         let lives = self.steps.iter().filter(|step| step.event.is_lifecycle() && step.to.is_some()).count();
         let is_frequent =
-            closings.len() >= 3 && closings.len() * 10 >= lives * 7 && closings.len() * SHORT_LIFE >= self.steps.len();
+            closings.len() >= 3 && closings.len() * 2 >= lives && closings.len() * SHORT_LIFE >= self.steps.len();
         // Buttons that quit or crash close an app as often, but only when they are pressed.
         let is_unprovoked = || closings.iter().any(|pair| !self.touched_control(&pair[0], &pair[1]));
         (is_frequent && is_unprovoked()).then_some(closings.len())
