@@ -212,6 +212,11 @@ impl Hub {
         &self.stored_screen
     }
 
+    /// Any screen as it may be stored.
+    pub fn storable(&self, screen: &Arc<Screen>) -> Arc<Screen> {
+        if self.is_on_phone { Ui::of(screen.clone()).without_other_apps(&self.bundle) } else { screen.clone() }
+    }
+
     /// Whether a picture of the current screen may be stored or sent elsewhere. On a phone it must show no other app.
     pub fn may_photograph(&self) -> bool {
         !self.is_on_phone || self.ui.shows_only(&self.bundle)

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hapscope_datahub::{Event, Screen, ScreenId, stable_hash};
+use hapscope_datahub::{Event, Hub, Screen, ScreenId, stable_hash};
 use serde::{Deserialize, Serialize};
 
 use crate::picture::Picture;
@@ -74,6 +74,13 @@ impl Memory {
     /// A step that is meant on a screen, and has not been made.
     pub fn of(command: Command, target: Option<usize>, screen: &Arc<Screen>) -> Self {
         Self { command, target, event: None, before: screen.clone(), after: screen.clone(), picture: None }
+    }
+
+    /// The step without what other apps showed. One that was aimed at those is then found by its words alone.
+    pub fn storable(&self, hub: &Hub) -> Self {
+        let (before, after) = (hub.storable(&self.before), hub.storable(&self.after));
+        let target = self.target.filter(|&index| before.components.get(index) == self.before.components.get(index));
+        Self { before, after, target, ..self.clone() }
     }
 
     /// As it is stored: with a small picture, and without source positions, which change with every edit.

@@ -50,7 +50,7 @@ impl Scripted {
         inner: Box<dyn Policy>,
         setup: Option<Plan>,
         triggers: Vec<Plan>,
-        locale: Option<String>,
+        options: ReplayOptions,
     ) -> Result<Self, ScriptError> {
         let triggers = triggers.into_iter().map(|mut plan| {
             // A recorded script begins by starting the app, which a trigger must not do.
@@ -67,8 +67,7 @@ impl Scripted {
                 false => Err(plan.sources[0].refuse(Some(0), cause)),
             }
         });
-        let (triggers, options) =
-            (triggers.collect::<Result<_, _>>()?, ReplayOptions { locale, ..ReplayOptions::default() });
+        let triggers = triggers.collect::<Result<_, _>>()?;
         Ok(Self {
             inner,
             options,

@@ -92,10 +92,7 @@ pub fn touched_at(screen: &Screen, point: Point) -> (Option<usize>, Point) {
     });
     let Some(touched) = labelled.or(smallest) else { return (None, point) };
     let node = &screen.components[touched];
-    let is_surface = |index: usize| {
-        let kind = &screen.components[index].kind;
-        matches!(&**kind, "Slider" | "Rating" | "Canvas" | "XComponent" | "Web" | "PatternLock" | "AlphabetIndexer")
-    };
+    let is_surface = |index: usize| screen.components[index].is_surface();
     let point_matters = is_surface(touched) || screen.ancestors(touched).any(is_surface);
     let middle = node.bounds.center();
     (Some(touched), if point_matters || control_at(middle) != control { point } else { middle })

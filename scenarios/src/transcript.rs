@@ -175,7 +175,7 @@ impl Transcript {
         self.script.secrets.extend(named);
         self.script.secrets.sort();
         self.script.secrets.dedup();
-        self.push(&memory);
+        self.push(&memory.storable(hub));
     }
 
     pub(crate) fn push(&mut self, memory: &Memory) {

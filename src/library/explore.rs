@@ -7,8 +7,8 @@ use std::time::Duration;
 use hapscope_datahub::{RunError, RunFolder};
 use hapscope_policies::{Guarded, Policy};
 use hapscope_runner::{Limits, Observers, Recording};
-use hapscope_scenarios::Scripted;
 use hapscope_scenarios::generate::Advised;
+use hapscope_scenarios::{ReplayOptions, Scripted};
 
 use super::builder::{Builder, Recipe};
 use super::extensions::AnyPolicy;
@@ -114,7 +114,9 @@ impl Explore {
         // The user's own scripts may do what the rules forbid a policy.
         policy = Box::new(Guarded::new(policy, &options));
         if setup.is_some() || !triggers.is_empty() {
-            policy = Box::new(Scripted::new(policy, setup, triggers, target.device.locale.clone())?);
+            let (locale, grants_permissions) = (target.device.locale.clone(), config.explore.grant_permissions);
+            let replaying = ReplayOptions { locale, grants_permissions, ..ReplayOptions::default() };
+            policy = Box::new(Scripted::new(policy, setup, triggers, replaying)?);
         }
         let (time, is_watching) = (config.explore.time, policy.name() == "manual");
         let steps = config.explore.steps.map(|steps| steps.get() as usize);

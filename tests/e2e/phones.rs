@@ -190,6 +190,25 @@ fn a_script_gets_past_a_prompt_inside_the_apps_window_and_grants_on_a_phone_only
     }
 }
 
+#[test]
+fn generating_answers_a_prompt_unless_a_sentence_does() {
+    let (scratch, _) = asking();
+    for steps in ["Check that \"was granted\" is shown", "点击“不允许”\nCheck that \"was refused\" is shown"] {
+        scratch.write("steps.txt", steps);
+        scratch
+            .run(&[
+                "generate",
+                "app",
+                "--steps-file=steps.txt",
+                "--literal",
+                "--explore-steps=0",
+                "--force",
+                "--output=made.yaml",
+            ])
+            .exits(0);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_project_is_built_from_a_copy_and_a_failed_build_shows_the_tools_reason() {

@@ -38,6 +38,9 @@ fn spaced(text: &str) -> String {
 /// What grants a permission, unless it says one of the [`REFUSE`] words too.
 pub const ALLOW: &[&str] = &["allow", "while using", "允许", "允許"];
 
+/// What a tester's sentence says when it answers a permission prompt.
+pub const ANSWER_PROMPT: &[&str] = &["permission", "allow", "deny", "权限", "授权", "允许", "禁止", "拒绝", "允許"];
+
 /// What says no, or closes a dialog.
 #[rustfmt::skip]
 pub const REFUSE: &[&str] = &[

@@ -6,8 +6,7 @@ use super::events::{at_recorded_points, event_of, field_in_use, free_point, is_f
 use super::likeness::{Found, Matcher};
 use super::outcome::{has_dialog, is_same_page};
 use super::prompts::is_system_prompt;
-use super::scrolling::{Hint, Scrolling, opposite};
-use super::words::{words, words_in};
+use super::scrolling::{Hint, Scrolling};
 use super::{Matching, Next, Replay, WAITS_MS};
 use crate::recording::Memory;
 use crate::script::ScrollUntilVisible;
@@ -93,7 +92,7 @@ impl Replay {
         }
         if let Some(way) = self.effort.scrolling.last {
             let element = Selector { point: None, ..written.target().unwrap_or(target).clone() };
-            let scroll = ScrollUntilVisible { element, direction: Some(opposite(way)) };
+            let scroll = ScrollUntilVisible { element, direction: Some(way.opposite()) };
             self.effort.prelude.push(Command::ScrollUntilVisible(scroll));
             self.repair("scrolled to it".into());
         }
@@ -151,10 +150,10 @@ impl Replay {
         let found = Matcher::new(then, anchor, screen, self.translation(self.next)).find(false);
         let mut anchors = found.into_iter().flat_map(|found| found.twins).chain(neighbour.all(screen));
         // On a smaller screen it may be cut off, and then nothing has taken its place.
-        let is_known = |index: usize| words_in(then, 0).any(|text| text == words(&screen.components[index]));
+        let is_known = |index: usize| then.words_in(0).any(|text| text == screen.components[index].words());
         let is_cut_off = || {
             screen.bounds != then.bounds
-                && screen.subtree(row).all(|index| words(&screen.components[index]).is_empty() || is_known(index))
+                && screen.subtree(row).all(|index| screen.components[index].words().is_empty() || is_known(index))
         };
         anchors.any(|anchor| screen.subtree(row).contains(&anchor)) || is_cut_off()
     }

@@ -1,12 +1,12 @@
 //! The steps that only look. What they ask for is never exchanged for something like it.
 
-use hapscope_datahub::{Choice, Event, Hub};
+use hapscope_datahub::{Choice, Direction, Event, Hub};
 use image::ImageFormat;
 
 use super::aiming::MISSING;
 use super::likeness::Matcher;
 use super::outcome::is_same_page;
-use super::scrolling::{Hint, opposite};
+use super::scrolling::Hint;
 use super::{Next, Replay, WAITS_MS};
 use crate::picture::Picture;
 use crate::script::{Screenshot, ScrollUntilVisible};
@@ -78,7 +78,7 @@ impl Replay {
     }
 
     fn scroll_on(&mut self, scroll: &ScrollUntilVisible, hub: &Hub) -> Next {
-        let hint = Hint { recorded: None, way: scroll.direction.map(opposite) };
+        let hint = Hint { recorded: None, way: scroll.direction.map(Direction::opposite) };
         let next = self.dismiss(None, hub).or_else(|| self.scroll(hint, hub)).or_else(|| {
             // More may have been loaded meanwhile.
             self.effort.scrolling = Default::default();

@@ -19,7 +19,9 @@ impl Replay {
     pub(super) fn judge(&mut self, hub: &Hub) -> Next {
         let Some(done) = self.pending.clone() else { return Next::GoOn };
         if let Some(recorded) = self.memory(done.step).filter(|_| !self.goes_anywhere) {
-            let passage = (&*done.memory.before, &**hub.screen());
+            // What was recorded of another app may be only its bundle, or may be all that it showed.
+            let is_whole = hub.storable(&recorded.after) != recorded.after;
+            let passage = (&*done.memory.before, &**if is_whole { hub.screen() } else { hub.stored_screen() });
             let comparison = Comparison::new((&recorded.before, &recorded.after), passage, self.translation(done.step));
             if let Some(cause) = self.mismatch(&done, &recorded, &comparison, hub) {
                 let next = self.dismiss(Some(&recorded.after), hub).or_else(|| self.wait(WAITS_MS.len()));
@@ -40,7 +42,8 @@ impl Replay {
         // The typed text is taken from the record, in which secrets are concealed.
         let made = hub.steps().iter().rfind(|step| Self::is_own(step));
         let event = made.map(|step| step.event.clone());
-        let memory = Memory { event, after: hub.screen().clone(), picture: hub.picture().cloned(), ..done.memory };
+        let memory =
+            Memory { event, after: hub.stored_screen().clone(), picture: hub.picture().cloned(), ..done.memory };
         self.done.push(Done { memory, ..done });
         self.pending = None;
         Next::GoOn

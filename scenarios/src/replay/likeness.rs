@@ -5,9 +5,10 @@
 
 use std::collections::HashMap;
 
+use hapscope_datahub::ui::Role;
 use hapscope_datahub::{Outline, Screen};
 
-use super::words::{Translation, digits, words, words_in};
+use super::words::{Translation, digits};
 use crate::phrase::{has_letters, has_numbers_of, is_recount, is_synonym, pattern};
 
 /// A component that holds more texts than this is a container, which does not go by the first of them.
@@ -38,7 +39,7 @@ impl<'a> Look<'a> {
         let (mut texts, mut siblings) = (HashMap::new(), HashMap::new());
         let mut ordinals = Vec::with_capacity(screen.components.len());
         for node in &screen.components {
-            *texts.entry(words(node)).or_default() += 1;
+            *texts.entry(node.words()).or_default() += 1;
             let earlier: &mut usize = siblings.entry((node.parent, &node.kind)).or_default();
             ordinals.push(std::mem::replace(earlier, *earlier + 1));
         }
@@ -50,8 +51,8 @@ impl<'a> Look<'a> {
     }
 
     fn label(&self, index: usize) -> &'a str {
-        let is_container =
-            scrolls(self.kind(index)) || words_in(self.screen, index).nth(MOST_TEXTS_OF_A_CONTROL).is_some();
+        let is_container = self.screen.components[index].scrolls()
+            || self.screen.words_in(index).nth(MOST_TEXTS_OF_A_CONTROL).is_some();
         if is_container { "" } else { self.screen.label(index) }
     }
 
@@ -71,24 +72,20 @@ impl<'a> Look<'a> {
 
     /// The first few texts of the smallest box around a component that holds any but its own.
     fn context(&self, index: usize) -> Vec<&'a str> {
-        let own = words_in(self.screen, index).count();
-        let around = self.screen.ancestors(index).find(|&outer| words_in(self.screen, outer).nth(own).is_some());
-        around.map(|outer| words_in(self.screen, outer).take(MOST_TEXTS_OF_A_CONTROL).collect()).unwrap_or_default()
+        let own = self.screen.words_in(index).count();
+        let around = self.screen.ancestors(index).find(|&outer| self.screen.words_in(outer).nth(own).is_some());
+        around.map(|outer| self.screen.words_in(outer).take(MOST_TEXTS_OF_A_CONTROL).collect()).unwrap_or_default()
     }
 
     /// The texts of the box so many levels above a component.
     fn context_of_row(&self, index: usize, height: usize) -> impl Iterator<Item = &'a str> + '_ {
-        self.lineage(index).nth(height).into_iter().flat_map(|row| words_in(self.screen, row))
+        self.lineage(index).nth(height).into_iter().flat_map(|row| self.screen.words_in(row))
     }
 
     /// Whether no other text differs from this one in its counter alone, which would then be what tells the two apart.
     fn is_only_counter(&self, text: &str) -> bool {
         self.texts.keys().all(|other| *other == text || !is_recount(other, text))
     }
-}
-
-pub(super) fn scrolls(kind: &str) -> bool {
-    matches!(kind, "List" | "Grid" | "WaterFlow" | "Scroll" | "Swiper" | "Web")
 }
 
 /// The numbers of a text that are written in digits, with a space between them.
@@ -166,7 +163,7 @@ impl<'a> Matcher<'a> {
 
     fn row(&self, twins: &[usize]) -> Option<Row<'a>> {
         let (old, label) = (&self.old, self.old.label(self.target));
-        let is_item = |index: usize| matches!(old.kind(index), "ListItem" | "GridItem" | "FlowItem");
+        let is_item = |index: usize| old.screen.components[index].role() == Role::Row;
         let is_alone = |&outer: &usize| {
             let inside = old.screen.subtree(outer);
             twins.iter().all(|twin| *twin == self.target || !inside.contains(twin))
@@ -174,11 +171,11 @@ impl<'a> Matcher<'a> {
         let boxes: Vec<usize> = old.lineage(self.target).take_while(is_alone).collect();
         let item = boxes.iter().position(|&outer| is_item(outer));
         let height = match twins.len() {
-            0 | 1 if has_letters(label) || scrolls(old.kind(self.target)) => return None,
+            0 | 1 if has_letters(label) || old.screen.components[self.target].scrolls() => return None,
             0 | 1 => item?,
             _ => item.unwrap_or(boxes.len().checked_sub(1)?),
         };
-        let keys = words_in(old.screen, boxes[height]).filter(|text| *text != label && old.texts[text] == 1);
+        let keys = old.screen.words_in(boxes[height]).filter(|text| *text != label && old.texts[text] == 1);
         let mut keys: Vec<&str> = keys.take(MOST_TEXTS_OF_A_CONTROL).collect();
         if keys.iter().any(|key| has_letters(key)) {
             keys.retain(|key| has_letters(key));
@@ -204,7 +201,7 @@ impl<'a> Matcher<'a> {
             let is_near = same_path || self.lineage_likeness(index) > 0.75;
             let is_placed = row.is_some() || self.same_place(index) || self.context_likeness(index) >= 0.5;
             let is_only = same_path && self.old.twins(self.target).len() == 1 && self.new.twins(index).len() == 1;
-            let is_scroller = same_path && scrolls(self.new.kind(index));
+            let is_scroller = same_path && self.new.screen.components[index].scrolls();
             return match is_near {
                 _ if has_own_id || is_scroller => Some(Grade::Sure),
                 true if is_placed || (is_only && !self.old.outline.is_scrolled(self.target)) => Some(Grade::Sure),
@@ -267,13 +264,13 @@ impl<'a> Matcher<'a> {
 
     fn is_in_row(&self, index: usize, row: &Row<'_>) -> bool {
         let Some(outer) = self.new.lineage(index).nth(row.height) else { return false };
-        let texts: Vec<&str> = words_in(self.new.screen, outer).collect();
+        let texts: Vec<&str> = self.new.screen.words_in(outer).collect();
         let has = |key: &str, same: &dyn Fn(&str, &str) -> bool| texts.iter().any(|text| same(key, text));
         let present = row.keys.iter().filter(|key| has(key, &|key, text| self.says_the_same(key, text))).count();
         // The first text is usually the row's name. If it is cut off, most of the rest must be there.
-        let name = self.old.screen.components.iter().position(|node| words(node) == row.keys[0]);
+        let name = self.old.screen.components.iter().position(|node| node.words() == row.keys[0]);
         let is_another_name = |other: usize| {
-            let text = words(&self.new.screen.components[other]);
+            let text = self.new.screen.components[other].words();
             name.is_some_and(|name| self.old.outline.family(name) == self.new.outline.family(other))
                 && !text.is_empty()
                 && !self.old.context_of_row(self.target, row.height).any(|old| old == text)

@@ -274,7 +274,7 @@ impl Replay {
     fn complete(&mut self, command: Command, target: Option<usize>, event: Option<Event>, hub: &Hub) -> &mut Done {
         let (before, after, picture) = (hub.screen().clone(), hub.screen().clone(), hub.picture().cloned());
         let is_judged = event.is_some();
-        let memory = Memory { command, target, event, before, after, picture };
+        let memory = Memory { command, target, event, before, after, picture }.storable(hub);
         let done = Done { step: self.next, prelude: std::mem::take(&mut self.effort).prelude, memory, is_guess: false };
         self.made.push(self.next);
         self.next += 1;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use hapscope_datahub::ui::Role;
 use hapscope_datahub::{Component, Outline, Screen, stable_hash, steady_label};
 
 use super::prompts::is_system_prompt;
@@ -61,7 +62,7 @@ impl Content {
         let mut inside: Vec<(bool, bool)> = Vec::with_capacity(screen.components.len());
         for (index, node) in screen.components.iter().enumerate() {
             let (toast, carousel) = node.parent.map_or((false, false), |parent| inside[parent]);
-            let toast = toast || node.kind == "Toast";
+            let toast = toast || node.role() == Role::Toast;
             let carousel = carousel || (node.kind == "Swiper" && kind(node.parent) != Some("Tabs"));
             inside.push((toast, carousel));
             if carousel {
@@ -199,7 +200,9 @@ impl<'a> Comparison<'a> {
 }
 
 pub(super) fn is_same_page(ours: &Screen, theirs: &Screen) -> bool {
-    (&ours.bundle, &ours.ability, &ours.page) == (&theirs.bundle, &theirs.ability, &theirs.page)
+    // Of another app, a recording made on a phone has only the bundle.
+    let is_bundle_only = ours.components.is_empty() && ours.page.is_empty();
+    ours.bundle == theirs.bundle && (is_bundle_only || (&ours.ability, &ours.page) == (&theirs.ability, &theirs.page))
 }
 
 pub(super) fn has_dialog(screen: &Screen) -> bool {

@@ -2,10 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use hapscope_datahub::{Choice, Direction, Event, Outline, Rect, Screen, stable_hash};
-
-use super::likeness::scrolls;
-use super::words::{words, words_in};
+use hapscope_datahub::{Choice, Component, Direction, Event, Outline, Rect, Screen, stable_hash};
 
 /// The most swipes in one direction of one container, since some lists never end.
 const MOST_SWIPES: usize = 40;
@@ -35,21 +32,12 @@ pub(super) struct Hint<'a> {
     pub way: Option<Direction>,
 }
 
-pub(super) fn opposite(way: Direction) -> Direction {
-    match way {
-        Direction::Up => Direction::Down,
-        Direction::Down => Direction::Up,
-        Direction::Left => Direction::Right,
-        Direction::Right => Direction::Left,
-    }
-}
-
 impl Scrolling {
     /// The next swipe; none once everything has been seen.
     pub fn next(&mut self, screen: &Screen, outline: &Outline, hint: Hint<'_>) -> Option<Choice> {
         for container in containers(screen, outline, hint) {
             let heading = screen.components[container].parent.and_then(|parent| {
-                screen.components[parent..container].iter().map(words).find(|words| !words.is_empty())
+                screen.components[parent..container].iter().map(Component::words).find(|words| !words.is_empty())
             });
             let sweep = self
                 .sweeps
@@ -89,7 +77,7 @@ fn containers(screen: &Screen, outline: &Outline, hint: Hint<'_>) -> Vec<usize> 
     let is_container = |screen: &Screen, index: usize| {
         let node = &screen.components[index];
         // Swiping a Tabs' content would change the tab.
-        scrolls(&node.kind) && node.parent.is_none_or(|parent| screen.components[parent].kind != "Tabs")
+        node.scrolls() && node.parent.is_none_or(|parent| screen.components[parent].kind != "Tabs")
     };
     let here = (0..screen.components.len()).filter(|&index| is_container(screen, index));
     let mut here: Vec<usize> = here.filter(|&index| screen.components[index].is_reachable()).collect();
@@ -108,13 +96,9 @@ fn containers(screen: &Screen, outline: &Outline, hint: Hint<'_>) -> Vec<usize> 
         // A layout of another shape may scroll where the recorded one did not.
         here.retain(|&index| (0..recorded.components.len()).all(|old| then.family(old) != outline.family(index)));
     }
-    here.retain(|&index| screen.components[index].kind != "Swiper" || hint.way.is_some_and(is_sideways));
+    here.retain(|&index| screen.components[index].kind != "Swiper" || hint.way.is_some_and(Direction::is_sideways));
     here.truncate(3);
     here
-}
-
-fn is_sideways(way: Direction) -> bool {
-    matches!(way, Direction::Left | Direction::Right)
 }
 
 /// The ways to sweep a container, the first one last.
@@ -128,23 +112,23 @@ fn ways(screen: &Screen, container: usize, hint: Hint<'_>) -> Vec<Direction> {
     let is_one_row = tops.len() > 1 && tops.iter().all(|bounds| bounds.top < tops[0].bottom);
     let is_wide = node.bounds.width() > 2 * node.bounds.height();
     let forward = match hint.way {
-        Some(way) => return vec![opposite(way), way],
+        Some(way) => return vec![way.opposite(), way],
         None if node.kind == "Swiper" || (is_one_row && is_wide) => Direction::Left,
         None => Direction::Up,
     };
     let first =
-        if hint.recorded.is_some_and(|at| lies_before(at, screen, container)) { opposite(forward) } else { forward };
+        if hint.recorded.is_some_and(|at| lies_before(at, screen, container)) { forward.opposite() } else { forward };
     // One row of a grid may belong to a container that scrolls either way.
     let across = if forward == Direction::Left { Direction::Up } else { Direction::Left };
-    let other_axis = [opposite(across), across].into_iter().filter(|_| is_one_row && node.kind != "Swiper");
-    other_axis.chain([opposite(first), first]).collect()
+    let other_axis = [across.opposite(), across].into_iter().filter(|_| is_one_row && node.kind != "Swiper");
+    other_axis.chain([first.opposite(), first]).collect()
 }
 
 /// Whether the container now shows more of what followed the recorded target than of what came before it.
 fn lies_before((recorded, target): (&Screen, usize), screen: &Screen, container: usize) -> bool {
-    let shown: HashSet<&str> = words_in(screen, container).collect();
+    let shown: HashSet<&str> = screen.words_in(container).collect();
     let count = |part: &[hapscope_datahub::Component]| {
-        part.iter().map(words).filter(|words| shown.contains(words)).collect::<HashSet<_>>().len()
+        part.iter().map(Component::words).filter(|words| shown.contains(words)).collect::<HashSet<_>>().len()
     };
     count(&recorded.components[target..]) > count(&recorded.components[..target])
 }

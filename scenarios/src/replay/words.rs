@@ -1,7 +1,5 @@
 //! Comparing what two screens say, when one may be a translation of the other.
 
-use hapscope_datahub::{Component, Screen};
-
 use crate::phrase::{Terms, contradicts, has_letters, is_han, mentions, pattern};
 
 /// How the language of a replay differs from that of its recording.
@@ -58,15 +56,4 @@ impl Translation {
 
 pub(super) fn digits(text: &str) -> String {
     text.chars().filter(char::is_ascii_digit).collect()
-}
-
-/// What a component itself says. A field goes by its hint, since its text is whatever was typed.
-pub(super) fn words(node: &Component) -> &str {
-    let text = if node.is_editable() { node.hint.trim() } else { node.text.trim() };
-    if text.is_empty() { node.description.trim() } else { text }
-}
-
-/// The words of a component and of all that it holds.
-pub(super) fn words_in(screen: &Screen, component: usize) -> impl Iterator<Item = &str> {
-    screen.components[screen.subtree(component)].iter().map(words).filter(|words| !words.is_empty())
 }

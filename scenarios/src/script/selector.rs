@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use hapscope_datahub::ui::Role;
 use hapscope_datahub::{Component, Rect, Screen};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
@@ -108,7 +109,7 @@ impl Selector {
         let node = &screen.components[component];
         let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
         // What a list shows first depends on how far it has been scrolled.
-        let scrolls = matches!(&*node.kind, "List" | "Grid" | "WaterFlow" | "Scroll" | "Swiper" | "Tabs");
+        let scrolls = node.role() == Role::Scroller || node.kind == "Tabs";
         let label = if scrolls { "" } else { screen.label(component) };
         let text = match label.char_indices().nth(LONGEST_TEXT) {
             Some((cut, _)) => Some(format!("{}…", &label[..cut])),

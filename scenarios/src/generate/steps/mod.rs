@@ -11,6 +11,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use hapscope_datahub::ui::words;
 use hapscope_datahub::{Choice, Decision, Event, Hub, StopReason};
 use hapscope_policies::{Policy, PolicyError};
 
@@ -291,6 +292,8 @@ impl Policy for StepFollower {
         self.atlas.observe(hub);
         self.seen.extend(hub.screen().components.iter().map(|node| node.text.clone()));
         loop {
+            let next = self.sentences.get(self.results.len() + usize::from(matches!(self.stage, Stage::Acting)));
+            self.course.leaves_prompt = next.is_some_and(|next| words::mentions(&next.text, words::ANSWER_PROMPT));
             let progress = self.course.advance(hub)?;
             let has_crashed = hub.last_step().is_some_and(|step| !step.faults.is_empty());
             match (progress, &self.stage) {
