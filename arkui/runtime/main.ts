@@ -6,16 +6,19 @@ import './visual/index';
 import './controls/index';
 import './navigation/index';
 import './overlay/index';
+import './system/globals';
 import { key, touch, typeText } from './input/index';
-import { dumpAbilities, launch, leaveForeground } from './host/abilities';
-import { advanceTo, perform, waitForIdle } from './host/event-loop';
-import { forgetGaps } from './host/gap';
+import { dumpAbilities, launch, leaveForeground } from './system/ability/abilities';
+import { advanceTo, perform, waitForIdle } from './core/event-loop';
+import { forgetLogged } from './host/log';
 import { refreshProfile } from './host/profile';
+import { endCall } from './host/tasks';
+import { frontWindow } from './navigation/window';
 
 /** An input runs as one task, and a frame follows it. */
 function input<A extends unknown[]>(run: (...args: A) => unknown): (...args: A) => void {
   return (...args) => {
-    forgetGaps();
+    forgetLogged();
     perform(() => run(...args));
   };
 }
@@ -25,11 +28,15 @@ const methods: Record<string, (...args: never[]) => unknown> = {
   background: input(leaveForeground),
   configure: input(refreshProfile),
   touch: input(touch),
-  key: input(key),
+  key: input((code: number, held: number[]) => key(frontWindow(), code, held)),
   text: input(typeText),
   advance: advanceTo,
   waitForIdle,
   dump: dumpAbilities,
 };
 
-__host.call = (method, args) => JSON.stringify(methods[method](...(JSON.parse(args) as never[])) ?? null);
+__host.call = (method, args) => {
+  const result = methods[method](...(JSON.parse(args) as never[]));
+  endCall();
+  return JSON.stringify(result ?? null);
+};

@@ -2,6 +2,8 @@
 //!
 //! [`Device`] is the whole interface. It knows nothing of hdc, of coverage or of runs.
 
+mod blame;
+mod caps;
 mod device;
 mod engine;
 mod lower;
@@ -18,8 +20,8 @@ pub use device::{Device, DeviceError, DeviceOptions};
 pub use package::InstallError;
 pub use profile::Profile;
 pub use records::{
-    AbilityInfo, AppInfo, Fault, FaultKind, Frame, GAP_TAG, LogLevel, LogLine, ModuleInfo, ProcessInfo, REJECTION_TAG,
-    RunningAbility, START_TIME_MS, Touch, TouchPhase, UTC_OFFSET_MINUTES, Want,
+    AbilityInfo, AppInfo, Fault, FaultKind, Frame, LogLevel, LogLine, ModuleInfo, ProcessInfo, RESERVED_DOMAIN,
+    RESERVED_PREFIX, RunningAbility, START_TIME_MS, Touch, TouchPhase, UTC_OFFSET_MINUTES, Want,
 };
 
 pub use scene::{ImageFormat, font_notice, take_font_notice};

@@ -8,11 +8,12 @@ pub const START_TIME_MS: i64 = 1_750_039_200_000;
 /// The fixed time zone, Asia/Shanghai, in minutes east of UTC.
 pub const UTC_OFFSET_MINUTES: i32 = 480;
 
-/// The hilog tag of a line that names something the runtime does not model: `<name> at <file>:<line>`.
-pub const GAP_TAG: &str = "HapscopeGap";
+/// How the hilog tags begin that only the device may write: `HapscopeGap`, `HapscopeSimulated`, `HapscopeFailure` and
+/// `HapscopeRejection`. Such a line ends in ` at <file>:<line>` if its place is known.
+pub const RESERVED_PREFIX: &str = "Hapscope";
 
-/// The hilog tag of an unhandled promise rejection: `<error name>: <message> at <file>:<line>`.
-pub const REJECTION_TAG: &str = "HapscopeRejection";
+/// The hilog domain of those lines.
+pub const RESERVED_DOMAIN: u32 = 0xffff;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LogLevel {
@@ -51,12 +52,21 @@ pub struct LogLine {
     pub text: String,
 }
 
+impl LogLine {
+    pub(crate) fn gap(time_ms: i64, pid: u32, process: &str, text: String) -> Self {
+        let (process, tag) = (process.to_owned(), format!("{RESERVED_PREFIX}Gap"));
+        Self { time_ms, pid, process, level: LogLevel::Warn, domain: RESERVED_DOMAIN, tag, text }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     /// An uncaught exception, running out of memory included.
     Crash,
     /// Too much work without yielding.
     Freeze,
+    /// An error of the engine rejected a promise that nobody handles. The process goes on.
+    AsyncError,
 }
 
 /// One frame of the app's own code.
@@ -70,7 +80,7 @@ pub struct Frame {
     pub column: u32,
 }
 
-/// Why a process ended.
+/// What went wrong in a process.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub kind: FaultKind,
@@ -85,6 +95,8 @@ pub struct Fault {
     pub code: Option<String>,
     /// Innermost first.
     pub stack: Vec<Frame>,
+    /// The gaps and simulated calls that led to it, by the names that the log gives them.
+    pub suspect_of: Vec<String>,
 }
 
 /// An installed app.

@@ -93,6 +93,16 @@ function collect(statements, into, main) {
   return into;
 }
 
+/** The functions and classes that a module offers to any app, with spaces between. */
+function offered(file, main) {
+  const inside = file.statements.filter((node) => ts.isModuleDeclaration(node) && node.name.text === main);
+  const nodes = [file, ...inside.filter((node) => !isSystemApi(node)).map(({ body }) => body)].flatMap(
+    ({ statements }) => [...statements],
+  );
+  const isOffered = (node) => (ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node)) && !isSystemApi(node);
+  return [...new Set(nodes.filter(isOffered).flatMap(({ name }) => name?.text ?? []))].sort().join(' ');
+}
+
 function kitExports(file) {
   const table = {};
   for (const { importClause, moduleSpecifier } of file.statements.filter(ts.isImportDeclaration)) {
@@ -149,6 +159,7 @@ function sdkFacts() {
       file.statements.find(ts.isExportAssignment)?.expression.text ?? file.statements.find(isDefault)?.name?.text;
     const declarations = collect(file.statements, {}, main);
     if (name.startsWith('@') && Object.keys(declarations).length > 0) facts.set(`module ${name}`, declarations);
+    if (/^@(?!.*\.static$)/.test(name) && offered(file, main)) facts.set(`offers ${name}`, offered(file, main));
   }
   for (const [name, file] of declarationFiles('kits')) facts.set(`kit ${name}`, kitExports(file));
   return facts;

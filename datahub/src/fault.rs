@@ -115,11 +115,6 @@ impl Fault {
         format!("{:016x}", stable_hash((self.kind.name(), name, place)))
     }
 
-    /// The suspect rule: a gap occurred in the fault's own step, or at any time in a file on its stack.
-    pub fn is_suspect(&self, gaps_in_step: &[Gap], file_had_gap: impl Fn(&str) -> bool) -> bool {
-        !gaps_in_step.is_empty() || self.frames.iter().flat_map(|frame| &frame.source).any(|at| file_had_gap(&at.file))
-    }
-
     fn outermost_function(&self) -> String {
         let mut placed = self.frames.iter().filter_map(|frame| Some((frame.source.as_ref()?, &frame.function)));
         let Some((at, function)) = placed.next_back() else { return String::new() };
@@ -257,13 +252,5 @@ mod tests {
         let handler = ("anonymous", "A.ets", 30);
         let (shallow, deep) = ([("spin", "A.ets", 5), handler], [("add", "B.ets", 2), ("spin", "A.ets", 6), handler]);
         assert_eq!(fault(FaultKind::Freeze, "", &shallow).cause(), fault(FaultKind::Freeze, "", &deep).cause());
-    }
-
-    #[test]
-    fn only_a_gap_in_the_step_or_on_the_stack_makes_a_suspect() {
-        let crash = fault(FaultKind::ArktsCrash, "", &[("total", "Cart.ets", 41)]);
-        assert!(crash.is_suspect(&[Gap::default()], |_| false));
-        assert!(crash.is_suspect(&[], |file| file == "Cart.ets"));
-        assert!(!crash.is_suspect(&[], |file| file == "Map.ets"));
     }
 }

@@ -61,7 +61,6 @@ pub struct Hub {
     steps: Vec<Step>,
     covered: FxHashSet<u32>,
     faults: Vec<FaultGroup>,
-    files_with_gaps: FxHashSet<String>,
     picture: Option<Arc<[u8]>>,
 }
 
@@ -116,11 +115,7 @@ impl Hub {
         self.state = visit.map(|(state, _)| state);
         (self.ui, self.picture) = (ui, None);
 
-        self.files_with_gaps.extend(seen.gaps.iter().flat_map(|gap| &gap.source).map(|at| at.file.clone()));
-        for fault in &mut seen.faults {
-            fault.suspect |= fault.is_suspect(&seen.gaps, |file| self.files_with_gaps.contains(file));
-            FaultGroup::add(&mut self.faults, fault, number);
-        }
+        seen.faults.iter().for_each(|fault| FaultGroup::add(&mut self.faults, fault, number));
         seen.probes.retain(|&probe| self.covered.insert(probe));
         if let Some((_, coverage)) = &mut self.source {
             coverage.cover(seen.probes.iter().copied());

@@ -124,10 +124,18 @@ fn or_none(names: &[String]) -> String {
 }
 
 /// Bounds a wait: nothing in this crate waits on a device without it.
+///
+/// The limit is counted off in short pauses, each of which counts as no more than was asked for. So the time for which
+/// this process was stopped, or its host slept, is not held against the device.
 pub(crate) async fn within<T>(limit: Duration, what: &str, work: impl Future<Output = Result<T>>) -> Result<T> {
-    match tokio::time::timeout(limit, work).await {
-        Ok(result) => result,
-        Err(_) => Err(Error::Timeout { what: brief(what), waited: limit }),
+    const PAUSE: Duration = Duration::from_millis(500);
+    let (mut work, mut left) = (std::pin::pin!(work), limit);
+    loop {
+        match tokio::time::timeout(left.min(PAUSE), &mut work).await {
+            Ok(result) => return result,
+            Err(_) if left <= PAUSE => return Err(Error::Timeout { what: brief(what), waited: limit }),
+            Err(_) => left -= PAUSE,
+        }
     }
 }
 
@@ -135,4 +143,22 @@ pub(crate) async fn within<T>(limit: Duration, what: &str, work: impl Future<Out
 pub(crate) fn brief(command: &str) -> String {
     let words: Vec<&str> = command.split_whitespace().take(4).collect();
     format!("`{}`", words.join(" ").chars().take(60).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wait_outlasts_a_stop_of_this_process_but_not_a_silent_device() {
+        let (runtime, limit) = (crate::hdc::runtime().unwrap(), Duration::from_millis(600));
+        let stopped = async {
+            std::thread::sleep(limit);
+            tokio::time::sleep(Duration::from_millis(1)).await;
+            Ok(())
+        };
+        assert!(runtime.block_on(within(limit, "ls", stopped)).is_ok());
+        let silent = runtime.block_on(within::<()>(limit, "ls", std::future::pending()));
+        assert!(matches!(silent, Err(Error::Timeout { .. })));
+    }
 }

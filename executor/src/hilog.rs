@@ -10,21 +10,30 @@ const MESSAGE_BYTES: usize = 4096;
 pub(crate) fn app_lines(output: &str, bundle: &str, pids: &[u32]) -> Vec<LogLine> {
     let own =
         output.lines().filter_map(|line| parse(line, bundle)).filter(|line| line.named || pids.contains(&line.pid));
-    let mut lines: Vec<Line<'_>> = own.collect();
-    // The newest are kept: they are the ones that explain a crash.
-    let mut left = [true, false].map(|grave| lines.iter().filter(|line| line.is_grave() == grave).count());
-    lines.retain(|line| {
-        let left = &mut left[usize::from(!line.is_grave())];
-        *left -= 1;
-        *left < LINES_PER_STEP
-    });
-    let keep = |line: Line<'_>| LogLine {
-        time: line.time.to_owned(),
-        level: line.level,
-        tag: line.tag.to_owned(),
-        message: line.message[..line.message.floor_char_boundary(MESSAGE_BYTES)].to_owned(),
+    let keep = |line: Line<'_>| {
+        let kept = &line.message[..line.message.floor_char_boundary(MESSAGE_BYTES)];
+        let message = if kept.len() < line.message.len() { format!("{kept}…") } else { kept.to_owned() };
+        LogLine { time: line.time.to_owned(), level: line.level, tag: line.tag.to_owned(), message }
     };
-    lines.into_iter().map(keep).collect()
+    let mut lines: Vec<LogLine> = own.map(keep).collect();
+    // The newest are kept: they are the ones that explain a crash.
+    let class = |line: &LogLine| (!line.is_reserved()).then_some(usize::from(line.level >= LogLevel::Warn));
+    let mut left = [0, 1].map(|each| lines.iter().filter(|line| class(line) == Some(each)).count());
+    let is_surplus = |line: &mut LogLine| {
+        class(line).is_some_and(|class| {
+            left[class] -= 1;
+            left[class] >= LINES_PER_STEP
+        })
+    };
+    let surplus: Vec<LogLine> = lines.extract_if(.., is_surplus).collect();
+    if let Some(first) = surplus.first() {
+        let message = format!("{} earlier lines of this step are left out", surplus.len());
+        lines.insert(
+            0,
+            LogLine { time: first.time.clone(), level: LogLevel::Info, tag: "hapscope".to_owned(), message },
+        );
+    }
+    lines
 }
 
 struct Line<'a> {
@@ -35,12 +44,6 @@ struct Line<'a> {
     level: LogLevel,
     tag: &'a str,
     message: &'a str,
-}
-
-impl Line<'_> {
-    fn is_grave(&self) -> bool {
-        self.level >= LogLevel::Warn
-    }
 }
 
 /// `11-15 15:51:02.087  2823  2823 I A01B05/<process>/<tag>: text`, where some builds omit `<process>/`.
@@ -98,6 +101,15 @@ mod tests {
         let line = |level: &str, number: usize| format!("01-01 00:00:00.000 1 1 {level} A0/T: {number}\n");
         let output = line("W", 0) + &(1..=1000).map(|number| line("I", number)).collect::<String>();
         let lines = app_lines(&output, "com.a", &[1]);
-        assert_eq!((lines.len(), &*lines[0].message, &*lines[1].message), (201, "0", "801"));
+        assert_eq!(lines[0].message, "800 earlier lines of this step are left out");
+        assert_eq!((lines.len(), &*lines[1].message, &*lines[2].message), (202, "0", "801"));
+    }
+
+    #[test]
+    fn a_flood_of_warnings_drops_no_reserved_line() {
+        let line = |tag: &str| format!("01-01 00:00:00.000 1 1 W A0/{tag}: text\n");
+        let lines = app_lines(&(line("HapscopeGap") + &line("First") + &line("T").repeat(300)), "com.a", &[1]);
+        let has = |tag: &str| lines.iter().any(|line| line.tag == tag);
+        assert_eq!((has("HapscopeGap"), has("First")), (true, false));
     }
 }

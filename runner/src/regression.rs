@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use hapscope_datahub::{Hub, RunFolder, Secrets, Step, StopReason};
+use hapscope_datahub::{FaultKind, Hub, RunFolder, Secrets, Step, StopReason};
 use hapscope_executor::Session;
 use hapscope_policies::Policy;
 use hapscope_scenarios::{Command, Matching, Plan, Replay, ReplayOptions, Script, Transcript, transcribe};
@@ -97,9 +97,12 @@ impl SuiteMaker<'_> {
     fn script(&self, indices: &[usize]) -> Script {
         let steps = self.run.steps();
         let command = |&index: &usize| transcribe(&steps[index], &self.run.screen(steps[index - 1].screen)?);
-        // A step that ended in a fault has a script of its own. Here the app is only stopped, as it was.
-        let command =
-            |index: &usize| if steps[*index].faults.is_empty() { command(index) } else { Some(Command::StopApp) };
+        // A step with a fault has a script of its own. Here it is left out, and the app is stopped if the fault did so.
+        let command = |index: &usize| match &steps[*index] {
+            step if step.ended_app() => Some(Command::StopApp),
+            step if is_avoidably_faulty(step) => None,
+            _ => command(index),
+        };
         let commands = std::iter::once(Command::restart(true)).chain(indices[1..].iter().filter_map(command));
         let mut script = Script::new(&self.run.info().app, commands.collect());
         script.secrets = self.secrets.named_in(&script.to_yaml("").unwrap_or_default());
@@ -125,16 +128,21 @@ impl SuiteMaker<'_> {
         let probes = probes.map(|(probe, _)| probe.into());
         let states = replay.states().filter(|_| self.run.source().is_none());
         let reached = probes.chain(states).collect();
-        Ok((outcome.reason == StopReason::Finished && hub.faults().is_empty()).then_some((replay, reached)))
+        Ok((outcome.reason == StopReason::Finished && !hub.steps().iter().any(is_avoidably_faulty))
+            .then_some((replay, reached)))
     }
 }
 
-/// The steps of each of the app's processes, from the one that started it to the last before a fault.
+/// An async error that comes with every start of the app cannot be kept out of any script.
+fn is_avoidably_faulty(step: &Step) -> bool {
+    step.faults.iter().any(|fault| fault.kind != FaultKind::AsyncError || !step.event.is_lifecycle())
+}
+
+/// The steps of each of the app's processes, from the one that started it to the last before a fault ended it.
 fn lives(steps: &[Step]) -> Vec<Range<usize>> {
     let starts = (0..steps.len()).filter(|&index| starts_process(steps, index));
     let starts: Vec<usize> = starts.chain([steps.len()]).collect();
-    let life =
-        |pair: &[usize]| pair[0]..(pair[0]..pair[1]).find(|&index| !steps[index].faults.is_empty()).unwrap_or(pair[1]);
+    let life = |pair: &[usize]| pair[0]..(pair[0]..pair[1]).find(|&index| steps[index].ended_app()).unwrap_or(pair[1]);
     starts.windows(2).map(life).collect()
 }
 

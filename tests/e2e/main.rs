@@ -1,6 +1,7 @@
 //! End-to-end tests: each runs the real binary, which reaches the virtual device over sockets.
 
 mod campaigns;
+mod causes;
 mod command_line;
 mod driving;
 mod explore;

@@ -2,12 +2,11 @@
 import type { Element } from '../core/element';
 import { recorder } from '../controls/controller';
 import { call } from '../controls/widget';
-import { after } from '../host/clock';
+import { FRAME_MS, after } from '../host/clock';
 import { fields, numeric } from '../visual/units';
 import type { Fields } from '../visual/units';
 
 const USUAL_MS = 1000;
-const FRAME_MS = 16;
 
 /** Calls `onFinish` when an animation with these options would end, which one that repeats for ever does not. */
 function finishLater(options: Fields, duration = numeric(options.duration) ?? USUAL_MS): void {

@@ -1,16 +1,13 @@
 /** An animator, which hands the app a number on every frame. */
 import { recorder } from '../controls/controller';
 import { call } from '../controls/widget';
-import { after } from '../host/clock';
+import { ANIMATION_STEP_MS, after } from '../host/clock';
 import { enumName } from '../host/enums';
 import { parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { fields, numeric } from '../visual/units';
 import type { Fields } from '../visual/units';
 import { easingOf } from './curves';
-
-/** Frames are fewer than a phone's, as on a busy one: each costs a layout, and nobody watches. */
-const FRAME_MS = 100;
 
 export class SimpleAnimatorOptions extends recorder('duration easing delay fill direction iterations') {
   constructor(begin: number, end: number) {
@@ -106,7 +103,7 @@ export class Animator {
   }
 
   private schedule(delay: number): void {
-    const step = Math.max(1, Math.min(FRAME_MS, this.total() - this.elapsed));
+    const step = Math.max(1, Math.min(ANIMATION_STEP_MS, this.total() - this.elapsed));
     this.stop = after(delay + step, () => {
       const duration = Math.max(1, this.setting('duration', 0));
       const round = Math.floor(this.elapsed / duration);

@@ -1,6 +1,4 @@
 /** `DatePicker`, `TimePicker`, `TextPicker` and `CalendarPicker`. */
-import type { UiWindow } from '../navigation/window';
-import { showCalendarPicker } from '../overlay/picker-dialogs';
 import { commonProps } from '../visual/props';
 import type { Props } from '../visual/props';
 import type { Fields } from '../visual/units';
@@ -117,7 +115,7 @@ export class CalendarPickerElement extends Widget {
       type: 'Row',
       props: { padding: all(12) },
       children: [label(words(`${mm}/${dd}/${year}`, `${year}/${mm}/${dd}`), font(16))],
-      tap: () => showCalendarPicker(this.host as UiWindow, options, false),
+      tap: () => this.host?.showCalendar(options),
     };
     const arrow = (step: number): Part => ({
       type: 'Button',

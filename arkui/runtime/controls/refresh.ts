@@ -3,7 +3,7 @@ import type { Element } from '../core/element';
 import { builderOf } from '../core/mount';
 import { enumValue } from '../host/enums';
 import type { Drag } from '../input/hooks';
-import { contentCode } from '../navigation/content';
+import { contentCode } from './content';
 import { commonProps, vp } from '../visual/props';
 import type { Props } from '../visual/props';
 import { numeric } from '../visual/units';

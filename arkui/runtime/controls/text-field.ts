@@ -1,13 +1,11 @@
 /** `TextInput` and `TextArea`, and the editing that `Search` and `RichEditor` share with them. */
 import type { Element } from '../core/element';
 import { builderOf } from '../core/mount';
+import type { Floating } from '../core/window';
 import { enumName, enumValue } from '../host/enums';
 import { blur, focus, focused, showKeyboard } from '../input/focus';
 import { Key, characterOf, isHeld } from '../input/keys';
-import { observe } from '../navigation/observer';
-import type { UiWindow } from '../navigation/window';
-import type * as Keyboards from '../overlay/custom-keyboard';
-import type { Overlay } from '../overlay/overlay';
+import { observe } from '../input/observer';
 import { fontOf } from '../visual/font';
 import { colour, commonProps, fontProps, text } from '../visual/props';
 import type { Props } from '../visual/props';
@@ -15,7 +13,7 @@ import { numeric } from '../visual/units';
 import type { Fields } from '../visual/units';
 import { Controller, control } from './controller';
 import { all, clamp, font, glyph, inset, theme } from './theme';
-import { Widget, box, call, load, rectOf } from './widget';
+import { Widget, box, call, rectOf } from './widget';
 import type { Child, Part } from './widget';
 
 /** The characters that an input type lets through, unless the app has its own `inputFilter`. */
@@ -36,7 +34,7 @@ export class TextFieldElement extends Widget {
   anchor = 0;
   caret = 0;
   private revealed = false;
-  private customKeyboard: Overlay | undefined;
+  private customKeyboard: Floating | undefined;
 
   /** The option that holds the text, and that `$$` binds. */
   protected textOption(): string {
@@ -162,8 +160,7 @@ export class TextFieldElement extends Widget {
     const custom = builderOf(this.attr('customKeyboard'));
     showKeyboard(custom ? 'none' : this.isPassword() ? 'secure' : 'normal');
     if (!custom || this.customKeyboard) return;
-    const keyboards = load<typeof Keyboards>('overlay/custom-keyboard.ts');
-    this.customKeyboard = keyboards.showCustomKeyboard(this.host as UiWindow, custom, this);
+    this.customKeyboard = this.host?.showKeyboard(custom, this);
   }
 
   override focusChanged(on: boolean): void {

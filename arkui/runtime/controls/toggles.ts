@@ -1,7 +1,6 @@
 /** What is on or off: `Toggle`, `Checkbox`, `CheckboxGroup` and `Radio`. */
 import type { Element } from '../core/element';
 import { enumName, enumValue } from '../host/enums';
-import { pageOf } from '../navigation/router';
 import { colour, commonProps, text } from '../visual/props';
 import type { Props } from '../visual/props';
 import type { Fields } from '../visual/units';
@@ -38,7 +37,7 @@ abstract class Checkable extends Modifiable {
     const { group } = this.options<Fields>();
     if (group === undefined) return [];
     const same = (other: Checkable): boolean =>
-      other.options<Fields>().group === group && pageOf(other) === pageOf(this);
+      other.options<Fields>().group === group && other.host?.pageOf(other) === this.host?.pageOf(this);
     return [...grouped].filter((other): other is T => other !== this && other instanceof kind && same(other));
   }
 

@@ -1,8 +1,7 @@
 // Which attributes the runtime acts on. Any other that is more than visual is a gap.
 
 import { reportGap } from '../host/gap';
-import { isVisualAttribute } from '../visual/attributes';
-import type { Element } from './element';
+import { type Element, common } from './element';
 
 const modelled = new Set<string>();
 
@@ -20,7 +19,7 @@ modelAttributes('onAppear onDisAppear onAttach onDetach stateStyles attributeMod
 export function reportUnknownAttributes(element: Element): void {
   if (element.takesAnyAttribute()) return;
   for (const name in element.attrs) {
-    if (modelled.has(name) || name.endsWith('Earlier') || isVisualAttribute(name)) continue;
+    if (modelled.has(name) || name.endsWith('Earlier') || common.accepts(name)) continue;
     reportGap(`${element.type}.${name}`);
   }
 }

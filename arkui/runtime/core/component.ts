@@ -1,7 +1,6 @@
 // Custom components: the base class of every struct, and its place in the tree.
 
 import { guard, runJobs } from '../host/tasks';
-import type * as Themes from '../system/@ohos.arkui.theme';
 import type { Cell } from './cell';
 import { releaseDerived, startMonitors } from './derived';
 import { type UiCode, build } from './element';
@@ -9,6 +8,7 @@ import { type Field, type FieldSource, type Parameters, declareField, followPare
 import { Fragment, buildInto, currentCursor, outsideUiCode, postpone } from './node';
 import { alsoReading, reading, untracked } from './reactive';
 import { LocalStorage, sharedStorage } from './storage';
+import { currentTheme } from './theme';
 
 /** The app's own members share this namespace, so everything of ours starts with two underscores. */
 export class Component {
@@ -138,10 +138,7 @@ export class ComponentNode extends Fragment {
     this.appeared = true;
     if (this.reach('aboutToAppear')) outsideUiCode(runJobs);
     if (this.disposed) return;
-    if (component.onWillApplyTheme) {
-      const { currentTheme } = __host.requireRuntime('system/@ohos.arkui.theme.ts') as typeof Themes;
-      component.onWillApplyTheme(currentTheme());
-    }
+    component.onWillApplyTheme?.(currentTheme());
     const content = (): void => component.build?.();
     const laysOut = component.onMeasureSize ?? component.onPlaceChildren;
     buildInto(

@@ -1,5 +1,6 @@
 // `@Computed` and `@Monitor`. Both catch up in one promise job after the handler that changed their sources.
 
+import { reportGap } from '../host/gap';
 import { guard } from '../host/tasks';
 import { TracedCell } from './traced';
 import { type Reader, type Signal, reading, unsubscribe, untracked } from './reactive';
@@ -18,6 +19,8 @@ export function flushDerived(): void {
     const queue = staleComputed.size > 0 ? staleComputed : staleMonitors;
     for (const each of [...queue]) if (queue.delete(each)) each.update();
   }
+  if (staleComputed.size + staleMonitors.size > 0)
+    reportGap(`more than ${MAX_ROUNDS} rounds of @Monitor and @Computed`);
 }
 
 abstract class Derived implements Reader {

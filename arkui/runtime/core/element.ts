@@ -1,10 +1,11 @@
 // One instance of a built-in component, and the registry of their kinds.
 
-import { type Props, commonProps } from '../visual/props';
-import { type Cursor, type UiHost, Fragment, UiNode, buildInto, currentCursor, thenBuildChildren } from './node';
+import { type Cursor, Fragment, UiNode, buildInto, currentCursor, thenBuildChildren } from './node';
 import { type LazyItems, lazyItemsOf } from './lazy-items';
+import type { Props } from './props';
 import { reading } from './reactive';
 import { type UiState, applyStyles } from './styles';
+import type { UiHost } from './window';
 
 export type UiCode = () => void;
 export type Update = (element: Element) => void;
@@ -18,6 +19,13 @@ export const appearing: Element[] = [];
 
 const bySceneId = new Map<number, Element>();
 const NO_OPTIONS = Object.freeze({});
+
+/** What the attributes mean that any component may carry. The components say so as they are registered. */
+export const common: {
+  props(element: Element): Props;
+  /** Whether an attribute needs no component to act on it. */
+  accepts(attribute: string): boolean;
+} = { props: () => ({}), accepts: () => false };
 
 /** The element that owns a scene node, be it its main node or one of its parts. */
 export function elementOf(sceneId: number): Element | undefined {
@@ -236,7 +244,7 @@ export class Element extends UiNode {
   }
 
   props(): Props {
-    return commonProps(this);
+    return common.props(this);
   }
 
   /** Tells the scene what is below this element. */

@@ -21,7 +21,8 @@ export interface Field {
   /** The alias or storage key, else the name. */
   readonly key: string;
   readonly initialiser: Initialiser;
-  readonly watchers: string[];
+  /** Each gives the name of a method. */
+  readonly watchers: ((() => unknown) | undefined)[];
   /** Whether it takes the parent's value again whenever that changes. */
   readonly follows: boolean;
   /** A `@Provide` that may hide an ancestor's of the same name. */
@@ -111,10 +112,11 @@ const V2_KINDS = new Set(['Local', 'Provider', 'Consumer', 'Param']);
 
 /** Reads a field's decorators, and routes a state variable through its cell. */
 export function declareField(prototype: object, [name, decorators, initialiser]: FieldSource): Field {
-  const known = decorators.filter((each) => Array.isArray(each));
+  // Their arguments come as functions, since a phone reads them only when it constructs the component.
+  const known = decorators.filter((each) => Array.isArray(each)) as [string, (() => unknown)?][];
   const main = known.find(([kind]) => kind in MAKERS || kind === 'BuilderParam' || kind === 'Event');
   const kind = main?.[0] ?? '';
-  const alias = typeof main?.[1] === 'object' ? (main[1] as { allowOverride?: string }).allowOverride : main?.[1];
+  const argument = (): unknown => main?.[1]?.();
   const once = known.some(([decorator]) => decorator === 'Once');
   if (kind in MAKERS) {
     const accessor = {
@@ -133,10 +135,16 @@ export function declareField(prototype: object, [name, decorators, initialiser]:
   return {
     name,
     kind,
-    key: typeof alias === 'string' && alias !== '' ? alias : name,
+    get key(): string {
+      const given = argument();
+      const alias = typeof given === 'object' ? (given as { allowOverride?: string } | null)?.allowOverride : given;
+      return typeof alias === 'string' && alias !== '' ? alias : name;
+    },
     initialiser,
-    watchers: known.filter(([decorator]) => decorator === 'Watch').map(([, method]) => String(method)),
-    overrides: typeof main?.[1] === 'object',
+    watchers: known.filter(([decorator]) => decorator === 'Watch').map(([, method]) => method),
+    get overrides(): boolean {
+      return typeof argument() === 'object';
+    },
     follows: kind === 'Prop' || kind === 'ObjectLink' || (kind === 'Param' && !once),
   };
 }
@@ -166,7 +174,8 @@ export function initialiseFields(node: ComponentNode, fields: Field[], isV2: boo
     if (value !== undefined) members[name] = value;
   }
   for (const { name, watchers } of fields) {
-    for (const method of watchers) {
+    for (const watcher of watchers) {
+      const method = String(watcher?.());
       const unwatch = component.__cells[name]?.watch(() => (members[method] as (name: string) => void)(name));
       if (unwatch !== undefined) node.onDispose(unwatch);
     }

@@ -14,7 +14,6 @@ import {
   wrapBuilder,
 } from './builders';
 import { Component, declareEntry, declareStruct } from './component';
-import { conversions } from './conversions';
 import { decorate } from './decorators';
 import { allElements } from './element';
 import { forEach, lazyForEach } from './for-each';
@@ -41,7 +40,6 @@ defineGlobals({
     lazyForEach,
     repeat,
   },
-  ...conversions,
   AppStorage,
   LocalStorage,
   WrappedBuilder,

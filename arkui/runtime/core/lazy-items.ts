@@ -1,7 +1,11 @@
 // How a scrolling component asks a lazy list for more items.
 
+import { reportGap } from '../host/gap';
 import type { Element } from './element';
 import { Fragment, type UiNode } from './node';
+
+/** Built items stay, and the way to an item builds all before it, so a list that claims to be endless has an end. */
+const MOST_ITEMS = 10_000;
 
 /** A list of which only the first `built` items exist. Items that were built stay. */
 export abstract class LazyItems extends Fragment {
@@ -16,7 +20,11 @@ export abstract class LazyItems extends Fragment {
 
   /** Builds items until `count` of them exist, or all. Says whether it built any. */
   buildUpTo(count: number): boolean {
-    this.wanted = Math.max(this.wanted, count);
+    if (Math.min(count, this.total) > Math.max(MOST_ITEMS, this.built)) {
+      reportGap(`more than ${MOST_ITEMS} items of a lazy list`);
+      return false;
+    }
+    this.wanted = Math.max(this.wanted, Math.min(count, MOST_ITEMS));
     const before = this.built;
     if (before < Math.min(this.wanted, this.total)) this.fill();
     return this.built > before;

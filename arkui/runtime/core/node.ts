@@ -2,15 +2,8 @@
 
 import type { Component } from './component';
 import type { Element } from './element';
-import type { LocalStorage } from './storage';
 import { type Reader, type Signal, reading, unsubscribe } from './reactive';
-
-/** The window that a tree is shown in. */
-export interface UiHost {
-  readonly uiContext: object;
-  /** The storage given to `loadContent`. */
-  readonly storage: LocalStorage | undefined;
-}
+import type { UiHost } from './window';
 
 /** Where new nodes go while UI code runs. */
 export interface Cursor {

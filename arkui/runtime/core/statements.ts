@@ -1,7 +1,8 @@
 // What the statements of UI code do: add a built-in component, a custom one, or a builder's content.
 
 import { platformError } from '../host/errors';
-import { inertName, reportGap } from '../host/gap';
+import { inertName, reportGap, reportUse } from '../host/gap';
+import { Use } from '../host/invention';
 import { reportUnknownAttributes } from './attributes';
 import { branch } from './branch';
 import { MutableBuilder, WrappedBuilder, byReference, isBuilder } from './builders';
@@ -24,7 +25,7 @@ export function element(site: string, type: string, update: Update, children: Ui
   // Outside UI code a builder has nowhere to put its content.
   if (currentCursor() === undefined) return;
   const made = build(type, update, children, site);
-  if (componentKind(type) === undefined) reportGap(type);
+  if (componentKind(type) === undefined) reportGap(type, new Use(type), 'inert');
   else reportUnknownAttributes(made);
 }
 
@@ -76,7 +77,7 @@ function call(self: unknown, site: string, name: string, callee: unknown, receiv
   // A built-in component's name wins over whatever else the file means by it, as in the UI compiler.
   const isBuiltIn = !isBuilder(callee) && receiver === undefined && componentKind(name) !== undefined;
   if (isBuiltIn || gap !== undefined) {
-    if (!isBuiltIn && gap !== undefined) reportGap(gap);
+    if (!isBuiltIn) reportUse(callee);
     if (cursor === undefined) return;
     const update: Update = (made) => {
       made.create(...evaluate(args));

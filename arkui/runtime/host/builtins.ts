@@ -2,7 +2,7 @@
 import './date';
 import './resources';
 import { after } from './clock';
-import { defineGlobals, defineLazyGlobals } from './globals';
+import { defineGlobals } from './globals';
 import { Level, log } from './log';
 
 const CONSOLE_DOMAIN = 0x3d00;
@@ -84,26 +84,5 @@ defineGlobals({
   clearInterval: clear,
 });
 
-// These read the host's clock.
-Reflect.deleteProperty(globalThis, 'performance');
-
-const intl = (): Record<string, unknown> => __host.requireRuntime('system/intl/index.ts');
-
-defineLazyGlobals({
-  canIUse: () => __host.requireRuntime('system/capabilities.ts').canIUse,
-  Intl: () => intl().Intl,
-});
-
-/** QuickJS has no locale data, so these methods load ours when they are first called. */
-function localise(prototype: object, method: string, name: string): void {
-  function value(this: unknown, ...args: unknown[]): unknown {
-    return (intl()[name] as (...args: unknown[]) => unknown)(this, ...args);
-  }
-  Object.defineProperty(prototype, method, { value });
-}
-
-localise(Date.prototype, 'toLocaleString', 'dateTimeText');
-localise(Date.prototype, 'toLocaleDateString', 'dateText');
-localise(Date.prototype, 'toLocaleTimeString', 'timeText');
-localise(Number.prototype, 'toLocaleString', 'numberText');
-localise(String.prototype, 'localeCompare', 'compareText');
+// QuickJS has these, and a phone has not.
+for (const name of ['performance', 'atob', 'btoa']) Reflect.deleteProperty(globalThis, name);

@@ -1,9 +1,21 @@
 /** The virtual clock and its timer queue. Time moves only when the device asks. */
 
 interface Timer {
-  readonly due: number;
   run: (() => void) | undefined;
 }
+
+/** The timers of one instant, in the order in which they were set. Those before `next` are done. */
+interface Instant {
+  readonly due: number;
+  readonly timers: Timer[];
+  next: number;
+}
+
+/** The time between two frames of the display. */
+export const FRAME_MS = 16;
+
+/** How often an app hears of a running animation. At the display's rate, it would take most of a run's time. */
+export const ANIMATION_STEP_MS = 100;
 
 /** A task that reads the clock this often is waiting on it, so time starts to pass. */
 const FREE_READS = 2000;
@@ -14,7 +26,7 @@ let current = __host.startedAt;
 let reads = 0;
 let watched = true;
 /** Latest first, so that the next timer is at the end. */
-const timers: Timer[] = [];
+const instants: Instant[] = [];
 
 /** Milliseconds since the epoch. */
 export function now(): number {
@@ -48,15 +60,17 @@ export function withoutWatchdog<T>(run: () => T): T {
 
 /** Runs `run` as a task of its own in `ms` milliseconds. Returns the function that cancels it. */
 export function after(ms: number, run: () => void): () => void {
-  const timer: Timer = { due: current + (ms > 0 ? Math.ceil(ms) : 0), run };
+  const due = current + (ms > 0 ? Math.ceil(ms) : 0);
   let low = 0;
-  let high = timers.length;
+  let high = instants.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (timers[middle].due > timer.due) low = middle + 1;
+    if (instants[middle].due > due) low = middle + 1;
     else high = middle;
   }
-  timers.splice(low, 0, timer);
+  if (instants[low]?.due !== due) instants.splice(low, 0, { due, timers: [], next: 0 });
+  const timer: Timer = { run };
+  instants[low].timers.push(timer);
   return () => {
     timer.run = undefined;
   };
@@ -64,15 +78,30 @@ export function after(ms: number, run: () => void): () => void {
 
 /** When the next timer is due; infinity if there is none. */
 export function nextDue(): number {
-  while (timers.length > 0 && timers[timers.length - 1].run === undefined) timers.pop();
-  return timers.length > 0 ? timers[timers.length - 1].due : Infinity;
+  for (let first = instants.at(-1); first; instants.pop(), first = instants.at(-1)) {
+    while (first.next < first.timers.length && first.timers[first.next].run === undefined) first.next++;
+    if (first.next < first.timers.length) return first.due;
+  }
+  return Infinity;
 }
 
-/** Moves to the next timer and hands over its callback. */
+/** How many timers are due by `time`, cancelled ones among them. */
+export function countDue(time: number): number {
+  let count = 0;
+  for (let index = instants.length - 1; index >= 0 && instants[index].due <= time; index--) {
+    count += instants[index].timers.length - instants[index].next;
+  }
+  return count;
+}
+
+/** Moves to the timer that `nextDue` has found, and hands over its callback. */
 export function takeNext(): (() => void) | undefined {
-  const timer = timers.pop();
-  if (timer) moveTo(timer.due);
-  return timer?.run;
+  const first = instants[instants.length - 1];
+  moveTo(first.due);
+  const timer = first.timers[first.next++];
+  const { run } = timer;
+  timer.run = undefined;
+  return run;
 }
 
 export function moveTo(time: number): void {

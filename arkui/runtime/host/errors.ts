@@ -1,6 +1,6 @@
 /** Errors that the platform raises on purpose, and the promise-or-callback form of its asynchronous calls. */
 import { after } from './clock';
-import { inertName } from './gap';
+import { gapError, inertName, reportCaps } from './gap';
 
 export interface BusinessError extends Error {
   code: number;
@@ -25,8 +25,11 @@ export function isPlatformError(error: unknown): boolean {
   return typeof error === 'object' && error !== null && deliberate.has(error);
 }
 
+/** If a limit of the device's own has just been reached, the error comes of that. */
 export function businessError(code: number, message: string): BusinessError {
-  return platformError(Object.assign(new Error(message), { code }));
+  const error = platformError(Object.assign(new Error(message), { code }));
+  const cap = reportCaps();
+  return cap === undefined ? error : gapError(error, cap);
 }
 
 /** Error 401, which every system call gives for an argument of the wrong type. */
@@ -60,10 +63,11 @@ export function soon(work: () => void): void {
   });
 }
 
-/** The function that ends `args`. An inert value is a function too, and stands for some other argument. */
+/** The function that ends `args`. An inert value and a class are functions too, and stand for other arguments. */
 export function callbackOf(args: readonly unknown[]): Callback | undefined {
   const last = args[args.length - 1];
-  return typeof last === 'function' && inertName(last) === undefined ? (last as Callback) : undefined;
+  if (typeof last !== 'function' || inertName(last) !== undefined) return undefined;
+  return Object.getOwnPropertyDescriptor(last, 'prototype')?.writable === false ? undefined : (last as Callback);
 }
 
 /** Hands an outcome to the callback that ends `args`, or else to a promise. `success` is the callback's first value. */

@@ -2,35 +2,58 @@
 import { after } from './clock';
 import { businessError, callbackOf, soon } from './errors';
 import type { BusinessError } from './errors';
-import { logReserved, placeOf } from './log';
+import { Use, memberOf } from './invention';
+import type { Origin } from './invention';
+import { logReserved } from './log';
 
-const reported = new Set<string>();
-const inertNames = new WeakMap<object, string>();
-const gapErrors = new WeakSet<object>();
+/** What an inert value stands for. */
+interface Lack {
+  /** The path by which the app reached it. */
+  readonly name: string;
+  /** The gap that it is listed under, if that is not its own name. */
+  readonly listed?: string;
+  readonly origin: 'inert' | 'package';
+  /** Whether a call gave it. */
+  readonly isResult?: boolean;
+  /** How many members lie between it and the last call, or the module. */
+  readonly depth: number;
+}
+
+const lacks = new WeakMap<object, Lack>();
+const gapErrors = new WeakMap<object, string>();
+
+/** A walk such as `node = node.parent` has to end somewhere. */
+const DEEPEST_MEMBER = 64;
+/** A chain of calls makes the path longer with each. Its end is what matters. */
+const LONGEST_NAME = 200;
 
 /** Names that code probes for on any object, and that must stay absent. */
 const PROBED = /^(?:_|\$|then$|toJSON$|constructor$|\d)/;
 /** A function given to one of these is a listener or a task, not a callback that waits for an answer. */
 const TAKES_LISTENER = /\.(?:on|off|once|(?:on|add|remove|register|unregister|set)[A-Z]\w*|use|map|forEach|filter)$/;
 
-/** Logs a gap with the app's line that met it, once for each place and input. */
-export function reportGap(name: string, place: string | undefined = placeOf(new Error().stack)): void {
-  const key = `${name} ${place}`;
-  if (reported.has(key)) return;
-  reported.add(key);
-  logReserved('Gap', name, place);
+/** Logs a gap at the app's line that met it, and marks the outcome of that call as invented. */
+export function reportGap(name: string, use = new Use(memberOf(name)), origin: Origin = 'gap'): void {
+  logReserved('Gap', name, use.place);
+  use.mark(origin, name);
 }
 
-/** Called at each input, so that every step that meets a gap says so. */
-export function forgetGaps(): void {
-  if (reported.size > 0) reported.clear();
+/** Logs the limits of the device's own that were reached since the last call, and gives the name of one. */
+export function reportCaps(): string | undefined {
+  const reached = __host.capsReached();
+  for (const name of reached) reportGap(name);
+  return reached[0];
+}
+
+/** Marks an error that a phone would not raise, since it comes of the gap with this name. */
+export function gapError<E extends Error>(error: E, name: string): E {
+  gapErrors.set(error, name);
+  return error;
 }
 
 /** Error 801, as a device without the capability gives it. */
-export function unsupported(name: string): BusinessError {
-  const error = businessError(801, `Capability not supported. ${name} is not available on this device.`);
-  gapErrors.add(error);
-  return error;
+export function unsupported(name: string, gap = name): BusinessError {
+  return gapError(businessError(801, `Capability not supported. ${name} is not available on this device.`), gap);
 }
 
 const PROMPT_REFUSALS = 20;
@@ -38,21 +61,43 @@ const SLOW_REFUSAL_MS = 500;
 const refusals = new Map<string, number>();
 
 /** Answers a call with error 801. An app that retries without a pause would spin, so later answers come slowly. */
-function refuse(name: string, answer: (error: BusinessError) => void): void {
+function refuse({ name, listed }: Lack, answer: (error: BusinessError) => void): void {
   const count = (refusals.get(name) ?? 0) + 1;
   refusals.set(name, count);
-  const fail = (): void => answer(unsupported(name));
+  const fail = (): void => answer(unsupported(name, listed));
   if (count > PROMPT_REFUSALS) after(SLOW_REFUSAL_MS, fail);
   else soon(fail);
 }
 
-export function isGapError(error: unknown): boolean {
-  return typeof error === 'object' && error !== null && gapErrors.has(error);
+/** The gap that an error comes of, if the runtime made it for one. */
+export function gapBehind(error: unknown): string | undefined {
+  return typeof error === 'object' && error !== null ? gapErrors.get(error) : undefined;
+}
+
+function lackOf(value: unknown): Lack | undefined {
+  return typeof value === 'function' ? lacks.get(value) : undefined;
 }
 
 /** The name of the gap that `value` stands for, if it is an inert value. */
 export function inertName(value: unknown): string | undefined {
-  return typeof value === 'function' ? inertNames.get(value) : undefined;
+  const lack = lackOf(value);
+  return lack && (lack.listed ?? lack.name);
+}
+
+/** Logs the gap of an inert value that the app has called, constructed or otherwise put to use. */
+export function reportUse(value: unknown): void {
+  const lack = lackOf(value);
+  if (lack) reportGap(lack.listed ?? lack.name, new Use(memberOf(lack.name)), lack.origin);
+}
+
+/** Gives back what the app has read as `member`, and marks it if it is inert. To read from a package is to use it. */
+export function handOut<T>(value: T, member: string): T {
+  const lack = lackOf(value);
+  if (!lack) return value;
+  const [name, use] = [lack.listed ?? lack.name, new Use(member)];
+  if (lack.origin === 'package' && use.place !== undefined) logReserved('Gap', name, use.place);
+  use.mark(lack.origin, name, false);
+  return value;
 }
 
 /**
@@ -60,12 +105,12 @@ export function inertName(value: unknown): string | undefined {
  * Using it logs the gap; awaiting a call's result, or its callback, gives error 801.
  */
 export function inert(name: string): unknown {
-  return makeInert(name, false, undefined);
+  return makeInert({ name, origin: 'inert', depth: 0 });
 }
 
 /** As `inert`, for a whole package that is missing. All that is read from it counts as the one gap `whole`. */
 export function inertPackage(name: string, whole: string): unknown {
-  return makeInert(name, false, whole);
+  return makeInert({ name, listed: whole, origin: 'package', depth: 0 });
 }
 
 /** A stand-in for what only chooses a look that is not painted. Whatever is done with it gives it back, and is no gap. */
@@ -78,12 +123,27 @@ export const cosmetic: unknown = new Proxy(function (): void {}, {
   construct: (): object => cosmetic as object,
 });
 
+/** What a library's last argument expects is only a guess, so a callback that cannot take the error has no fault. */
+function offer(callback: (error: unknown) => unknown, error: BusinessError): void {
+  try {
+    const result = callback(error);
+    if (result instanceof Promise) result.catch(() => undefined);
+  } catch {
+    // The call is in the log as a gap already.
+  }
+}
+
 /** What is read from a call's result, or from an instance, is `listed` under that call, to keep the report short. */
-function makeInert(name: string, isResult: boolean, listed: string | undefined): unknown {
-  const gap = listed ?? name;
+function makeInert(lack: Lack): unknown {
+  const { name, origin, isResult, depth } = lack;
+  const gap = lack.listed ?? name;
+  const inner = (key: string, listed?: string): unknown =>
+    makeInert({ name: `${name}.${key}`, listed, origin, depth: depth + 1 });
+  const result = (isCall: boolean): unknown =>
+    makeInert({ name: name.slice(-LONGEST_NAME), listed: gap, origin, isResult: isCall, depth: 0 });
   const members = new Map<string | symbol, unknown>();
   const touch = (): void => {
-    if (!isResult) reportGap(gap);
+    if (!isResult) logReserved('Gap', gap, new Use().place);
   };
   const member = (key: string | symbol): unknown => {
     if (key === Symbol.toPrimitive) return (hint: string) => (touch(), hint === 'number' ? 0 : '');
@@ -94,16 +154,16 @@ function makeInert(name: string, isResult: boolean, listed: string | undefined):
     if (key === 'toString' || key === 'valueOf' || key === 'toJSON') return () => (touch(), '');
     if (isResult && (key === 'then' || key === 'catch' || key === 'finally')) {
       return (...handlers: never[]): unknown => {
-        const failure = new Promise((_, reject) => refuse(name, reject));
+        const failure = new Promise((_, reject) => refuse(lack, reject));
         return (failure[key] as (...args: never[]) => unknown)(...handlers);
       };
     }
-    return key === 'then' || key.startsWith('__') ? undefined : makeInert(`${name}.${key}`, false, listed);
+    return key === 'then' || key.startsWith('__') || depth >= DEEPEST_MEMBER ? undefined : inner(key, lack.listed);
   };
   const target = function (): void {};
   Object.setPrototypeOf(
     target.prototype,
-    gapPrototype(name, (key) => makeInert(`${name}.${key}`, false, gap)),
+    gapPrototype(name, (key) => inner(key, gap)),
   );
   const proxy: object = new Proxy(target, {
     get(_, key): unknown {
@@ -116,19 +176,17 @@ function makeInert(name: string, isResult: boolean, listed: string | undefined):
       return true;
     },
     apply(_, _this, args: unknown[]): unknown {
-      reportGap(gap);
-      const callback = callbackOf(args);
-      if (callback && !TAKES_LISTENER.test(name)) refuse(name, callback);
-      return makeInert(name, true, gap);
+      reportUse(proxy);
+      const callback = TAKES_LISTENER.test(name) ? undefined : callbackOf(args);
+      if (callback) refuse(lack, origin === 'package' ? (error): void => offer(callback, error) : callback);
+      return result(true);
     },
     construct(_, _args, newTarget): object {
-      reportGap(gap);
-      return newTarget === proxy
-        ? (makeInert(name, false, gap) as object)
-        : (Object.create(newTarget.prototype) as object);
+      reportUse(proxy);
+      return (newTarget === proxy ? result(false) : Object.create(newTarget.prototype)) as object;
     },
   });
-  inertNames.set(proxy, name);
+  lacks.set(proxy, lack);
   return proxy;
 }
 
@@ -141,7 +199,7 @@ export function gapPrototype(name: string, lookUp?: (key: string) => unknown): o
       get(plain, key, receiver): unknown {
         if (typeof key === 'symbol' || key in plain || PROBED.test(key)) return Reflect.get(plain, key, receiver);
         if (!found.has(key)) found.set(key, lookUp?.(key) ?? inert(`${name}.${key}`));
-        return found.get(key);
+        return handOut(found.get(key), key);
       },
     },
   );
@@ -176,7 +234,7 @@ const ENDING: object = new Proxy(
       const type = nameOfType(receiver) ?? receiver.constructor.name;
       const name = `${type}.${key}`;
       if (!lacking.has(name)) lacking.set(name, mayBeDeclared(type, key) ? inert(name) : undefined);
-      return lacking.get(name);
+      return handOut(lacking.get(name), key);
     },
   },
 );
@@ -185,7 +243,9 @@ const ENDING: object = new Proxy(
 const STATIC_ENDING: object = new Proxy(Object.create(Function.prototype) as object, {
   get(plain, key, receiver: { prototype: object }): unknown {
     const isMethod = typeof key === 'string' && !(key in plain) && !PROBED.test(key) && isDeclaredMethod(key);
-    return isMethod ? inert(`${nameOfType(receiver.prototype)}.${key}`) : Reflect.get(plain, key, receiver);
+    return isMethod
+      ? handOut(inert(`${nameOfType(receiver.prototype)}.${key}`), key)
+      : Reflect.get(plain, key, receiver);
   },
 });
 

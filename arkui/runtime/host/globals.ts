@@ -1,8 +1,6 @@
-/** The app's global scope. What nobody defines is looked up in the SDK's facts when it is first used. */
+/** The app's global scope. What the runtime does not define is taken from the SDK's facts when it is first used. */
 import { globalEnum } from './enums';
-import { inert } from './gap';
-
-const lazy = new Map<string, () => unknown>();
+import { handOut, inert } from './gap';
 
 export function defineGlobals(values: Record<string, unknown>): void {
   for (const name of Object.keys(values)) {
@@ -10,26 +8,27 @@ export function defineGlobals(values: Record<string, unknown>): void {
   }
 }
 
-/** Globals that are made on first use, to keep start-up short. */
-export function defineLazyGlobals(makers: Record<string, () => unknown>): void {
-  for (const name of Object.keys(makers)) lazy.set(name, makers[name]);
+/** Lies behind the global object. A name that it lacks too is a `ReferenceError`, as on a phone. */
+const behind = {};
+Object.setPrototypeOf(globalThis, behind);
+
+function defineBehind(name: string, get: () => unknown): void {
+  const set = (value: unknown): void => defineGlobals({ [name]: value });
+  Object.defineProperty(behind, name, { get, set, configurable: true });
 }
 
-function find(name: string): unknown {
-  const declared = (): unknown => (__host.facts(`global ${name}`) === undefined ? undefined : inert(name));
-  const value = lazy.get(name)?.() ?? globalEnum(name) ?? declared();
-  if (value !== undefined) defineGlobals({ [name]: value });
+function keep(name: string, value: unknown): unknown {
+  defineGlobals({ [name]: value });
   return value;
 }
 
-Object.setPrototypeOf(
-  globalThis,
-  new Proxy(
-    {},
-    {
-      get: (plain, key, receiver): unknown =>
-        typeof key === 'symbol' || key in plain ? Reflect.get(plain, key, receiver) : find(key),
-      has: (plain, key): boolean => key in plain || (typeof key === 'string' && find(key) !== undefined),
-    },
-  ),
-);
+/** Globals that are made on first use, to keep start-up short. */
+export function defineLazyGlobals(makers: Record<string, () => unknown>): void {
+  for (const name of Object.keys(makers)) defineBehind(name, () => keep(name, makers[name]()));
+}
+
+for (const name of __host.factNames('global')) {
+  let value: unknown;
+  defineBehind(name, () => handOut((value ??= inert(name)), name));
+}
+for (const name of __host.factNames('enum')) defineBehind(name, () => keep(name, globalEnum(name)));

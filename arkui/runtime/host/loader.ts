@@ -1,9 +1,8 @@
 /** Loads the app's modules, and finds the system modules, kits and packages that they import. */
 import { soon } from './errors';
-import { reportGap } from './gap';
-import { placeOf } from './log';
+import { logReserved, placeOf } from './log';
 import { manifest, moduleNamed } from './manifest';
-import { missingModule, systemModule } from './system-modules';
+import { inertModule, systemModule } from './system-modules';
 
 type Namespace = Record<string, unknown>;
 
@@ -25,13 +24,18 @@ export class Modules {
       (specifier) => new Promise<void>((resolve) => soon(resolve)).then(() => this.require(path, specifier)),
     );
     this.loaded.set(path, namespace);
-    const body = compile(path);
-    if (!body) {
-      this.loaded.set(path, missingModule(path));
+    let body: ModuleBody;
+    try {
+      body = __host.compile(path, false);
+    } catch (error) {
+      // Whoever packed the file tells of its syntax. What follows from its absence here is no fault of its own.
+      const gap = `unreadable source: ${(error as Error).message}`;
+      logReserved('Gap', gap, `${path}:1`);
+      this.loaded.set(path, inertModule(path, gap));
       return this.load(path);
     }
     try {
-      body(scope);
+      body(scope, ...__host.stamps(path));
     } catch (error) {
       this.failures.set(path, error);
       throw error;
@@ -50,16 +54,6 @@ export class Modules {
       const standIn = __host.resolve(importer, name);
       return standIn !== undefined && standIn !== importer ? this.load(standIn) : this.own(name);
     });
-  }
-}
-
-/** A file that we cannot read may well compile with the real toolchain, so it is a gap and no crash. */
-function compile(path: string): ModuleBody | undefined {
-  try {
-    return __host.compile(path, false);
-  } catch (error) {
-    reportGap(`unreadable source: ${(error as Error).message}`, `${path}:1`);
-    return undefined;
   }
 }
 

@@ -1,6 +1,7 @@
 /** `$r` and `$rawfile`, and the values that they stand for under the current configuration. */
 import { facts } from './facts';
 import { defineGlobals } from './globals';
+import { reportFailure } from './log';
 import { bundleName, manifest } from './manifest';
 import { onProfileChange, profile } from './profile';
 
@@ -162,6 +163,13 @@ export function imageSource(value: unknown): string | undefined {
 }
 
 defineGlobals({
-  $r: makeResource,
-  $rawfile: (name: string): Resource => ({ ...makeResource(name), id: 0, type: ResourceType.rawfile }),
+  $r(name: string, ...args: unknown[]): Resource {
+    const resource = makeResource(name, ...args);
+    if (resource.id < 0) reportFailure('resource', String(name));
+    return resource;
+  },
+  $rawfile(name: string): Resource {
+    if (__host.rawFile(name) === undefined) reportFailure('resource', `rawfile/${String(name)}`);
+    return { ...makeResource(name), id: 0, type: ResourceType.rawfile };
+  },
 });

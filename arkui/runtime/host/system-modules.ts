@@ -1,7 +1,7 @@
 /** System modules as apps see them: what `system/` models, the SDK's enums and constants, and gaps for the rest. */
 import { buildEnum, facts } from './facts';
 import type { Declarations } from './facts';
-import { gapPrototype, inert, inertPackage, reportGap } from './gap';
+import { gapPrototype, handOut, inert, inertName, inertPackage, reportGap } from './gap';
 
 type Namespace = Record<string, unknown>;
 type Override = (name: string) => Namespace | undefined;
@@ -64,11 +64,14 @@ export function presentModule(name: string, exports: Namespace): Namespace {
 }
 
 /** A module that is not modelled: every export is a gap, but for the SDK's enums and constants. */
-export function missingModule(name: string): Namespace {
+function missingModule(name: string): Namespace {
   const declarations = facts<Declarations>(`module ${name}`);
   const namespace = Object.create(gapPrototype(name, (key) => declared(declarations, name, key))) as Namespace;
   const main = new Proxy(inert(name) as Namespace, {
-    get: (gap, key): unknown => (typeof key === 'string' && known(key) ? namespace[key] : Reflect.get(gap, key)),
+    get(gap, key): unknown {
+      if (typeof key !== 'string') return Reflect.get(gap, key);
+      return known(key) ? namespace[key] : handOut(gap[key], key);
+    },
   });
   const known = (key: string): boolean =>
     [declarations?.enums, declarations?.constants, declarations?.namespaces].some(
@@ -76,6 +79,12 @@ export function missingModule(name: string): Namespace {
     );
   const value = declarations?.defaultEnum ? buildEnum(declarations.defaultEnum) : declarations ? main : inert(name);
   return Object.defineProperty(namespace, 'default', { value });
+}
+
+/** A module of the app's or of a library that cannot be run. All that it exports counts as the one gap. */
+export function inertModule(specifier: string, gap: string): Namespace {
+  const exported = (key: string): unknown => inertPackage(key === 'default' ? specifier : `${specifier}.${key}`, gap);
+  return Object.create(gapPrototype(specifier, exported)) as Namespace;
 }
 
 /** A library that is not in `oh_modules`, or a native one. */
@@ -86,17 +95,15 @@ function missingPackage(specifier: string): Namespace {
     : name.startsWith('.')
       ? 'no such file'
       : 'no source in oh_modules';
-  const gap = `${name.startsWith('.') ? specifier : name} (${reason})`;
-  const exported = (key: string): unknown => inertPackage(key === 'default' ? specifier : `${specifier}.${key}`, gap);
-  return Object.create(gapPrototype(specifier, exported)) as Namespace;
+  return inertModule(specifier, `${name.startsWith('.') ? specifier : name} (${reason})`);
 }
 
 /** The stand-in for a package may differ from the app's version of it, so its use is a gap all the same. */
 function library(name: string): Namespace | undefined {
-  if (/(?:^|\/)BuildProfile$/.test(name)) return __host.requireRuntime('libraries/build-profile.ts');
-  if (!Object.hasOwn(LIBRARIES, name)) return undefined;
-  reportGap(`${name} (no source in oh_modules; a built-in stand-in ran)`);
-  return __host.requireRuntime(`libraries/${LIBRARIES[name]}.ts`);
+  const isGenerated = /(?:^|\/)BuildProfile$/.test(name);
+  if (!isGenerated && !Object.hasOwn(LIBRARIES, name)) return undefined;
+  if (!isGenerated) reportGap(`${name} (no source in oh_modules; a built-in stand-in ran)`);
+  return __host.requireRuntime(`libraries/${isGenerated ? 'build-profile' : LIBRARIES[name]}.ts`);
 }
 
 function modelled(name: string): Namespace | undefined {
@@ -118,7 +125,7 @@ function kit(name: string, table: Record<string, string>, override: Override): N
     gapPrototype(name, (key) => {
       const value = lookUp(key);
       // Imports are read at each use, so later reads should not come through the proxy.
-      if (value !== undefined) Object.defineProperty(namespace, key, { value });
+      if (value !== undefined && inertName(value) === undefined) Object.defineProperty(namespace, key, { value });
       return value;
     }),
   ) as Namespace;

@@ -1,8 +1,9 @@
 /** Tasks, and what becomes of an exception that nothing catches. */
 import { now } from './clock';
 import { isPlatformError } from './errors';
-import { isGapError, reportGap } from './gap';
-import { logReserved, placeOf } from './log';
+import { gapBehind, reportCaps, reportGap } from './gap';
+import { Use } from './invention';
+import { isNews, logReserved, placeOf } from './log';
 
 /** What `errorManager` has registered. An observer of errors keeps the process alive. */
 export const observers = {
@@ -16,14 +17,21 @@ const EXHAUSTED = /^(?:Stack overflow|string too long)/;
 /** Reports an error as a defect of the runtime if it is one. */
 export function reportDefect(error: unknown): boolean {
   if (!(error instanceof Error) || isPlatformError(error) || typeof error.stack !== 'string') return false;
-  const place = placeOf(error.stack);
-  if (EXHAUSTED.test(error.message) && place !== undefined) return false;
+  const use = new Use('', error.stack);
+  if (EXHAUSTED.test(error.message) && use.place !== undefined) return false;
   const origin = __host.runtimeOrigin(error.stack);
-  if (origin !== undefined) reportGap(`runtime defect: ${error.message} (${origin})`, place);
+  if (origin !== undefined) reportGap(`runtime defect: ${error.message} (${origin})`, use);
   return origin !== undefined;
 }
 
-function describe(thrown: unknown): { name: string; message: string; code?: string; stack: string } {
+interface Described {
+  name: string;
+  message: string;
+  code?: string;
+  stack: string;
+}
+
+function describe(thrown: unknown): Described {
   if (typeof thrown !== 'object' || thrown === null) return { name: 'Error', message: String(thrown), stack: '' };
   const { name, message, code, stack } = thrown as Record<string, unknown>;
   return {
@@ -34,18 +42,25 @@ function describe(thrown: unknown): { name: string; message: string; code?: stri
   };
 }
 
+/** An error as the device takes it, with the names of the gaps and simulated calls that led to it. */
+function accuse(thrown: unknown): string {
+  const described = describe(thrown);
+  const gap = gapBehind(thrown) ?? gapBehind((thrown as Error | undefined)?.cause);
+  const suspectOf = gap === undefined ? __host.suspects(described.message, described.stack) : [gap];
+  return JSON.stringify({ ...described, suspectOf }, (_, value: unknown) =>
+    typeof value === 'string' ? value.replace(/\p{Surrogate}/gu, '\ufffd') : value,
+  );
+}
+
 let observing = false;
 
 /** Ends the process, unless the error is our own defect or the app observes its errors. */
 export function uncaught(thrown: unknown): void {
   if (reportDefect(thrown)) return;
-  const { name, message, code, stack } = describe(thrown);
-  if (observers.error.size === 0 || observing) {
-    __host.crash(name, message, code, stack);
-  }
+  if (observers.error.size === 0 || observing) __host.crash(accuse(thrown));
   observing = true;
   for (const observer of [...observers.error]) {
-    guard(() => observer(thrown instanceof Error ? thrown : new Error(message)));
+    guard(() => observer(thrown instanceof Error ? thrown : new Error(describe(thrown).message)));
   }
   observing = false;
 }
@@ -60,19 +75,60 @@ export function guard<T>(run: () => T): T | undefined {
   }
 }
 
+/** The errors of the language itself. They come of a mistake in the code, where others come of circumstances. */
+const ENGINE_ERRORS = new Set<unknown>(
+  [TypeError, ReferenceError, RangeError, SyntaxError, URIError].map((type) => type.prototype),
+);
+
+/** How long an app may keep a rejected promise before it adds a handler. */
+const HANDLER_PATIENCE_MS = 5000;
+
+interface Unhandled {
+  readonly promise: WeakRef<Promise<unknown>>;
+  readonly since: number;
+  readonly report: () => void;
+}
+
+/** The promises that the present task has rejected, with their reasons. */
 const rejected = new Map<Promise<unknown>, unknown>();
+const unhandled = new Set<Unhandled>();
+const unhandledOf = new WeakMap<Promise<unknown>, Unhandled>();
 
 __host.trackRejection = (promise, reason, handled) => {
-  if (handled) rejected.delete(promise);
-  else rejected.set(promise, reason);
+  if (!handled) rejected.set(promise, reason);
+  else if (!rejected.delete(promise)) unhandled.delete(unhandledOf.get(promise) as Unhandled);
 };
 
-function reportRejection(promise: Promise<unknown>, reason: unknown): void {
-  if (reportDefect(reason)) return;
-  const { name, message, stack } = describe(reason);
+/** What to do if nobody comes to handle a rejection. The cause of an error is sought now, while its traces are fresh. */
+function reporter(reason: unknown): (() => void) | undefined {
   // A gap's error 801 is already listed as the gap.
-  if (!isGapError(reason)) logReserved('Rejection', `${name}: ${message}`, placeOf(stack));
+  if (gapBehind(reason) !== undefined) return undefined;
+  const { name, message, code, stack } = describe(reason);
+  const isMistake = reason instanceof Error && ENGINE_ERRORS.has(Object.getPrototypeOf(reason)) && code === undefined;
+  if (!isMistake) return () => logReserved('Rejection', `${name}: ${message}`, placeOf(stack));
+  const accusation = isNews(`${name} ${stack}`) ? accuse(reason) : undefined;
+  return accusation === undefined ? undefined : (): void => __host.asyncError(accusation);
+}
+
+function noteRejection(promise: Promise<unknown>, reason: unknown): void {
+  if (reportDefect(reason)) return;
+  const report = reporter(reason);
+  if (report) {
+    const entry = { promise: new WeakRef(promise), since: now(), report };
+    unhandled.add(entry);
+    unhandledOf.set(promise, entry);
+  }
   for (const observer of [...observers.rejection]) guard(() => observer(reason, promise));
+}
+
+/** Ends a call of the device's. A rejected promise that the app no longer holds can never be handled. */
+export function endCall(): void {
+  reportCaps();
+  for (const each of unhandled) {
+    if (each.promise.deref() !== undefined && now() - each.since < HANDLER_PATIENCE_MS) continue;
+    unhandled.delete(each);
+    each.report();
+  }
 }
 
 let draining = false;
@@ -104,7 +160,7 @@ export function runTask<T>(run: () => T): T | undefined {
   runJobs();
   for (const [promise, reason] of rejected) {
     rejected.delete(promise);
-    reportRejection(promise, reason);
+    noteRejection(promise, reason);
   }
   return result;
 }

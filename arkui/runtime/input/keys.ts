@@ -1,10 +1,10 @@
 /** Keys and typed text. */
 import { allElements } from '../core/element';
 import type { Element } from '../core/element';
+import type { UiHost } from '../core/window';
 import { call } from '../controls/widget';
 import { now } from '../host/clock';
 import { enumName, enumValue } from '../host/enums';
-import { frontWindow } from '../navigation/window';
 import { clickEvent } from './events';
 import { blur, focused } from './focus';
 
@@ -60,7 +60,13 @@ export function characterOf(code: number, held: readonly number[]): string | und
 }
 
 /** Passes a key event from the focused element outwards. True if a handler took it. */
-function bubble(handler: string, type: 'Down' | 'Up', code: number, held: readonly number[]): boolean {
+function bubble(
+  window: UiHost | undefined,
+  handler: string,
+  type: 'Down' | 'Up',
+  code: number,
+  held: readonly number[],
+): boolean {
   const state = { taken: false };
   const modifiers: Record<string, number> = { ctrl: Key.control, alt: Key.alt, shift: Key.shift };
   const event = {
@@ -77,7 +83,7 @@ function bubble(handler: string, type: 'Down' | 'Up', code: number, held: readon
       state.taken = true;
     },
   };
-  let element: Element | undefined = focused() ?? frontWindow()?.router.top?.elements().at(0);
+  let element: Element | undefined = focused() ?? window?.topPage?.elements().at(0);
   for (; element && !state.taken; element = element.parentElement()) {
     if (element.emit(handler, event) === true) return true;
   }
@@ -99,18 +105,18 @@ function shortcut(code: number, held: readonly number[]): boolean {
 }
 
 /** Presses and releases a key, with the modifier keys in `held` down. Back goes to the front window. */
-export function key(code: number, held: readonly number[] = []): void {
+export function key(window: UiHost | undefined, code: number, held: readonly number[] = []): void {
   if (code === Key.back) {
     const target = focused();
     if (target?.typed) blur();
-    if (!target?.typed || target.attr('stopBackPress') === false) frontWindow()?.pressBack();
+    if (!target?.typed || target.attr('stopBackPress') === false) window?.pressBack();
     return;
   }
   if (held.length > 0 && shortcut(code, held)) return;
-  if (!bubble('onKeyPreIme', 'Down', code, held) && focused()?.keyPressed?.(code, held) !== true) {
-    bubble('onKeyEvent', 'Down', code, held);
+  if (!bubble(window, 'onKeyPreIme', 'Down', code, held) && focused()?.keyPressed?.(code, held) !== true) {
+    bubble(window, 'onKeyEvent', 'Down', code, held);
   }
-  bubble('onKeyEvent', 'Up', code, held);
+  bubble(window, 'onKeyEvent', 'Up', code, held);
 }
 
 /** Types into the component that has the focus. Says whether there was one. */

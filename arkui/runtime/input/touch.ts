@@ -7,7 +7,7 @@ import { Widget, load } from '../controls/widget';
 import { now } from '../host/clock';
 import { enumName, enumValue } from '../host/enums';
 import { profile } from '../host/profile';
-import { observe } from '../navigation/observer';
+import { observe } from './observer';
 import { Contact, LONG_PRESS_MS, exclusive, pressRecognizer, tapRecognizer } from './contact';
 import type { Claim, Recognizer } from './contact';
 import type * as DragAndDrop from './drag-and-drop';

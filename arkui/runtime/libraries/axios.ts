@@ -2,7 +2,8 @@
 import { platformError } from '../host/errors';
 import { buildEnum } from '../host/facts';
 import { inert } from '../host/gap';
-import { bufferOf, decode } from '../system/bytes';
+import { Use } from '../host/invention';
+import { bufferOf, decode } from '../core/bytes';
 import { exchange } from '../system/net/exchange';
 
 type Plain = Record<string, unknown>;
@@ -163,7 +164,7 @@ function address({ url = '', baseURL, params }: Config): string {
   return query === '' ? path : `${path}${path.includes('?') ? '&' : '?'}${query}`;
 }
 
-async function overHttp(config: Config): Promise<Response> {
+async function overHttp(config: Config, use: Use): Promise<Response> {
   const { method = 'get', data, responseType, validateStatus } = config;
   let response: Response;
   try {
@@ -171,6 +172,7 @@ async function overHttp(config: Config): Promise<Response> {
       method.toUpperCase(),
       address(config),
       typeof data === 'string' ? data : '',
+      use,
     );
     const isBinary = /^array_?buffer$/i.test(responseType ?? '');
     response = { data: isBinary ? bufferOf(body) : decode(body), status, statusText: '', headers, config };
@@ -201,7 +203,7 @@ function transformed(config: Config, transforms: Config['transformRequest'], dat
   return [transforms ?? []].flat().reduce((value, transform) => transform.call(config, value, headers), data);
 }
 
-async function dispatch(config: Config): Promise<Response> {
+async function dispatch(config: Config, use: Use): Promise<Response> {
   config.data = transformed(config, config.transformRequest, config.data, config.headers);
   const adapter = typeof config.adapter === 'function' ? (config.adapter as typeof overHttp) : overHttp;
   const finish = (response: Response): Response =>
@@ -210,7 +212,7 @@ async function dispatch(config: Config): Promise<Response> {
       headers: new AxiosHeaders(response.headers),
     });
   try {
-    return finish(await adapter(config));
+    return finish(await adapter(config, use));
   } catch (error) {
     if (error instanceof AxiosError && error.response) finish(error.response);
     throw error;
@@ -230,7 +232,9 @@ function instance(defaults: Config): object {
     const config = merged(made.defaults, typeof first === 'string' ? { ...second, url: first } : first);
     config.method = (config.method ?? 'get').toLowerCase();
     config.headers = flattened(config);
-    const steps = [...interceptors.request.handlers.toReversed(), [dispatch], ...interceptors.response.handlers];
+    const use = new Use();
+    const send = (final: Config): Promise<Response> => dispatch(final, use);
+    const steps = [...interceptors.request.handlers.toReversed(), [send], ...interceptors.response.handlers];
     let outcome: Promise<unknown> = Promise.resolve(config);
     for (const step of steps) if (step) outcome = outcome.then(...(step as []));
     return outcome;

@@ -8,9 +8,9 @@ interface ModuleScope {
   commonJs(body: (module: object, exports: object, require: (specifier: string) => unknown) => void): void;
 }
 
-type ModuleBody = (scope: ModuleScope) => void;
+type ModuleBody = (scope: ModuleScope, ...stamps: Float64Array[]) => void;
 
-/** The process's link to the device. Implemented in `src/native/host.rs`. */
+/** The process's link to the device. Implemented in `src/native/host.rs` and `faults.rs`. */
 declare const __host: {
   /** The profile, as JSON. */
   profile(): string;
@@ -29,6 +29,10 @@ declare const __host: {
   log(level: number, domain: number, tag: string, text: string): void;
   /** One line of `sdk/facts.tsv`, as JSON. */
   facts(key: string): string | undefined;
+  /** The names of the facts of one kind, such as `enum`. */
+  factNames(kind: string): string[];
+  /** The limits of the device's own that the process has reached since the last call. */
+  capsReached(): string[];
 
   /** Compiles a file of the runtime, or of the app. */
   compile(path: string, inRuntime: boolean): ModuleBody;
@@ -50,6 +54,8 @@ declare const __host: {
   runtimeOrigin(stack: string): string | undefined;
   /** Starts a fresh work budget, and tells the device the time. Gives the operations of the process so far. */
   beginTask(time: number): number;
+  /** The operations that stand for the six seconds of the system's watchdog. */
+  readonly taskBudget: number;
   /** Calls `work` with a budget of its own. If it overruns that, it is cut off, and this gives its `file:line`. */
   inBackground(work: () => void): string | undefined;
   /** Runs promise jobs until none is left. */
@@ -58,8 +64,16 @@ declare const __host: {
   trackRejection(promise: Promise<unknown>, reason: unknown, handled: boolean): void;
   /** Set by the runtime: what the device calls, with JSON both ways. */
   call(method: string, args: string): string;
+  /** Where the statements of a compiled file note when they run, and the clock that they read. */
+  stamps(path: string): Float64Array[];
+  /** Notes something that the app was given: the JSON of a `Given` in `src/blame/history.rs`. */
+  gave(given: string): void;
+  /** The gaps and simulated calls that led to an error. */
+  suspects(message: string, stack: string): string[];
+  /** Reports a fault that does not end the process: the JSON of a `Thrown` in `src/engine/mod.rs`. */
+  asyncError(thrown: string): void;
   /** These three end the process. No `catch` or `finally` runs. */
-  crash(name: string, message: string, code: string | undefined, stack: string): never;
+  crash(thrown: string): never;
   freeze(): never;
   exit(): never;
   /** Tells the device which abilities run, as JSON. */

@@ -14,7 +14,7 @@ import { colour, length, text } from '../visual/props';
 import type { Props } from '../visual/props';
 import { fields } from '../visual/units';
 import type { Fields } from '../visual/units';
-import { contentCode } from './content';
+import { contentCode } from '../controls/content';
 import type { UiWindow } from './window';
 
 const BAR_HEIGHT = 56;

@@ -11,7 +11,7 @@ import { commonProps } from '../visual/props';
 import type { Props } from '../visual/props';
 import { Barred } from './bars';
 import type { NavigationElement } from './navigation';
-import { observe } from './observer';
+import { observe } from '../input/observer';
 import type { Path } from './path-stack';
 
 /** The number of each event in `uiObserver.NavDestinationState`. */

@@ -8,6 +8,7 @@ import { Widget, box, call, rectOf } from '../controls/widget';
 import type { Child } from '../controls/widget';
 import { enumName, enumValue } from '../host/enums';
 import { routeBuilder, routeNamed } from '../host/loader';
+import { reportFailure } from '../host/log';
 import { profile } from '../host/profile';
 import { blur } from '../input/focus';
 import { commonProps, length } from '../visual/props';
@@ -15,7 +16,7 @@ import type { Props } from '../visual/props';
 import type { Fields } from '../visual/units';
 import { Barred } from './bars';
 import { NavDestinationElement, Stop, stopOf } from './destination';
-import { observe } from './observer';
+import { observe } from '../input/observer';
 import { NavPathInfo, NavPathStack, missingBuilder, missingDestination, stateOf } from './path-stack';
 import type { Path } from './path-stack';
 import { pageOf } from './router';
@@ -121,6 +122,7 @@ export class NavigationElement extends Barred {
     router?.lend(stop);
     const hasBuilder = router === undefined && this.buildStop(stop);
     if (stop.destination) return stop;
+    reportFailure('route', String(path.info.name), path.caller);
     if (path.settle) {
       path.settle(hasBuilder ? missingDestination() : missingBuilder());
       stop.dispose();

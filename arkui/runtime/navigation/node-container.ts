@@ -7,7 +7,7 @@ import { Widget } from '../controls/widget';
 import type { Child } from '../controls/widget';
 import { commonProps } from '../visual/props';
 import type { Props } from '../visual/props';
-import { codeOf, nameOf } from './node';
+import { codeOf, nameOf } from '../controls/frame-node';
 
 export class NodeController {
   readonly link: Handle<NodeContainerElement> = handle();

@@ -22,6 +22,8 @@ export class NavPathInfo {
 /** One place on the stack. The same `info` may be pushed twice, and is then two destinations. */
 export interface Path {
   info: NavPathInfo;
+  /** The stack trace of the call that pushed it. */
+  caller?: string;
   /** Told whether the destination could be built. */
   settle?: (error?: Error) => void;
   /** What is owed to the destination once it is on top again. */
@@ -192,7 +194,7 @@ function place(stack: NavPathStack, info: NavPathInfo, options: unknown, replace
   const { paths } = stateOf(stack);
   const mode = enumName('LaunchMode', fields(options).launchMode) ?? '';
   const index = mode.endsWith('SINGLETON') ? paths.findIndex((path) => path.info.name === info.name) : -1;
-  let [kept, path]: [Path[], Path] = [paths, { info }];
+  let [kept, path]: [Path[], Path] = [paths, { info, caller: new Error().stack }];
   if (index >= 0) {
     path = paths[index];
     Object.assign(path.info, { param: info.param, onPop: info.onPop });
@@ -211,10 +213,10 @@ function promised(
   replaces: boolean,
 ): Promise<void> {
   if (!info) return Promise.reject(parameterError('The path is missing.'));
-  const caller = new Error().stack;
   return new Promise((resolve, reject) => {
-    place(stack, info, options, replaces).settle = (error): void => {
-      if (error) reject(Object.assign(error, { stack: caller }));
+    const path = place(stack, info, options, replaces);
+    path.settle = (error): void => {
+      if (error) reject(Object.assign(error, { stack: path.caller }));
       else resolve();
     };
   });

@@ -19,12 +19,7 @@ export function routerApi(window: () => UiWindow | undefined): RouterApi {
       const { [key]: target, params } = fields(options);
       if (typeof target !== 'string') throw parameterError(`The type of the ${key} parameter is not string.`);
       const route: Route = { [key]: target, params };
-      const caller = new Error().stack;
-      const start = (done: (error?: Error) => void): void =>
-        router()?.go(route, replaces, rest[0] === SINGLE, (error) => {
-          if (error) error.stack = caller;
-          done(error);
-        });
+      const start = (done: (error?: Error) => void): void => router()?.go(route, replaces, rest[0] === SINGLE, done);
       const callback = rest.at(-1);
       if (typeof callback !== 'function') {
         return new Promise((resolve, reject) => start((error) => (error ? reject(error) : resolve())));

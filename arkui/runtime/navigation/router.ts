@@ -11,10 +11,11 @@ import { after, now } from '../host/clock';
 import { enumValue } from '../host/enums';
 import { businessError } from '../host/errors';
 import { loadFile, pageFile } from '../host/loader';
+import { reportFailure } from '../host/log';
 import { blur } from '../input/focus';
 import type * as Alerts from '../overlay/alert';
 import type { Props } from '../visual/props';
-import { observe } from './observer';
+import { observe } from '../input/observer';
 import type * as Transitions from './page-transition';
 import type { UiWindow } from './window';
 
@@ -140,19 +141,23 @@ export class Router {
   start(route: Route): boolean {
     const { url, name } = route;
     const known = name === undefined ? pageFile(String(url), this.window.owner.moduleName) : namedRoutes.get(name);
-    if (known === undefined) return false;
+    if (known === undefined) {
+      reportFailure('route', String(url ?? name));
+      return false;
+    }
+    const caller = new Error().stack;
     this.startsAt = now() + START_MS;
     this.schedule(() => {
       for (const page of this.pages.splice(0).reverse()) {
         page.setShown(false, 'TRANSITION');
         page.destroy();
       }
-      this.open(route, undefined, false);
+      this.open(route, undefined, false, caller);
     });
     return true;
   }
 
-  private open(route: Route, params: string | undefined, replaces: boolean): boolean {
+  private open(route: Route, params: string | undefined, replaces: boolean, caller: string | undefined): boolean {
     const previous = this.top;
     const page = this.window.add('page', PageElement, []);
     page.url = route.url ?? route.name ?? '';
@@ -161,6 +166,7 @@ export class Router {
     this.pages.push(page);
     const entry = this.find(route);
     if (!entry) {
+      reportFailure('route', page.url, caller);
       this.pages.pop();
       page.parent?.remove();
       return false;
@@ -199,6 +205,9 @@ export class Router {
   go(route: Route, replaces: boolean, single: boolean, done: Done): void {
     const params = serialise(route.params);
     const { url, name } = route;
+    const caller = new Error().stack;
+    const fail = (code: number, message: string): void =>
+      done(Object.assign(businessError(code, message), { stack: caller }));
     this.schedule(() => {
       const previous = this.top;
       const existing = single ? this.pages.findLast((page) => page.url === (url ?? name)) : undefined;
@@ -210,13 +219,13 @@ export class Router {
         this.switched(previous, gone, 'Push');
         done();
       } else if (!replaces && this.pages.length >= MOST_PAGES) {
-        done(businessError(100003, 'The pages are pushed too much.'));
-      } else if (this.open({ url, name }, params, replaces)) {
+        fail(100003, 'The pages are pushed too much.');
+      } else if (this.open({ url, name }, params, replaces, caller)) {
         done();
       } else if (name !== undefined) {
-        done(businessError(100004, 'The named route is not exist.'));
+        fail(100004, 'The named route is not exist.');
       } else {
-        done(businessError(replaces ? 200002 : 100002, 'The uri of router is not exist.'));
+        fail(replaces ? 200002 : 100002, 'The uri of router is not exist.');
       }
     });
   }

@@ -13,8 +13,8 @@ import { colour, commonProps, length, vp } from '../visual/props';
 import type { Props } from '../visual/props';
 import { fields } from '../visual/units';
 import type { Fields } from '../visual/units';
-import { contentCode } from './content';
-import { observe } from './observer';
+import { contentCode } from '../controls/content';
+import { observe } from '../input/observer';
 import { Pager } from './pager';
 
 const BAR_SIZE = 56;

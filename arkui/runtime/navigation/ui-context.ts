@@ -1,13 +1,13 @@
 /** `UIContext`: the UI's global calls, tied to one window. */
 import { animateTo, keyframeAnimateTo } from '../animation/animate';
 import type * as Animators from '../animation/animator';
-import { conversions } from '../core/conversions';
+import { conversions } from '../visual/conversions';
 import { elementOf } from '../core/element';
 import { heightBreakpoint, widthBreakpoint } from '../core/environment';
 import { handle } from '../controls/controller';
 import type { Handle } from '../controls/controller';
 import { call, load } from '../controls/widget';
-import { after, now } from '../host/clock';
+import { FRAME_MS, after, now } from '../host/clock';
 import { businessError } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { systemModule } from '../host/system-modules';
@@ -21,14 +21,13 @@ import type * as Prompts from '../overlay/prompt-action';
 import type * as Sheets from '../overlay/sheet';
 import { fields } from '../visual/units';
 import type { Fields } from '../visual/units';
-import type * as Nodes from './node';
-import { off, on } from './observer';
+import type * as Nodes from '../controls/frame-node';
+import { off, on } from '../input/observer';
 import { destinationInfo, navigationInfo, pageInfo } from './queries';
 import { routerApi } from './router-api';
 import { allWindows, currentWindow } from './window';
 import type { UiWindow } from './window';
 
-const FRAME_MS = 16;
 /** The members of `KeyboardAvoidMode`, in order. */
 const KEYBOARD_AVOIDANCE = ['offset', 'resize', 'offset', 'resize', 'none'] as const;
 /** The `bindSheet` calls' error codes count from here. */
@@ -207,7 +206,7 @@ export class UIContext {
   }
 
   getFrameNodeById(id: string): object | null {
-    return load<typeof Nodes>('navigation/node.ts').frameNodeOf(elementById(id));
+    return load<typeof Nodes>('controls/frame-node.ts').frameNodeOf(elementById(id));
   }
 
   getAttachedFrameNodeById(id: string): object | null {
@@ -215,7 +214,7 @@ export class UIContext {
   }
 
   getFrameNodeByUniqueId(id: number): object | null {
-    return load<typeof Nodes>('navigation/node.ts').frameNodeOf(elementOf(id));
+    return load<typeof Nodes>('controls/frame-node.ts').frameNodeOf(elementOf(id));
   }
 
   getPageInfoByUniqueId(id: number): object {

@@ -2,16 +2,19 @@
 import { Element, build, buildRoot, sceneIds } from '../core/element';
 import type { ElementClass, UiCode } from '../core/element';
 import type { Component } from '../core/component';
-import type { UiHost } from '../core/node';
+import type { UiNode } from '../core/node';
 import { untracked } from '../core/reactive';
 import { setSharedStorage } from '../core/storage';
 import type { LocalStorage } from '../core/storage';
+import type { Floating, UiHost } from '../core/window';
 import { FILL, theme } from '../controls/theme';
 import { load } from '../controls/widget';
 import { blur } from '../input/focus';
+import type * as Keyboards from '../overlay/custom-keyboard';
 import type { Overlay } from '../overlay/overlay';
+import type * as Pickers from '../overlay/picker-dialogs';
 import type { Props } from '../visual/props';
-import { PageElement, Router } from './router';
+import { PageElement, Router, pageOf } from './router';
 import type * as Contexts from './ui-context';
 
 export interface WindowOwner {
@@ -51,7 +54,7 @@ class RootElement extends Element {
   /** Sub-windows lie below the overlays, so that none can cover a prompt of the system's. */
   override arrange(children: Element[]): void {
     const { router, subWindows } = this.host as UiWindow;
-    const floating = children.filter((child) => !(child instanceof PageElement) && !(child as Overlay).covered);
+    const floating = children.filter((child) => !(child instanceof PageElement) && !(child as Overlay).offScreen);
     const above = [...subWindows.map(({ root }) => root), ...floating];
     __scene.children(this.id, sceneIds(router.top ? [router.top, ...above] : above));
   }
@@ -184,5 +187,21 @@ export class UiWindow implements UiHost {
 
   pressBack(): void {
     this.takesBack();
+  }
+
+  get topPage(): PageElement | undefined {
+    return this.router.top;
+  }
+
+  pageOf(node: UiNode): PageElement | undefined {
+    return pageOf(node);
+  }
+
+  showCalendar(options: Record<string, unknown>): void {
+    load<typeof Pickers>('overlay/picker-dialogs.ts').showCalendarPicker(this, options, false);
+  }
+
+  showKeyboard(content: UiCode, field: Element): Floating {
+    return load<typeof Keyboards>('overlay/custom-keyboard.ts').showCustomKeyboard(this, content, field);
   }
 }

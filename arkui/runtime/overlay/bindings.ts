@@ -56,7 +56,8 @@ function follow(element: Element, attribute: string): void {
   const [wanted, ...args] = element.attrs[attribute] ?? [];
   const overlays = overlaysOf(element);
   const current = overlays.get(attribute);
-  const showing = current !== undefined && !current.closing;
+  // The flag of what the user has sent away may stay set until it has gone.
+  const showing = current !== undefined && (!current.closing || (current.isDismissed && !current.disposed));
   if (wanted !== true) {
     current?.close();
   } else if (showing) {

@@ -4,7 +4,7 @@ import { builderOf } from '../core/mount';
 import { FILL, FLOATING, all, font, glyph, inset, theme } from '../controls/theme';
 import { Widget, box, call, icon, label, rectOf } from '../controls/widget';
 import type { Child, Part } from '../controls/widget';
-import { contentCode } from '../navigation/content';
+import { contentCode } from '../controls/content';
 import type { UiWindow } from '../navigation/window';
 import { colour, commonProps, fontProps, text } from '../visual/props';
 import type { Props } from '../visual/props';

@@ -20,7 +20,7 @@ export interface OverlaySpec {
   options: Fields;
   /** The app's own content. */
   content?: UiCode;
-  /** The user sent it away. */
+  /** The user sent it away. A sheet or a cover tells so only once it has gone. */
   dismissed?(): void;
   /** It is going, for whatever reason. */
   closed?(): void;
@@ -29,6 +29,9 @@ export interface OverlaySpec {
 /** `LevelMode.EMBEDDED` and `SheetMode.EMBEDDED`. */
 export const EMBEDDED = 1;
 
+/** How long the animation takes with which an overlay leaves. */
+const LEAVING_MS = 250;
+
 /** Offers Back to what is inside an element, such as a sheet's own `Navigation`, innermost first. */
 function backInside(element: Element): boolean {
   return element.elements().some((child) => backInside(child) || child.back?.() === true);
@@ -36,6 +39,9 @@ function backInside(element: Element): boolean {
 
 export abstract class Overlay<Spec extends OverlaySpec = OverlaySpec> extends Widget {
   closing = false;
+  /** Whether it is closing because the user sent it away. */
+  isDismissed = false;
+  private hasLeft = false;
   /** The page or destination that an embedded overlay lies on, and shows and hides with. */
   private ground: UiNode | undefined;
 
@@ -52,6 +58,11 @@ export abstract class Overlay<Spec extends OverlaySpec = OverlaySpec> extends Wi
     return this.spec.options.isModal !== false;
   }
 
+  /** Whether the app hears that the user sent it away only once it has gone. */
+  protected tellsLate(): boolean {
+    return false;
+  }
+
   /** Whether it goes when another page comes. */
   protected belongsToPage(): boolean {
     return false;
@@ -64,6 +75,11 @@ export abstract class Overlay<Spec extends OverlaySpec = OverlaySpec> extends Wi
   /** Whether another page has come over it. */
   get covered(): boolean {
     return this.ground !== undefined && this.ground !== this.window.router.top?.topmost();
+  }
+
+  /** Whether it is off the screen. */
+  get offScreen(): boolean {
+    return this.hasLeft || this.covered;
   }
 
   protected override buildChildren(): void {
@@ -101,26 +117,37 @@ export abstract class Overlay<Spec extends OverlaySpec = OverlaySpec> extends Wi
 
   /** The user wants it gone. The app's `onWillDismiss` has the last word. */
   dismiss(reason: Dismissal): void {
-    const dismiss = (): void => {
-      if (this.closing) return;
-      this.spec.dismissed?.();
-      this.close();
-    };
+    const dismiss = (): void => this.sendAway();
     const { onWillDismiss, shouldDismiss } = this.spec.options;
     const judge = onWillDismiss ?? shouldDismiss;
     if (typeof judge === 'function') call(judge, { reason: enumValue('DismissReason', reason), dismiss });
     else if (judge !== false) dismiss();
   }
 
-  /** The content outlives the task that closes it, as it does during the closing animation on a phone. */
+  private sendAway(): void {
+    if (this.closing) return;
+    this.isDismissed = true;
+    if (!this.tellsLate()) this.spec.dismissed?.();
+    this.close();
+  }
+
+  /**
+   * It leaves the screen at once, and its content lives on for as long as a phone's closing animation. The order at
+   * the end is that of ArkUI's `SheetTransition`: the callback, the removal, and then the bound flag.
+   */
   close(): void {
     if (this.closing || this.disposed) return;
     this.closing = true;
     this.spec.closed?.();
     after(0, () => {
       this.notify('onWillDisappear', 'aboutToDisappear');
-      this.parent?.remove();
+      this.hasLeft = true;
+      this.window.root.changed();
+    });
+    after(LEAVING_MS, () => {
       this.notify('onDisappear', 'onDidDisappear');
+      this.parent?.remove();
+      if (this.isDismissed && this.tellsLate()) this.spec.dismissed?.();
     });
   }
 
@@ -133,9 +160,7 @@ export abstract class Overlay<Spec extends OverlaySpec = OverlaySpec> extends Wi
 
   pageChanged(): void {
     if (this.ground) this.window.root.changed();
-    if (this.closing || this.ground || !this.belongsToPage()) return;
-    this.spec.dismissed?.();
-    this.close();
+    if (!this.ground && this.belongsToPage()) this.sendAway();
   }
 }
 

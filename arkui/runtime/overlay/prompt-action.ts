@@ -8,7 +8,7 @@ import { call, load } from '../controls/widget';
 import { businessError, parameterError, platformError } from '../host/errors';
 import { isResource } from '../host/resources';
 import { elementById } from '../input/focus';
-import { ComponentContent, contentCode } from '../navigation/content';
+import { ComponentContent, contentCode } from '../controls/content';
 import type { UiWindow } from '../navigation/window';
 import { fields } from '../visual/units';
 import type { Fields } from '../visual/units';

@@ -55,6 +55,10 @@ export class Sheet extends Overlay {
     return true;
   }
 
+  protected override tellsLate(): boolean {
+    return true;
+  }
+
   protected override isEmbedded(): boolean {
     return this.spec.options.mode === EMBEDDED;
   }
@@ -157,6 +161,10 @@ export function openSheet(window: UiWindow, spec: OverlaySpec, owner?: Component
 
 export class Cover extends Overlay {
   protected override belongsToPage(): boolean {
+    return true;
+  }
+
+  protected override tellsLate(): boolean {
     return true;
   }
 

@@ -6,6 +6,7 @@ import { TracedCell } from '../core/traced';
 import { businessError, soon } from '../host/errors';
 import { buildEnum } from '../host/facts';
 import { openEnded } from '../host/gap';
+import { simulation } from '../host/invention';
 import { fields } from '../visual/units';
 import { say } from './ability/ask';
 import { CREDENTIAL } from './ability/account';
@@ -14,11 +15,16 @@ const AgreementStatus = buildEnum('NOT_ACCEPTED ACCEPTED');
 const LoginType = buildEnum('ID PHONE_NUMBER REAL_TIME_PHONE_NUMBER QUICK_LOGIN');
 const RED = '#CE0E2D';
 
-class LoginWithHuaweiIDButtonController extends recorder(
-  'setAgreementStatus onClickEvent onClickLoginWithHuaweiIDButton',
-) {
+const signingIn = simulation('@hms.core.account.LoginComponent.onClickLoginWithHuaweiIDButton');
+
+class LoginWithHuaweiIDButtonController extends recorder('setAgreementStatus onClickEvent') {
   readonly _enabled = new TracedCell(true);
   private _pressed = false;
+
+  onClickLoginWithHuaweiIDButton(listener: unknown): this {
+    Object.assign(this.given, { listener, answered: signingIn() });
+    return this;
+  }
 
   setEnabled(enabled: boolean): this {
     this._enabled.set(enabled);
@@ -39,11 +45,12 @@ class LoginWithHuaweiIDButtonController extends recorder(
   }
 
   private _signIn(): void {
-    const { setAgreementStatus: status, onClickLoginWithHuaweiIDButton: listener } = this.given;
+    const { setAgreementStatus: status, listener, answered } = this.given;
     const refused = status === AgreementStatus.NOT_ACCEPTED;
     const outcome = refused
       ? [businessError(1005300001, 'The user did not accept the agreement.')]
       : [undefined, { ...CREDENTIAL }];
+    if (!refused) call(answered);
     soon(() => call(listener, ...outcome));
   }
 }

@@ -2,6 +2,7 @@
 import { makeAsynchronous } from '../host/errors';
 import { buildEnum } from '../host/facts';
 import { openEnded } from '../host/gap';
+import { simulated } from '../host/invention';
 import { say } from './ability/ask';
 import { CREDENTIAL, consent } from './ability/account';
 
@@ -66,6 +67,8 @@ class AuthenticationController {
     };
   }
 }
+const { prototype } = AuthenticationController;
+prototype.executeRequest = simulated('@hms.core.authentication.executeRequest', prototype.executeRequest);
 makeAsynchronous(AuthenticationController, 'executeRequest');
 
 export const authentication = openEnded(

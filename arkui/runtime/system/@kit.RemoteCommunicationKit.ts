@@ -1,7 +1,8 @@
 /** The vendor's HTTP client, `rcp`, with its interceptors. */
 import { gapPrototype, openEnded } from '../host/gap';
+import { Use } from '../host/invention';
 import { URL } from './@ohos.url';
-import { bufferOf, decode } from './bytes';
+import { bufferOf, decode } from '../core/bytes';
 import { exchange } from './net/exchange';
 
 const ERROR_CODES = 1007900000;
@@ -32,11 +33,11 @@ interface Configuration {
   }[];
 }
 
-async function send({ request, session }: Context): Promise<object> {
+async function send({ request, session }: Context, use: Use): Promise<object> {
   const { method, url, content } = request;
   const address = typeof url === 'string' ? `${session.configuration.baseAddress ?? ''}${url}` : String(url);
   const sent = typeof content === 'string' ? content : (JSON.stringify(content) ?? '');
-  const { status, headers, body } = await exchange(method, address, sent, ERROR_CODES);
+  const { status, headers, body } = await exchange(method, address, sent, use, ERROR_CODES);
   const toJSON = (): unknown => {
     try {
       return JSON.parse(decode(body));
@@ -50,13 +51,15 @@ async function send({ request, session }: Context): Promise<object> {
 class Session {
   constructor(readonly configuration: Configuration = {}) {}
 
-  private _handle(context: Context, depth: number): Promise<object> {
+  private _handle(context: Context, depth: number, use: Use): Promise<object> {
     const interceptor = this.configuration.interceptors?.[depth];
-    return interceptor?.intercept(context, { handle: (next) => this._handle(next, depth + 1) }) ?? send(context);
+    return (
+      interceptor?.intercept(context, { handle: (next) => this._handle(next, depth + 1, use) }) ?? send(context, use)
+    );
   }
 
   fetch(request: Request): Promise<object> {
-    return this._handle({ request, session: this }, 0);
+    return this._handle({ request, session: this }, 0, new Use());
   }
 
   get = (url: string): Promise<object> => this.fetch(new Request(url));

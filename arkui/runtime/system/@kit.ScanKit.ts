@@ -2,6 +2,7 @@
 import { asynchronous, businessError } from '../host/errors';
 import { buildEnum } from '../host/facts';
 import { openEnded } from '../host/gap';
+import { simulated } from '../host/invention';
 import { askToChoose, say } from './ability/ask';
 
 const ScanType = buildEnum(
@@ -32,8 +33,10 @@ export const scanCore = { ScanType, ScanErrorCode, ScanSource };
 
 export const scanBarcode = openEnded(
   {
-    startScanForResult: asynchronous((_context: unknown, options?: object) => scan(options)),
-    startScan: asynchronous(scan),
+    startScanForResult: asynchronous(
+      simulated('@kit.ScanKit.scanBarcode.startScanForResult', (_context: unknown, options?: object) => scan(options)),
+    ),
+    startScan: asynchronous(simulated('@kit.ScanKit.scanBarcode.startScan', scan)),
   },
   '@kit.ScanKit.scanBarcode',
 );

@@ -5,6 +5,7 @@ import { call } from '../controls/widget';
 import { answer } from '../host/errors';
 import { buildEnum } from '../host/facts';
 import { openEnded, reportGap, unsupported } from '../host/gap';
+import { Use, simulation } from '../host/invention';
 import { fields } from '../visual/units';
 import { CREDENTIAL, cancelled, consent } from './ability/account';
 import { pickPhoto } from './files/choosing';
@@ -40,19 +41,39 @@ const USES: [string, string, (() => Promise<object>)?][] = [
   ['GET_PHONE_NUMBER_AND_RISK_LEVEL', 'onGetPhoneNumberAndRiskLevel'],
 ];
 
-function press(openType: number, listeners: Record<string, unknown>): void {
-  const [member, listener, result] = USES[openType];
-  const gap = `FunctionalButton(${member})`;
-  if (!result) reportGap(gap);
-  const respond = (error: unknown, value: unknown): unknown => call(listeners[listener], error, value);
-  void answer([respond], result ?? ((): Promise<object> => Promise.reject(unsupported(gap))));
+/** It records each listener with what reports that listener's outcome. */
+class FunctionalButtonController {
+  readonly given: Record<string, { listener: unknown; report(): void } | undefined> = {};
+}
+
+const gapOf = (member: string): string => `FunctionalButton(${member})`;
+
+for (const [member, event, result] of USES) {
+  const begin = result && simulation(`@kit.ScenarioFusionKit.${event}`);
+  const value = function (this: FunctionalButtonController, listener: unknown): FunctionalButtonController {
+    const use = new Use(event);
+    this.given[event] = { listener, report: begin?.() ?? ((): void => reportGap(gapOf(member), use)) };
+    return this;
+  };
+  Object.defineProperty(FunctionalButtonController.prototype, event, { value, writable: true, configurable: true });
+}
+
+function press(openType: number, controller: FunctionalButtonController | undefined): void {
+  const [member, event, result] = USES[openType];
+  const given = controller?.given[event];
+  if (!result && !given) reportGap(gapOf(member));
+  const respond = (error: unknown, value: unknown): void => {
+    if (!result || !error) given?.report();
+    call(given?.listener, error, value);
+  };
+  void answer([respond], result ?? ((): Promise<object> => Promise.reject(unsupported(gapOf(member)))));
 }
 
 export const FunctionalButton = composed('params controller', (given) =>
   plain('Button', () => {
     const { openType, label, styleOption } = fields(given.params);
     const { styleConfig, disabled } = fields(styleOption);
-    const onClick = (): void => press(Number(openType), fields(fields(given.controller).given));
+    const onClick = (): void => press(Number(openType), given.controller as FunctionalButtonController | undefined);
     return [[label], { ...fields(fields(styleConfig).given), enabled: disabled !== true, onClick }];
   }),
 );
@@ -63,7 +84,7 @@ export const functionalButtonComponentManager = openEnded(
     SizeType: buildEnum('DEFAULT MINI'),
     HoverClassType: buildEnum('NONE HOVER_CLASS'),
     ColorType: buildEnum('DEFAULT PRIMARY WARN'),
-    FunctionalButtonController: recorder(USES.map(([, listener]) => listener).join(' ')),
+    FunctionalButtonController,
     ButtonConfig: recorder(
       'type stateEffect fontColor fontSize fontWeight fontStyle fontFamily width height size constraintSize padding ' +
         'margin backgroundColor backgroundImage backgroundImageSize backgroundImagePosition opacity border ' +

@@ -1,5 +1,5 @@
 /** The vendor's share panel, as a prompt. What is shared goes nowhere. */
-import { Emitter, emit } from '../host/emitter';
+import { Emitter, emit } from '../core/emitter';
 import { businessError, makeAsynchronous, parameterError } from '../host/errors';
 import { buildEnum } from '../host/facts';
 import { openEnded } from '../host/gap';

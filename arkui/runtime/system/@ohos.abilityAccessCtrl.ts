@@ -1,5 +1,5 @@
 /** Checking and requesting permissions. */
-import type { Listener } from '../host/emitter';
+import type { Listener } from '../core/emitter';
 import { answer, businessError, makeAsynchronous, parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { isRequested } from '../host/manifest';

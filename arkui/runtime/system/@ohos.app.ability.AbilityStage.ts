@@ -1,5 +1,5 @@
 /** The base class of a module's stage, which is created before the module's first ability. */
-import { contextOfNext } from '../host/abilities';
+import { contextOfNext } from './ability/abilities';
 
 export default class AbilityStage {
   context = contextOfNext;

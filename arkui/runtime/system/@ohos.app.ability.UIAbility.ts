@@ -1,5 +1,5 @@
 /** The base class of an app's abilities. */
-import { contextOfNext } from '../host/abilities';
+import { contextOfNext } from './ability/abilities';
 import { inert } from '../host/gap';
 
 export default class UIAbility {

@@ -1,6 +1,6 @@
 /** A want that is kept for later, as notifications and reminders hold them. */
-import { currentAbility, startAbility } from '../host/abilities';
-import type { Want } from '../host/abilities';
+import { currentAbility, startAbility } from './ability/abilities';
+import type { Want } from './ability/abilities';
 import { asynchronous, parameterError, soon } from '../host/errors';
 import { bundleName } from '../host/manifest';
 

@@ -1,5 +1,4 @@
-// The stores and helpers of V2 state management.
-
+/** The stores and helpers of V2 state management. */
 import { calledAt } from '../core/component';
 import { Monitor, type MonitorHandler, flushDerived } from '../core/derived';
 import { flushState } from '../core/frame';

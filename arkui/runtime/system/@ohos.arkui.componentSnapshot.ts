@@ -5,9 +5,9 @@ import { flushState, layoutNow } from '../core/frame';
 import { builderOf } from '../core/mount';
 import { answer, businessError, parameterError } from '../host/errors';
 import { elementById } from '../input/focus';
-import { contentCode } from '../navigation/content';
+import { contentCode } from '../controls/content';
 import { currentWindow } from '../navigation/window';
-import { PixelMap } from './media/pixel-map';
+import { PixelMap } from '../visual/pixel-map';
 
 function portrait(element: Element | undefined): PixelMap {
   layoutNow();

@@ -2,8 +2,8 @@
 import { parameterError } from '../host/errors';
 import { colour, vp } from '../visual/props';
 
-export { ComponentContent } from '../navigation/content';
-export { BuilderNode, FrameNode, NodeContent, typeNode } from '../navigation/node';
+export { ComponentContent } from '../controls/content';
+export { BuilderNode, FrameNode, NodeContent, typeNode } from '../controls/frame-node';
 export { NodeController } from '../navigation/node-container';
 
 export const LengthUnit = { PX: 0, VP: 1, FP: 2, PERCENT: 3, LPX: 4 };

@@ -1,2 +1,2 @@
 /** Listeners for what happens in the UI. */
-export { off, on } from '../navigation/observer';
+export { off, on } from '../input/observer';

@@ -1,3 +1,4 @@
+/** The shapes that clip and mask. */
 export {
   Circle as CircleShape,
   Ellipse as EllipseShape,

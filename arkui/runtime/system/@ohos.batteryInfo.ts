@@ -1,12 +1,15 @@
 /** A healthy battery that is not charging. */
+import { simulatedFields } from '../host/invention';
 
-export const batterySOC = 80;
-export const chargingStatus = 0;
-export const healthStatus = 1;
-export const pluggedType = 0;
-export const voltage = 4_100_000;
-export const technology = 'Li-poly';
-export const batteryTemperature = 280;
-export const isBatteryPresent = true;
-export const batteryCapacityLevel = 2;
-export const nowCurrent = -300;
+export default simulatedFields('@ohos.batteryInfo', {
+  batterySOC: 80,
+  chargingStatus: 0,
+  healthStatus: 1,
+  pluggedType: 0,
+  voltage: 4_100_000,
+  technology: 'Li-poly',
+  batteryTemperature: 280,
+  isBatteryPresent: true,
+  batteryCapacityLevel: 2,
+  nowCurrent: -300,
+});

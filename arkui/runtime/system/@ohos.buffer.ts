@@ -1,7 +1,7 @@
 /** `Buffer` and `Blob`. */
 import { asynchronous, businessError, parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
-import * as bytes from './bytes';
+import * as bytes from '../core/bytes';
 
 const ENCODINGS = /^(?:ascii|utf-?8|utf-?16le|ucs-?2|base64|base64url|latin1|binary|hex)$/i;
 const SINGLE_BYTE = /^(?:ascii|latin1|binary)$/;

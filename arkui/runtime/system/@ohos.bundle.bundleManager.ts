@@ -1,10 +1,10 @@
 /** What an app may learn about itself. */
-import { findAbility } from '../host/abilities';
+import { findAbility } from './ability/abilities';
 import { asynchronous, businessError } from '../host/errors';
 import { bundleName, manifest, moduleNamed } from '../host/manifest';
 import { manifestText } from '../host/resources';
 import { bundleInfo } from './ability/bundle-info';
-import { decode } from './bytes';
+import { decode } from '../core/bytes';
 
 export const getBundleInfoForSelfSync = bundleInfo;
 export const getBundleInfoForSelf = asynchronous(bundleInfo);

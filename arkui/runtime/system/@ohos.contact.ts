@@ -1,5 +1,6 @@
 /** The address book, which starts with two people in it. */
 import { asynchronous, parameterError } from '../host/errors';
+import { simulated } from '../host/invention';
 import { askToChoose, say } from './ability/ask';
 import { demand } from './ability/permissions';
 import { detached, keep, recall } from './data/kept';
@@ -13,7 +14,6 @@ interface Person {
 }
 
 const CONTACTS = 'contacts';
-const MOST_CHOICES = 5;
 
 const FIRST_PEOPLE: Person[] = ['张三', 'Li Si'].map((fullName, index) => ({
   id: index + 1,
@@ -32,24 +32,30 @@ function guarded<A>(permission: string, work: (argument: A) => unknown): unknown
   });
 }
 
+/** As `guarded`, for a query that may find the people whom the address book starts with. */
+function query(name: string, work: (wanted: unknown) => unknown): unknown {
+  const isNone = (found: unknown): boolean => [found ?? []].flat().length === 0;
+  return guarded('READ_CONTACTS', simulated(`@ohos.contact.${name}`, work, isNone));
+}
+
 function others(wanted: unknown): Person[] {
   const rest = all().filter(({ key }) => key !== String(wanted));
   if (rest.length === all().length) throw parameterError('There is no such contact.');
   return rest;
 }
 
-export const queryContacts = guarded('READ_CONTACTS', all);
-export const queryContact = guarded('READ_CONTACTS', (wanted) => all().find(({ key }) => key === wanted));
+export const queryContacts = query('queryContacts', all);
+export const queryContact = query('queryContact', (wanted) => all().find(({ key }) => key === wanted));
 export const queryKey = guarded('READ_CONTACTS', (wanted) => all().find(({ id }) => id === wanted)?.key);
 export const queryGroups = guarded('READ_CONTACTS', () => []);
 export const isLocalContact = guarded('READ_CONTACTS', (wanted) => all().some(({ id }) => id === wanted));
 export const isMyCard = guarded('READ_CONTACTS', () => false);
 
-export const queryContactsByPhoneNumber = guarded('READ_CONTACTS', (wanted) =>
+export const queryContactsByPhoneNumber = query('queryContactsByPhoneNumber', (wanted) =>
   all().filter(({ phoneNumbers }) => phoneNumbers?.some(({ phoneNumber }) => phoneNumber === wanted)),
 );
 
-export const queryContactsByEmail = guarded('READ_CONTACTS', (wanted) =>
+export const queryContactsByEmail = query('queryContactsByEmail', (wanted) =>
   all().filter(({ emails }) => emails?.some(({ email }) => email === wanted)),
 );
 
@@ -70,8 +76,10 @@ export const updateContact = guarded('WRITE_CONTACTS', (person: Person) => {
 
 export const deleteContact = guarded('WRITE_CONTACTS', (key) => keep(CONTACTS, others(key)));
 
-export const selectContacts = asynchronous(() =>
-  askToChoose(say('选择联系人', 'Choose a contact'), all().slice(0, MOST_CHOICES), ({ name }) => name?.fullName ?? ''),
+export const selectContacts = asynchronous(
+  simulated('@ohos.contact.selectContacts', () =>
+    askToChoose(say('选择联系人', 'Choose a contact'), all(), ({ name }) => name?.fullName ?? ''),
+  ),
 );
 
 /** A record's class, with its labels numbered from `CUSTOM_LABEL`. */

@@ -1,6 +1,6 @@
 /** The key-value store, on a device that has no other to synchronise with. */
 import { after } from '../host/clock';
-import { Emitter, emit } from '../host/emitter';
+import { Emitter, emit } from '../core/emitter';
 import { businessError, makeAsynchronous, parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { detached, keep, recall } from './data/kept';

@@ -1,7 +1,7 @@
 /** Preferences. What was not flushed is lost with the process, as on a phone. */
 import { after } from '../host/clock';
-import { Emitter, emit } from '../host/emitter';
-import type { Listener } from '../host/emitter';
+import { Emitter, emit } from '../core/emitter';
+import type { Listener } from '../core/emitter';
 import { asynchronous, makeAsynchronous, parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { detached, keep, recall } from './data/kept';

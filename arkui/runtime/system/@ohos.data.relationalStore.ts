@@ -1,7 +1,7 @@
 /** The relational store, on SQLite. */
 import { after } from '../host/clock';
-import { Emitter, emit } from '../host/emitter';
-import type { Listener } from '../host/emitter';
+import { Emitter, emit } from '../core/emitter';
+import type { Listener } from '../core/emitter';
 import { asynchronous, businessError, makeAsynchronous, parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { Statements, changeListeners } from './data/statements';

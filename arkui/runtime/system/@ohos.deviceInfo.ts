@@ -1,5 +1,6 @@
 /** What the device says of itself. */
 import { profile } from '../host/profile';
+import { simulatedFields } from '../host/invention';
 
 /** The release that brought each API level, from 9 on. */
 const RELEASES = '3.2.0 4.0.0 4.1.0 5.0.0 5.0.1 5.0.2 5.0.3 5.0.4 5.0.5 5.1.0 5.1.1 6.0.0 6.0.1 6.0.2 6.1.0'.split(' ');
@@ -43,3 +44,16 @@ export const performanceClass = 0;
 /** Only system apps may read these. */
 export const serial = '';
 export const udid = '';
+
+/** What tells one make or one phone from another. */
+export default simulatedFields('@ohos.deviceInfo', {
+  manufacture,
+  brand,
+  marketName,
+  productSeries,
+  productModel,
+  softwareModel,
+  hardwareModel,
+  versionId,
+  ODID,
+});

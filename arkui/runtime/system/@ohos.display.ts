@@ -1,5 +1,5 @@
 /** The one screen, which does not fold. */
-import { Emitter, emit, moduleEvents } from '../host/emitter';
+import { Emitter, emit, moduleEvents } from '../core/emitter';
 import { businessError, makeAsynchronous, queued } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { cutouts, onProfileChange, profile } from '../host/profile';

@@ -1,5 +1,5 @@
 /** Finding other devices, of which there are none. It serves the older `distributedHardware.deviceManager` too. */
-import { Emitter } from '../host/emitter';
+import { Emitter } from '../core/emitter';
 import { asynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { ODID, marketName } from './@ohos.deviceInfo';

@@ -1,7 +1,7 @@
 /** The colours of a picture. Its filters are not applied, and give the picture back. */
 import { asynchronous, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
-import type { PixelMap } from './media/pixel-map';
+import type { PixelMap } from '../visual/pixel-map';
 
 interface Colour {
   red: number;

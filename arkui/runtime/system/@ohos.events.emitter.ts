@@ -1,7 +1,7 @@
 /** Events within the process. Listeners run as later tasks, on a copy of the data. */
 import { after } from '../host/clock';
-import { Emitter, emit as tell, listenerCount } from '../host/emitter';
-import type { Listener } from '../host/emitter';
+import { Emitter, emit as tell, listenerCount } from '../core/emitter';
+import type { Listener } from '../core/emitter';
 import { copyAcrossThreads } from './threads/copy';
 
 type Event = string | number | { eventId: number | string };

@@ -1,7 +1,7 @@
 /** Files and folders in the app's sandbox. */
 import { asynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
-import { bytesOf, decode } from './bytes';
+import { bytesOf, decode } from '../core/bytes';
 import { Mode, attempt, fileError, folderOf, modifiedAt, nameOf, pathOf } from './files/access';
 import { readAll, sizeOf, touch, withFile, writeAll } from './files/access';
 import type * as Streams from './files/streams';

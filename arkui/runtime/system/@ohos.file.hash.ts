@@ -1,6 +1,6 @@
 /** The hash of a file. */
 import { asynchronous } from '../host/errors';
-import { toHex } from './bytes';
+import { toHex } from '../core/bytes';
 import { fileError, readAll } from './files/access';
 
 export const hash = asynchronous((path: string, algorithm: string) => {

@@ -1,5 +1,6 @@
 /** Pickers for photos, documents and audio. */
 import { asynchronous } from '../host/errors';
+import { simulated } from '../host/invention';
 import { confirmSaving, newPhoto, pickDocument, pickPhoto, saveDocuments } from './files/choosing';
 
 interface Saving {
@@ -12,8 +13,11 @@ export { Options as PhotoSelectOptions, Options as PhotoSaveOptions, Options as 
 export { Options as DocumentSelectOptions, Options as DocumentSaveOptions };
 export { Options as AudioSelectOptions, Options as AudioSaveOptions };
 
+const selectPhoto = simulated('@ohos.file.picker.PhotoViewPicker.select', pickPhoto, ({ photoUris }) => !photoUris[0]);
+const selectDocument = simulated('@ohos.file.picker.DocumentViewPicker.select', pickDocument);
+
 export class PhotoViewPicker {
-  select = asynchronous(pickPhoto);
+  select = asynchronous(selectPhoto);
   save = asynchronous(async (options?: Saving) => {
     const names = options?.newFileNames ?? ['IMG.jpg'];
     return (await confirmSaving(names)) ? names.map((name) => newPhoto(name)) : [];
@@ -21,11 +25,11 @@ export class PhotoViewPicker {
 }
 
 export class DocumentViewPicker {
-  select = asynchronous((options?: { fileSuffixFilters?: string[] }) => pickDocument(options?.fileSuffixFilters));
+  select = asynchronous((options?: { fileSuffixFilters?: string[] }) => selectDocument(options?.fileSuffixFilters));
   save = asynchronous((options?: Saving) => saveDocuments(options?.newFileNames));
   getSelectedIndex = (): number => 0;
 }
 
 export class AudioViewPicker extends DocumentViewPicker {
-  override select = asynchronous(() => pickDocument(['.mp3,.m4a,.wav,.aac,.ogg,.flac']));
+  override select = asynchronous(() => selectDocument(['.mp3,.m4a,.wav,.aac,.ogg,.flac']));
 }

@@ -1,7 +1,7 @@
 /** The forerunner of `file.fs`, which names open files by their descriptors. */
 import { asynchronous } from '../host/errors';
 import * as fs from './@ohos.file.fs';
-import { bytesOf } from './bytes';
+import { bytesOf } from '../core/bytes';
 import { fileError } from './files/access';
 
 export * from './@ohos.file.fs';

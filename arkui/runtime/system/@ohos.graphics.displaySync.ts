@@ -1,8 +1,6 @@
 /** A callback for each frame. Frames come ten times a second, as an animator's do. */
-import { after, nanosecondsSinceBoot } from '../host/clock';
-import { Emitter, emit } from '../host/emitter';
-
-const FRAME_MS = 100;
+import { ANIMATION_STEP_MS, after, nanosecondsSinceBoot } from '../host/clock';
+import { Emitter, emit } from '../core/emitter';
 
 class DisplaySync extends Emitter {
   private _cancel: (() => void) | undefined;
@@ -11,10 +9,10 @@ class DisplaySync extends Emitter {
 
   start(): void {
     this.stop();
-    this._cancel = after(FRAME_MS, () => {
+    this._cancel = after(ANIMATION_STEP_MS, () => {
       const timestamp = nanosecondsSinceBoot();
       this.start();
-      emit(this, 'frame', { timestamp, targetTimestamp: timestamp + FRAME_MS * 1e6 });
+      emit(this, 'frame', { timestamp, targetTimestamp: timestamp + ANIMATION_STEP_MS * 1e6 });
     });
   }
 

@@ -1,6 +1,6 @@
 /** Audio streams and volume. What is written is dropped, and the microphone hears silence. */
 import { after } from '../host/clock';
-import { Emitter, emit } from '../host/emitter';
+import { Emitter, emit } from '../core/emitter';
 import { asynchronous, businessError, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { demand } from './ability/permissions';

@@ -1,5 +1,5 @@
 /** Media sessions. The device has no media controls, so no command ever comes. */
-import { Emitter } from '../host/emitter';
+import { Emitter } from '../core/emitter';
 import { acknowledged, asynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
 

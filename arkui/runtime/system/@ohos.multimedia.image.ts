@@ -1,10 +1,10 @@
 /** Decoding and encoding pictures. */
 import { asynchronous, businessError, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
-import { bufferOf, bytesOf, fromBase64 } from './bytes';
+import { bufferOf, bytesOf, fromBase64 } from '../core/bytes';
 import { attempt, readAll } from './files/access';
-import { PixelMap, swapChannels } from './media/pixel-map';
-import type { Size } from './media/pixel-map';
+import { PixelMap, swapChannels } from '../visual/pixel-map';
+import type { Size } from '../visual/pixel-map';
 
 const RGBA_8888 = 3;
 

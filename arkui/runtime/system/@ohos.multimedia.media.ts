@@ -1,8 +1,9 @@
 /** Players, the recorder and the sound pool. They follow their state machines, and no sound is made or heard. */
 import { after } from '../host/clock';
-import { Emitter, emit } from '../host/emitter';
+import { Emitter, emit } from '../core/emitter';
 import { asynchronous, businessError, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
+import { simulated } from '../host/invention';
 import { demand } from './ability/permissions';
 import { Machine } from './media/machine';
 import { AVPlayer, DURATION_MS } from './media/player';
@@ -89,10 +90,16 @@ class SoundPool extends Emitter {
 makeAsynchronous(SoundPool, 'load play stop setLoop setPriority setRate setVolume unload release');
 openEnded(SoundPool, '@ohos.multimedia.media.SoundPool');
 
+const metadata = simulated('@ohos.multimedia.media.AVMetadataExtractor.fetchMetadata', () => ({
+  duration: String(DURATION_MS),
+  hasAudio: 'yes',
+  trackCount: '1',
+}));
+
 /** No source has tags or a cover. */
 class AVMetadataExtractor {
   fetchMetadata(): object {
-    return { duration: String(DURATION_MS), hasAudio: 'yes', trackCount: '1' };
+    return metadata();
   }
 
   fetchAlbumCover(): never {

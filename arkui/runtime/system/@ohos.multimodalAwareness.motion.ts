@@ -1,5 +1,5 @@
 /** Which hand holds the phone. None does, so listeners hear nothing. */
-import { moduleEvents } from '../host/emitter';
+import { moduleEvents } from '../core/emitter';
 
 const UNKNOWN_STATUS = 0;
 

@@ -1,7 +1,8 @@
 /** The network's state: none, or Wi-Fi if the device has an HTTP Archive to answer from. */
 import { after } from '../host/clock';
-import { Emitter, emit } from '../host/emitter';
+import { Emitter, emit } from '../core/emitter';
 import { acknowledged, asynchronous, businessError } from '../host/errors';
+import { simulated } from '../host/invention';
 
 interface Handle {
   netId: number;
@@ -25,18 +26,21 @@ export function getNetCapabilitiesSync(handle: Handle): object {
   return { linkUpBandwidthKbps: 0, linkDownBandwidthKbps: 0, networkCap, bearerTypes: [BEARER_WIFI] };
 }
 
-export function getConnectionPropertiesSync(handle: Handle): object {
+function properties(handle: Handle): object {
   check(handle);
   const linkAddresses = [{ address: { address: '192.0.2.2', family: 1, port: 0 }, prefixLength: 24 }];
   return { interfaceName: 'wlan0', domains: '', linkAddresses, dnses: [], routes: [], mtu: 1500 };
 }
 
+export const getConnectionPropertiesSync = simulated('@ohos.net.connection.getConnectionPropertiesSync', properties);
 export const hasDefaultNet = asynchronous(hasDefaultNetSync);
 export const getDefaultNet = asynchronous(getDefaultNetSync);
 export const getAllNets = asynchronous(getAllNetsSync);
 export const isDefaultNetMetered = asynchronous(isDefaultNetMeteredSync);
 export const getNetCapabilities = asynchronous(getNetCapabilitiesSync);
-export const getConnectionProperties = asynchronous(getConnectionPropertiesSync);
+export const getConnectionProperties = asynchronous(
+  simulated('@ohos.net.connection.getConnectionProperties', properties),
+);
 export const getDefaultHttpProxy = asynchronous(() => ({ host: '', port: 0, exclusionList: [] }));
 
 class NetConnection extends Emitter {

@@ -1,8 +1,8 @@
 /** HTTP requests. */
-import { Emitter, emit } from '../host/emitter';
+import { Emitter, emit } from '../core/emitter';
 import { acknowledged, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
-import { bufferOf, decode } from './bytes';
+import { bufferOf, decode } from '../core/bytes';
 import { exchange } from './net/exchange';
 import type { Reply } from './net/exchange';
 

@@ -1,5 +1,5 @@
 /** The clipboard, which lasts as long as the app's process. */
-import { Emitter, emit } from '../host/emitter';
+import { Emitter, emit } from '../core/emitter';
 import { businessError, makeAsynchronous, parameterError, soon } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { bundleName } from '../host/manifest';

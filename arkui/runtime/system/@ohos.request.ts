@@ -1,5 +1,5 @@
 /** Downloads to a file. */
-import { Emitter, emit } from '../host/emitter';
+import { Emitter, emit } from '../core/emitter';
 import { asynchronous, businessError } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { nameOf, sizeOf, writeAll } from './files/access';

@@ -1,7 +1,7 @@
 /** Hashes, HMAC, AES, PBKDF2 and seeded random bytes. Public keys and the other algorithms are gaps. */
 import { makeAsynchronous, parameterError } from '../host/errors';
 import { inert, openEnded } from '../host/gap';
-import { bytesOf, concat, randomBytes } from './bytes';
+import { bytesOf, concat, randomBytes } from '../core/bytes';
 import { MODES, crypt, failure } from './crypto/aes';
 import type { Job } from './crypto/aes';
 

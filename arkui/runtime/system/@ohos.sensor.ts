@@ -1,8 +1,9 @@
 /** The sensors of a phone that lies still, face up, in a lit room. The geometric helpers are gaps. */
 import { after, nanosecondsSinceBoot } from '../host/clock';
-import { Emitter, emit, listenerCount } from '../host/emitter';
-import type { Listener } from '../host/emitter';
+import { Emitter, emit, listenerCount } from '../core/emitter';
+import type { Listener } from '../core/emitter';
 import { asynchronous, businessError, parameterError } from '../host/errors';
+import { simulated } from '../host/invention';
 import { demand } from './ability/permissions';
 
 interface Kind {
@@ -76,8 +77,8 @@ function listening(how: 'on' | 'once'): (id: number | string, listener: Listener
   };
 }
 
-export const on = listening('on');
-export const once = listening('once');
+export const on = simulated('@ohos.sensor.on', listening('on'));
+export const once = simulated('@ohos.sensor.once', listening('once'));
 
 /** A description of the sensor may come before the listener. */
 export function off(id: number | string, ...rest: unknown[]): void {

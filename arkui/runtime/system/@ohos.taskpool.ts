@@ -3,7 +3,7 @@ import { after } from '../host/clock';
 import { businessError, parameterError, soon } from '../host/errors';
 import { openEnded, unsupported } from '../host/gap';
 import { guard, reportDefect } from '../host/tasks';
-import { inBackground } from './threads/background';
+import { TOO_LONG, inBackground } from './threads/background';
 import { copyAcrossThreads } from './threads/copy';
 
 type Work = (...args: unknown[]) => unknown;
@@ -92,7 +92,7 @@ async function run(task: Task, delay: number, turn?: Promise<unknown>): Promise<
   try {
     let result: unknown;
     current = task;
-    if (!inBackground(() => (result = task.function(...args)))) throw unsupported('so long a task');
+    if (!inBackground(() => (result = task.function(...args)))) throw unsupported('so long a task', TOO_LONG);
     const value = copyAcrossThreads(await result);
     // What the task has sent arrives before its result.
     await new Promise<void>((resolve) => soon(resolve));

@@ -1,4 +1,4 @@
 /** Listeners for calls, SIM cards and the mobile network, none of which ever changes. */
-import { moduleEvents } from '../host/emitter';
+import { moduleEvents } from '../core/emitter';
 
 export const { on, off } = moduleEvents();

@@ -1,9 +1,10 @@
 /** User authentication. A prompt stands for the face, the finger or the PIN, and lets the user pass, fail or cancel. */
 import { businessError, soon } from '../host/errors';
 import { openEnded } from '../host/gap';
+import { simulation } from '../host/invention';
 import { ask, say } from './ability/ask';
 import { demand } from './ability/permissions';
-import { randomBytes } from './bytes';
+import { randomBytes } from '../core/bytes';
 
 /** In the order of the prompt's buttons: success, failure, cancelled. */
 const RESULTS = [12500000, 12500001, 12500003];
@@ -13,7 +14,10 @@ interface Listener {
   callback?(result: object): void;
 }
 
+const authenticating = simulation('@ohos.userIAM.userAuth.on');
+
 class UserAuthInstance {
+  private _passed: (() => void) | undefined;
   private _listener: Listener | undefined;
   private _started = false;
 
@@ -23,7 +27,7 @@ class UserAuthInstance {
   ) {}
 
   on(type: string, listener: Listener): void {
-    if (type === 'result') this._listener = listener;
+    if (type === 'result') [this._listener, this._passed] = [listener, authenticating()];
   }
 
   off(type: string): void {
@@ -36,6 +40,7 @@ class UserAuthInstance {
     this._started = true;
     const buttons = [say('验证通过', 'Pass'), say('验证失败', 'Fail'), say('取消', 'Cancel')];
     void ask({ title: this._title, buttons, backAnswer: 2 }).then((index) => {
+      if (index === 0) this._passed?.();
       const result = { result: RESULTS[index], ...(index === 0 && { token: randomBytes(32), authType: this._type }) };
       soon(() => (this._listener?.onResult ?? this._listener?.callback)?.call(this._listener, result));
     });

@@ -1,7 +1,7 @@
 /** Small tools: coders, ids, formatting, caches, type tests and aspects. */
 import { parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
-import { fromHex, randomBytes, toHex } from './bytes';
+import { fromHex, randomBytes, toHex } from '../core/bytes';
 
 export { LRUCache, LRUCache as LruBuffer } from './util/lru-cache';
 export { Base64Helper, Base64Helper as Base64, StringDecoder, TextDecoder, TextEncoder } from './util/text';

@@ -1,6 +1,6 @@
 /** Finds an app's windows, and makes dialog and floating ones, which are sub-windows here. */
-import { currentAbility } from '../host/abilities';
-import type { Ability } from '../host/abilities';
+import { currentAbility } from './ability/abilities';
+import type { Ability } from './ability/abilities';
 import { queued } from '../host/errors';
 import { abilityOf } from './ability/context';
 import { demand } from './ability/permissions';

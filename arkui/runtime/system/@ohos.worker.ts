@@ -1,5 +1,5 @@
 /** Workers. Each has its own modules, and takes turns with the main thread on one scheduler. */
-import { Emitter, emit } from '../host/emitter';
+import { Emitter, emit } from '../core/emitter';
 import { businessError, soon } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { Modules, workerFile } from '../host/loader';

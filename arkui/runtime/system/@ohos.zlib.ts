@@ -1,7 +1,7 @@
 /** Packing and unpacking zip files. Streams are gaps. */
 import { asynchronous, businessError } from '../host/errors';
 import { listFileSync } from './@ohos.file.fs';
-import { bytesOf } from './bytes';
+import { bytesOf } from '../core/bytes';
 import { nameOf, put, readAll, sizeOf, writeAll } from './files/access';
 
 function checkSource(path: string): void {

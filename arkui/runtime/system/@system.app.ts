@@ -1,5 +1,5 @@
 /** The app's name and version, its end, and the sizes of picture caches, which change nothing here. */
-import { currentAbility } from '../host/abilities';
+import { currentAbility } from './ability/abilities';
 import { soon } from '../host/errors';
 import { bundleName, manifest } from '../host/manifest';
 import { appLabel } from './ability/ask';

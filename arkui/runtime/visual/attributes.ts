@@ -28,7 +28,7 @@ const OTHERS = new Set(
   syncLoad tabIndex tabStop textCase textIconSpace textIndent textModifier textOverflow textSelectable trackThickness
   analyzerConfig drawModifier editMenuOptions bindSelectionMenu enableDragBar enableNavigationIndicator enableStatusBar
   keyboardAvoidMode maintainVisibleContentPosition menuOutline mesh minKeyboardAvoidDistance multiSelectable selectable
-  lunar monopolizeEvents selection splitPlaceholder subMenuExpandSymbol textDirection withTheme
+  monopolizeEvents selection splitPlaceholder subMenuExpandSymbol textDirection withTheme
   transform3D transition useShadowBatching wordBreak defaultPickerItemHeight`.split(/\s+/),
 );
 

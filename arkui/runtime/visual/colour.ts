@@ -1,9 +1,9 @@
 /** Colours as apps write them. */
+import type { Colour } from '../core/props';
 import { resolve } from '../host/resources';
 import { isResource } from './units';
 
-/** 0xAARRGGBB. */
-export type Colour = number;
+export type { Colour };
 
 const OPAQUE = 0xff000000;
 const NAMED: Record<string, Colour | undefined> = {

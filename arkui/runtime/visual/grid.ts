@@ -5,7 +5,7 @@ import { box, call } from '../controls/widget';
 import type { Child } from '../controls/widget';
 import { Element } from '../core/element';
 import { builderOf } from '../core/mount';
-import { contentCode } from '../navigation/content';
+import { contentCode } from '../controls/content';
 import { commonProps } from './common';
 import type { Props } from './props';
 import { Scrollable } from './scrollable';

@@ -1,13 +1,12 @@
 /** `ImageAnimator`. It rests on one frame while it plays, and its events come when they are due. */
 import { afterLayout } from '../core/frame';
-import { after } from '../host/clock';
+import { FRAME_MS, after } from '../host/clock';
 import { imageSource } from '../host/resources';
 import { ImageElement } from './image';
 import { enumName, fields, numeric } from './units';
 import type { Fields } from './units';
 
 const USUAL_MS = 1000;
-const FRAME_MS = 16;
 
 export class ImageAnimatorElement extends ImageElement {
   private status = 'Initial';

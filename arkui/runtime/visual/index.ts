@@ -1,9 +1,10 @@
 /** Registers the components that show things and lay them out. The rarer ones are loaded on first use. */
 import { defineLazily, exposeLazily } from '../controls/widget';
 import { modelAttributes } from '../core/attributes';
-import { defineComponent } from '../core/element';
+import { common, defineComponent } from '../core/element';
 import { defineGlobals } from '../host/globals';
-import { MATCH_PARENT } from './common';
+import { isVisualAttribute } from './attributes';
+import { MATCH_PARENT, commonProps } from './common';
 import {
   BlankElement,
   CommonElement,
@@ -13,10 +14,14 @@ import {
   StackElement,
   WithThemeElement,
 } from './containers';
+import { conversions } from './conversions';
 import { ImageElement } from './image';
 import './layers';
 import { TextElement } from './text';
 import './watching';
+
+Object.assign(common, { props: commonProps, accepts: isVisualAttribute });
+defineGlobals(conversions);
 
 defineComponent(['Row', 'Column', 'RowSplit', 'ColumnSplit'], LinearElement);
 defineComponent(['Stack', 'FolderStack', 'EffectComponent', 'FormLink'], StackElement);

@@ -6,7 +6,7 @@ import type { UiCode } from '../core/element';
 import { builderOf } from '../core/mount';
 import type { Fragment } from '../core/node';
 import { untracked } from '../core/reactive';
-import type * as Contents from '../navigation/content';
+import type * as Contents from '../controls/content';
 import { anchor } from './common';
 import type { Props } from './props';
 import { fields, isResource, length } from './units';
@@ -37,7 +37,7 @@ function codeOf(host: Element, side: Side): UiCode | undefined {
   if (typeof value === 'string' || isResource(value)) {
     return side === 'overlay' ? (): void => void build('Text', (text) => text.create(host.attr(side))) : undefined;
   }
-  return value ? (builderOf(value) ?? load<typeof Contents>('navigation/content.ts').contentCode(value)) : undefined;
+  return value ? (builderOf(value) ?? load<typeof Contents>('controls/content.ts').contentCode(value)) : undefined;
 }
 
 const layers = { overlay: new WeakMap<Element, Fragment>(), background: new WeakMap<Element, Fragment>() };

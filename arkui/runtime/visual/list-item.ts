@@ -7,7 +7,7 @@ import { layoutNow } from '../core/frame';
 import { builderOf } from '../core/mount';
 import { enumValue } from '../host/enums';
 import type { Drag } from '../input/hooks';
-import { contentCode } from '../navigation/content';
+import { contentCode } from '../controls/content';
 import { commonProps } from './common';
 import { listAround } from './list';
 import type { Props } from './props';

@@ -6,7 +6,7 @@ import type { Element } from '../core/element';
 import type { LazyItems } from '../core/lazy-items';
 import { builderOf } from '../core/mount';
 import { enumValue } from '../host/enums';
-import { contentCode } from '../navigation/content';
+import { contentCode } from '../controls/content';
 import { colour } from './colour';
 import { commonProps, crossAlign } from './common';
 import type { ListItemElement } from './list-item';

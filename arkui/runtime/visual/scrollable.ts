@@ -18,8 +18,6 @@ type State = 'Idle' | 'Scroll' | 'Fling';
 type Source = 'DRAG' | 'FLING' | 'SCROLLER' | 'SCROLLER_ANIMATION';
 
 const STATES: Record<Source, State> = { DRAG: 'Scroll', FLING: 'Fling', SCROLLER: 'Idle', SCROLLER_ANIMATION: 'Fling' };
-/** Built items stay, so a lazy list that claims to be endless ends here. */
-export const MOST_LAZY_ITEMS = 2000;
 const ANIMATION_MS = 32;
 const NEAR = 0.01;
 
@@ -103,7 +101,7 @@ export abstract class Scrollable extends Widget {
   private buildAhead(ahead: number): void {
     const along = this.along;
     for (const items of this.lazyLists()) {
-      while (items.built < Math.min(items.total, MOST_LAZY_ITEMS)) {
+      while (items.built < items.total) {
         const built = items.elements();
         const [own, first, last] = [this, built.at(0), built.at(-1)].map((each) => each && __scene.rect(each.id));
         if (!own) return;
@@ -123,7 +121,7 @@ export abstract class Scrollable extends Widget {
   itemAt(index: number): Element | undefined {
     for (const items of this.lazyItems()) {
       const before = this.elements().indexOf(items.elements()[0]);
-      if (items.buildUpTo(Math.min(index - before + 1, MOST_LAZY_ITEMS))) layoutNow();
+      if (items.buildUpTo(index - before + 1)) layoutNow();
     }
     return this.elements()[index];
   }
@@ -167,7 +165,7 @@ export abstract class Scrollable extends Widget {
   }
 
   scrollToEnd(): void {
-    for (const items of this.lazyLists()) items.buildUpTo(MOST_LAZY_ITEMS);
+    for (const items of this.lazyLists()) items.buildUpTo(Infinity);
     layoutNow();
     const [offset, limit] = this.extent();
     this.scrollBy(limit - offset, false);

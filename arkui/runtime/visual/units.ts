@@ -1,12 +1,10 @@
 /** Lengths, strings and enum members as apps write them, turned into what the scene takes. */
+import type { Edges, Length } from '../core/props';
 import { enumName as memberName } from '../host/enums';
 import { profile } from '../host/profile';
 import { resolve } from '../host/resources';
 
-/** A length in vp, or `[share of the reference length, vp added]`, which covers percentages and `calc()`. */
-export type Length = number | [number, number];
-/** Top, right, bottom, left. */
-export type Edges = [Length, Length, Length, Length];
+export type { Edges, Length };
 export type Fields = Record<string, unknown>;
 
 export const FULL: Length = [1, 0];

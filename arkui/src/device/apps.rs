@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::sandbox::Sandbox;
 use super::{Device, DeviceError};
+use crate::blame::{Blame, SharedBlame};
 use crate::native::Settings;
 use crate::package::Package;
 use crate::{AppInfo, InstallError, START_TIME_MS, Want, lock};
@@ -16,6 +17,7 @@ pub(super) struct App {
     pub(super) package: Arc<Package>,
     pub(super) sandbox: Sandbox,
     pub(super) settings: Settings,
+    pub(super) blame: SharedBlame,
     /// Since its data was last cleared. Each launch draws other random numbers, or its ids would collide.
     pub(super) launches: u64,
 }
@@ -61,6 +63,7 @@ impl Device {
         info.uid = earlier.map_or(unused_uid, |app| app.info.uid);
         let app = App {
             info: info.clone(),
+            blame: Blame::new(package.clone()),
             package,
             sandbox: Sandbox::new(self.data_dir.join(&info.bundle)),
             settings: earlier.map(|app| app.settings.clone()).unwrap_or_default(),
@@ -88,6 +91,7 @@ impl Device {
         if let Some(app) = self.apps.get_mut(bundle) {
             app.empty(&["/data".to_owned(), "/storage".to_owned()])?;
             lock(&app.settings).clear();
+            lock(&app.blame).forget();
             app.launches = 0;
         }
         if self.running.is_empty() {

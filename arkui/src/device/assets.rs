@@ -55,7 +55,7 @@ impl AppAssets {
             stored.order.push_back(source.clone());
             stored.bytes += bytes.len();
         }
-        while stored.bytes > MAX_STORED_BYTES
+        while crate::caps::exceeded(stored.bytes > MAX_STORED_BYTES, MAX_STORED_BYTES >> 20, "MB of PixelMaps to paint")
             && let Some(oldest) = stored.order.pop_front()
         {
             stored.bytes -= stored.images.remove(&oldest).map_or(0, |image| image.len());

@@ -18,10 +18,9 @@ use self::assets::NoAssets;
 use self::options::StandIns;
 pub use self::options::{DeviceError, DeviceOptions};
 use self::process::{Process, Reply};
-use crate::engine::{Halt, OUT_OF_MEMORY, stack};
 use crate::native::{Launch, Shared};
 use crate::scene::Scene;
-use crate::{Fault, FaultKind, GAP_TAG, LogLevel, LogLine, ProcessInfo, Profile, START_TIME_MS, Touch, Want, lock};
+use crate::{Fault, LogLine, ProcessInfo, Profile, START_TIME_MS, Touch, Want, lock};
 
 const KEY_HOME: u32 = 1;
 const FIRST_PID: u32 = 4000;
@@ -114,6 +113,7 @@ impl Device {
             package: app.package.clone(),
             sandbox: app.sandbox.clone(),
             settings: app.settings.clone(),
+            blame: app.blame.clone(),
             pid,
             uid,
             now: self.now,
@@ -258,61 +258,28 @@ impl Device {
     fn call(&mut self, pid: u32, method: &'static str, args: Value) -> Option<Value> {
         let at = self.running.iter().position(|live| live.info.pid == pid)?;
         let reply = self.running[at].process.ask(move |running| running.call(method, &args.to_string()));
-        let Reply { value, outbox, halt } = reply.unwrap_or_else(|| Reply {
-            value: Err("the app's thread panicked".to_owned()),
-            outbox: Default::default(),
-            halt: None,
-        });
+        let panicked = || Reply { value: Err("the app's thread panicked".to_owned()), outbox: Default::default() };
+        let Reply { value, outbox } = reply.unwrap_or_else(panicked);
         self.now = self.now.max(outbox.now);
         self.logs.extend(outbox.logs);
+        let live = &mut self.running[at];
         if let Some(abilities) = outbox.abilities {
-            self.running[at].info.abilities = abilities;
+            live.info.abilities = abilities;
         }
-        let value = match (halt, value) {
-            (None, Ok(value)) => Some(value),
-            (halt, value) => {
-                let ended = self.running.remove(at);
-                match halt {
-                    Some((halt, trace)) => self.record_end(&ended, halt, &trace),
-                    None => self.record_defect(&ended, &value.err().unwrap_or_default()),
-                }
-                None
-            }
-        };
+        self.faults.extend(outbox.faults.into_iter().map(|fault| Fault { foreground: live.is_in_front(), ..fault }));
+        if let Err(cause) = &value {
+            // The app is gone, but it did not crash.
+            let cause = cause.replace("    at ", "in ").split_whitespace().collect::<Vec<_>>().join(" ");
+            self.logs.push(LogLine::gap(self.now, pid, &live.info.bundle, format!("runtime defect: {cause}")));
+        }
+        let value = value.ok().flatten();
+        if value.is_none() {
+            self.running.remove(at);
+        }
         for want in outbox.starts {
             // The process has checked that the ability exists.
             let _ = self.start(&want);
         }
         value
-    }
-
-    fn record_end(&mut self, ended: &Live, halt: Halt, trace: &str) {
-        let (kind, name, message, code) = match halt {
-            Halt::Exit => return,
-            Halt::Crash { name, message, code } => (FaultKind::Crash, name, message, code),
-            Halt::Freeze => {
-                (FaultKind::Freeze, "THREAD_BLOCK_6S".into(), "App main thread is not response!".into(), None)
-            }
-        };
-        let stack = stack::app_frames(trace);
-        if stack.is_empty() && (kind == FaultKind::Freeze || name == OUT_OF_MEMORY) {
-            return self.record_defect(ended, &format!("{name} outside the app's code {trace}"));
-        }
-        let (bundle, pid, foreground) = (ended.info.bundle.clone(), ended.info.pid, ended.is_in_front());
-        self.faults.push(Fault { kind, time_ms: self.now, bundle, pid, foreground, name, message, code, stack });
-    }
-
-    /// The runtime itself has failed. The app is gone, but it did not crash.
-    fn record_defect(&mut self, ended: &Live, cause: &str) {
-        let cause = cause.replace("    at ", "in ").split_whitespace().collect::<Vec<_>>().join(" ");
-        self.logs.push(LogLine {
-            time_ms: self.now,
-            pid: ended.info.pid,
-            process: ended.info.bundle.clone(),
-            level: LogLevel::Warn,
-            domain: 0xffff,
-            tag: GAP_TAG.to_owned(),
-            text: format!("runtime defect: {cause}"),
-        });
     }
 }

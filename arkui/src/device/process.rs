@@ -22,10 +22,9 @@ pub(super) struct Running {
 
 /// What came of one call into the runtime.
 pub(super) struct Reply {
-    /// The answer, or the error that escaped the runtime.
-    pub(super) value: Result<Value, String>,
+    /// The answer, or `None` if the process has ended. It is an error if the runtime itself has failed.
+    pub(super) value: Result<Option<Value>, String>,
     pub(super) outbox: Outbox,
-    pub(super) halt: Option<(Halt, String)>,
 }
 
 impl Running {
@@ -49,7 +48,15 @@ impl Running {
         // The engine lets nobody catch this error, and a phone runs out of memory long before it.
         let too_long = value.as_ref().err().and_then(|error| error.strip_prefix("string too long "));
         let halt = self.engine.limits.halt().or_else(|| Some((Halt::out_of_memory(), too_long?.to_owned())));
-        Reply { value, outbox: self.host.take_outbox(), halt }
+        let Some((halt, trace)) = halt else {
+            return Reply { value: value.map(Some), outbox: self.host.take_outbox() };
+        };
+        let (end, mut outbox) = (self.host.last_fault(halt, &trace), self.host.take_outbox());
+        let value = end.map(|fault| {
+            outbox.faults.extend(fault);
+            None
+        });
+        Reply { value, outbox }
     }
 }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::runtime_files::RUNTIME_ROOT;
 use crate::lock;
-use crate::lower::{self, BareFields, Lowered};
+use crate::lower::{self, BareFields, Lowered, Stamped};
 
 struct Compiled {
     bytecode: Vec<u8>,
@@ -44,6 +44,14 @@ impl CodeCache {
             ctx.eval::<(), _>("RegExp.$1")?;
         }
         run(ctx, &compiled.bytecode)
+    }
+
+    /// The statements of a compiled file that note when they run.
+    pub(crate) fn stamped(&self, name: &str) -> Arc<[Stamped]> {
+        lock(&self.0)
+            .get(name)
+            .and_then(|compiled| Some(compiled.lowered.as_ref()?.stamped.clone()))
+            .unwrap_or_default()
     }
 
     /// Maps a place in the code that ran to the place in the source.

@@ -5,11 +5,12 @@ mod heap;
 pub(crate) mod runtime_files;
 pub(crate) mod stack;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use rquickjs::{Context, Ctx, Exception, Function, Object, Runtime, Value, qjs};
 
 use self::code::CodeCache;
@@ -25,33 +26,45 @@ pub(crate) const THREAD_STACK_BYTES: usize = 96 << 20;
 const OPERATIONS_PER_POLL: u64 = 10_000;
 
 /// A task of more calls and loop turns than this stands for the six seconds of the system's watchdog.
-const TASK_BUDGET_OPERATIONS: u64 = 80_000_000;
+pub(crate) const TASK_BUDGET_OPERATIONS: u64 = 80_000_000;
 
 /// What a log line, a stack trace, a file call or a statement counts as. Each takes microseconds on a phone too.
 pub(crate) const SYSTEM_CALL_OPERATIONS: u64 = 200;
 
-/// A loop around a slow built-in, such as `sort`, makes few operations, and only the host's clock can end it.
-const TASK_BACKSTOP: Duration = Duration::from_secs(15);
+/// A task is looked at when it has used this much of its budget, for it may be a loop that waits on a gap.
+const LONG_TASK_OPERATIONS: u64 = TASK_BUDGET_OPERATIONS / 16;
+
+/// A loop around a slow built-in, such as `sort`, makes few operations, and only the time that it takes can end it.
+/// That is the time for which its thread has had a processor: a host that sleeps or is busy freezes no app.
+const TASK_BACKSTOP: Duration = Duration::from_millis(if cfg!(test) { 100 } else { 15_000 });
 
 const MAX_LOOKS: u32 = 50;
 
 pub(crate) const OUT_OF_MEMORY: &str = "OutOfMemoryError";
 
+/// An error of the app's that nothing handled.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct Thrown {
+    pub(crate) name: String,
+    pub(crate) message: String,
+    pub(crate) code: Option<String>,
+    pub(crate) stack: String,
+    pub(crate) suspect_of: Vec<String>,
+}
+
 /// Why the engine refuses to run on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
-    Crash { name: String, message: String, code: Option<String> },
+    Crash(Thrown),
     Freeze,
     Exit,
 }
 
 impl Halt {
     pub(crate) fn out_of_memory() -> Self {
-        Self::Crash {
-            name: OUT_OF_MEMORY.to_owned(),
-            message: "OutOfMemory when trying to allocate".to_owned(),
-            code: None,
-        }
+        let (name, message) = (OUT_OF_MEMORY.to_owned(), "OutOfMemory when trying to allocate".to_owned());
+        Self::Crash(Thrown { name, message, ..Thrown::default() })
     }
 }
 
@@ -62,7 +75,10 @@ pub(crate) struct Limits {
     operations: Cell<u64>,
     task_began: Cell<u64>,
     /// When the task was first polled.
-    first_poll: Cell<Option<Instant>>,
+    first_poll: Cell<Option<ThreadTime>>,
+    is_long: Cell<bool>,
+    /// Called once in each task that runs long.
+    pub(crate) on_long_task: OnceCell<Box<dyn Fn()>>,
     looks: Cell<u32>,
     halt: RefCell<Option<(Halt, String)>>,
     /// Set while code runs that stands for another thread. It gets the stack trace if that code is cut off.
@@ -83,6 +99,12 @@ impl Limits {
     pub(crate) fn begin_task(&self) {
         self.task_began.set(self.operations.get());
         self.first_poll.set(None);
+        self.is_long.set(false);
+    }
+
+    /// Tells the present task from the others.
+    pub(crate) fn task(&self) -> u64 {
+        self.task_began.get()
     }
 
     /// Counts work, and says whether the task is now over its budget.
@@ -107,7 +129,7 @@ impl Limits {
         // Set first: building a trace runs the engine, which may poll.
         self.halt.replace(Some((halt.clone(), String::new())));
         let mut stack = stack();
-        if stack.is_empty() && !matches!(&halt, Halt::Crash { name, .. } if name != OUT_OF_MEMORY) {
+        if stack.is_empty() && !matches!(&halt, Halt::Crash(Thrown { name, .. }) if name != OUT_OF_MEMORY) {
             stack = self.latest_trace.take();
         }
         self.halt.replace(Some((halt, stack)));
@@ -163,8 +185,11 @@ impl Limits {
         if self.halt.borrow().is_some() {
             return true;
         }
-        let first_poll = self.first_poll.get().unwrap_or_else(Instant::now);
+        let first_poll = self.first_poll.get().unwrap_or_else(ThreadTime::now);
         self.first_poll.set(Some(first_poll));
+        if self.operations() - self.task() > LONG_TASK_OPERATIONS && !self.is_long.replace(true) {
+            self.on_long_task.get().into_iter().for_each(|look| look());
+        }
         let stop = self.spend(OPERATIONS_PER_POLL) || self.heap.exhausted() || first_poll.elapsed() > TASK_BACKSTOP;
         if stop && !self.heap.exhausted() && self.background.borrow().is_some() {
             // Building the trace runs the engine, which must not be stopped again.
@@ -238,4 +263,29 @@ fn track_rejection<'js>(ctx: Ctx<'js>, promise: Value<'js>, reason: Value<'js>, 
 pub(crate) fn boot(ctx: &Ctx<'_>) -> rquickjs::Result<()> {
     let scope: Object = ctx.eval("({ define() {}, settle() {} })")?;
     runtime_files::load(ctx, "host/bootstrap.ts")?.get::<Function>()?.call((scope,))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How a task ends that calls `pause` between two short loops.
+    fn halt_after(pause: fn()) -> Option<Halt> {
+        let engine = Engine::new(Arc::default()).unwrap();
+        let _ = engine.with(|ctx| {
+            ctx.globals().set("pause", Function::new(ctx.clone(), pause)?)?;
+            ctx.eval::<(), _>("for (let i = 0; i < 5e4; i++); pause(); for (let i = 0; i < 1e6; i++);")
+        });
+        engine.limits.halt().map(|(halt, _)| halt)
+    }
+
+    #[test]
+    fn a_thread_that_is_held_up_is_not_frozen_and_one_that_works_is() {
+        assert_eq!(halt_after(|| std::thread::sleep(2 * TASK_BACKSTOP)), None);
+        let work = || {
+            let began = ThreadTime::now();
+            while began.elapsed() < 2 * TASK_BACKSTOP {}
+        };
+        assert_eq!(halt_after(work), Some(Halt::Freeze));
+    }
 }

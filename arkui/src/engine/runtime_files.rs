@@ -46,3 +46,8 @@ pub(crate) fn resolve(importer: &str, specifier: &str) -> Option<String> {
 pub(crate) fn fact(key: &str) -> Option<&'static str> {
     FACTS.get(key).copied()
 }
+
+/// The names of the facts of one kind, such as `enum`.
+pub(crate) fn fact_names(kind: &str) -> Vec<&'static str> {
+    FACTS.keys().filter_map(|key| key.strip_prefix(kind)?.strip_prefix(' ')).collect()
+}

@@ -15,7 +15,7 @@ use crate::Frame;
 const RUNTIME_FRAMES: usize = 3;
 
 /// What a tool has added to the app lies in such a folder. Its frames would hide the line that matters.
-const PROBE_FOLDER: &str = "/_hapscope/";
+pub(crate) const PROBE_FOLDER: &str = "/_hapscope/";
 
 /// The engine's maximum. Most frames of a deep trace are the runtime's, and are dropped.
 const FRAME_LIMIT: u32 = 64;

@@ -1,6 +1,7 @@
 //! Gives classes the meaning that they have in ArkTS: a field without a value does not exist until it is assigned,
 //! and decorators are TypeScript's legacy ones.
 
+use std::convert::identity;
 use std::mem::take;
 
 use swc_common::{DUMMY_SP, Mark};
@@ -15,13 +16,11 @@ pub struct Classes {
 }
 
 /// An array with `["Name", ...args]` for each of ArkUI's decorators, which are undeclared names, and the value of any
-/// other.
-pub fn describe_decorators(decorators: Vec<Decorator>, unresolved: Mark) -> Expr {
+/// other. `wrap` is applied to each of the arguments.
+pub fn describe_decorators(decorators: Vec<Decorator>, unresolved: Mark, wrap: fn(Expr) -> Expr) -> Expr {
     make::array(decorators.into_iter().map(|decorator| match make::decorator_parts(&decorator) {
         Some((id, args)) if id.ctxt.outer() == unresolved => {
-            let mut parts = make::plain([make::string(&id.sym)]);
-            parts.extend_from_slice(args);
-            make::array_of(parts)
+            make::array([make::string(&id.sym)].into_iter().chain(args.iter().map(|arg| wrap((*arg.expr).clone()))))
         }
         _ => *decorator.expr,
     }))
@@ -45,7 +44,7 @@ impl Classes {
         class.visit_mut_children_with(self);
         let mut decorated = Vec::new();
         let mut describe = |name: &str, is_static: bool, decorators: &mut Vec<Decorator>| {
-            let decorators = describe_decorators(take(decorators), self.unresolved);
+            let decorators = describe_decorators(take(decorators), self.unresolved, identity);
             decorated.push(make::array([make::string(name), make::boolean(is_static), decorators]));
         };
         for (index, mut member) in take(&mut class.body).into_iter().enumerate() {
@@ -72,7 +71,7 @@ impl Classes {
         if decorated.is_empty() && class.decorators.is_empty() {
             return None;
         }
-        let own = describe_decorators(take(&mut class.decorators), self.unresolved);
+        let own = describe_decorators(take(&mut class.decorators), self.unresolved, identity);
         Some(make::ui(class.span, "decorate", [make::this(), make::string(name), make::array(decorated), own]))
     }
 }

@@ -13,6 +13,10 @@ use super::make::{self, find_decorator, key_name};
 
 const BUILDER: &[&str] = &["Builder", "LocalBuilder"];
 
+pub fn is_builder(function: &Function) -> bool {
+    find_decorator(&function.decorators, BUILDER).is_some()
+}
+
 /// What UI code may know of the class that it stands in.
 #[derive(Default)]
 pub struct Enclosing {
@@ -134,7 +138,8 @@ impl Ui<'_> {
                     let initialiser = prop.value.map_or_else(make::undefined, |value| {
                         make::function(&[], vec![Stmt::Return(ReturnStmt { span: value.span(), arg: Some(value) })])
                     });
-                    let decorators = describe_decorators(prop.decorators, self.unresolved);
+                    // The UI compiler moves a key or a watcher's name into the constructor, so it is read that late.
+                    let decorators = describe_decorators(prop.decorators, self.unresolved, make::thunk);
                     fields.push(make::array([make::string(field), decorators, initialiser]));
                 }
                 other => class.body.push(other),
@@ -156,7 +161,7 @@ impl Ui<'_> {
             if let Some(body) = &mut function.body {
                 self.style_block(&component, &mut body.stmts);
             }
-        } else if is_ui || find_decorator(&function.decorators, BUILDER).is_some() {
+        } else if is_ui || is_builder(function) {
             function.params.visit_mut_with(self);
             if let Some(body) = &mut function.body {
                 self.ui_block(&mut body.stmts);
@@ -233,7 +238,7 @@ impl VisitMut for Ui<'_> {
             if let Some(component) = styled_component(function) {
                 id.sym = style_function_name(&component, &id.sym).into();
                 self.global_styles.insert(id.sym.to_string());
-            } else if function.body.is_some() && find_decorator(&function.decorators, BUILDER).is_some() {
+            } else if function.body.is_some() && is_builder(function) {
                 self.global_builders.insert(id.sym.to_string());
                 builders.push(Expr::Ident(id.clone()));
                 self.route_builders.push(make::property(&id.sym, Expr::Ident(id.clone())));

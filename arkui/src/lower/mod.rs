@@ -2,7 +2,8 @@
 //!
 //! The passes, in order: UI syntax becomes calls of the runtime's `__ui` ([`declarations`], [`statements`],
 //! [`arguments`]); SWC strips the types; imports and exports become calls of the loader's `__module` ([`modules`]);
-//! decorators and fields get the meaning that the ArkTS compiler gives them ([`classes`]).
+//! decorators and fields get the meaning that the ArkTS compiler gives them ([`classes`]); and each statement of
+//! an app notes when it runs ([`stamps`]).
 
 mod arguments;
 mod classes;
@@ -10,6 +11,7 @@ mod declarations;
 mod make;
 mod modules;
 mod print;
+mod stamps;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -21,7 +23,13 @@ use swc_ecma_transforms_base::resolver;
 use swc_ecma_transforms_typescript::{Config, typescript};
 use swc_ecma_visit::VisitMutWith;
 
-pub use print::Lowered;
+use crate::engine::runtime_files::RUNTIME_ROOT;
+use crate::engine::stack::PROBE_FOLDER;
+
+pub use self::declarations::is_builder;
+pub use self::modules::declared_names;
+pub use self::print::Lowered;
+pub use self::stamps::Stamped;
 
 /// Why a file could not be lowered.
 #[derive(Debug, thiserror::Error)]
@@ -61,5 +69,12 @@ fn lower(path: &str, text: &str, bare_fields: BareFields) -> Result<Lowered, Low
 
     let mut body = modules::lower(program.expect_module());
     body.visit_mut_with(&mut classes::Classes { unresolved, bare_fields });
-    print::script(body, text, &lines).map_err(|source| LowerError::Print { path: path.to_owned(), source })
+    let stamped = if is_apps(path) { stamps::add(&mut body, &lines) } else { Vec::new() };
+    print::script(body, stamped, text, &lines).map_err(|source| LowerError::Print { path: path.to_owned(), source })
+}
+
+/// Whether a file is source that people wrote for the app. A library in JavaScript is mostly a tool's output.
+fn is_apps(path: &str) -> bool {
+    let is_built_library = path.contains("oh_modules/") && path.ends_with("js");
+    !path.starts_with(RUNTIME_ROOT) && !path.contains(PROBE_FOLDER) && !is_built_library
 }

@@ -145,7 +145,7 @@ impl Linker {
     }
 }
 
-fn declared_names(decl: &Decl) -> Vec<Ident> {
+pub fn declared_names(decl: &Decl) -> Vec<Ident> {
     let mut names = Vec::new();
     match decl {
         Decl::Class(ClassDecl { ident, .. }) | Decl::Fn(FnDecl { ident, .. }) => names.push(ident.clone()),

@@ -9,15 +9,18 @@ use swc_ecma_codegen::{Config, Emitter};
 use swc_ecma_transforms_base::fixer::fixer;
 use swc_ecma_visit::VisitMutWith;
 
+use super::stamps::{CLOCK, STAMPS, Stamped};
 use super::{make, modules};
 
 /// A 1-based line and column.
 type Position = (u32, u32);
 
-/// A module as a script whose value is `function (__module) { ... }`.
+/// A module as a script whose value is `function (__module, __ran, __clock) { ... }`.
 #[derive(Debug, Clone)]
 pub struct Lowered {
     pub code: String,
+    /// The statements that note when they run, by their slots in `__ran`.
+    pub stamped: std::sync::Arc<[Stamped]>,
     /// Positions in `code`, in order, each with the position in the source.
     origins: Vec<(Position, Position)>,
 }
@@ -32,8 +35,8 @@ impl Lowered {
     }
 }
 
-pub fn script(body: Vec<Stmt>, text: &str, lines: &LineIndex) -> std::io::Result<Lowered> {
-    let function = Box::new(make::function(&[modules::LOADER], body));
+pub fn script(body: Vec<Stmt>, stamped: Vec<Stamped>, text: &str, lines: &LineIndex) -> std::io::Result<Lowered> {
+    let function = Box::new(make::function(&[modules::LOADER, STAMPS, CLOCK], body));
     let value = make::statement(DUMMY_SP, Expr::Paren(ParenExpr { span: DUMMY_SP, expr: function }));
     let mut script = Script { body: vec![value], ..Script::default() };
     script.visit_mut_with(&mut fixer(None));
@@ -51,5 +54,9 @@ pub fn script(body: Vec<Stmt>, text: &str, lines: &LineIndex) -> std::io::Result
         let offset = (position.0 as usize).checked_sub(1).filter(|offset| text.is_char_boundary(*offset))?;
         Some(((printed.line + 1, printed.col + 1), lines.position(offset)))
     });
-    Ok(Lowered { code: String::from_utf8(code).map_err(std::io::Error::other)?, origins: origins.collect() })
+    Ok(Lowered {
+        code: String::from_utf8(code).map_err(std::io::Error::other)?,
+        stamped: stamped.into(),
+        origins: origins.collect(),
+    })
 }

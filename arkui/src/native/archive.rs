@@ -8,6 +8,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::{Bytes, Natives, Text};
+use crate::caps;
 
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 
@@ -18,6 +19,7 @@ fn unpack(Bytes(archive): Bytes) -> Option<Vec<List<(String, Bytes)>>> {
     let read = |(index, name)| {
         let mut content = Vec::new();
         let length = archive.by_index(index).ok()?.take(room + 1).read_to_end(&mut content).ok()?;
+        caps::exceeded(length as u64 > room, MAX_UNPACKED_BYTES >> 20, "MB in an archive");
         room = room.checked_sub(length as u64)?;
         Some(List((name, Bytes(content))))
     };

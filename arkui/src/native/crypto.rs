@@ -7,6 +7,7 @@ use hmac::{KeyInit, Mac, SimpleHmac};
 use rquickjs::Ctx;
 
 use super::{Bytes, Natives, Text};
+use crate::caps;
 
 /// Ten times what OWASP asks of PBKDF2. Rounds cost no work budget, so they need a bound of their own.
 const MAX_ROUNDS: f64 = 6e6;
@@ -62,7 +63,8 @@ pub(super) fn install(ctx: &Ctx<'_>) -> rquickjs::Result<()> {
     let natives = Natives::new(ctx, "__crypto")?;
     natives.add("digest", |name: Text, bytes: Bytes| with_hash!(name.0.as_str(), digest(&bytes.0)))?;
     natives.add("hmac", |name: Text, key: Bytes, message: Bytes, rounds: f64| {
-        with_hash!(name.0.as_str(), keyed(&key.0, &message.0, (rounds <= MAX_ROUNDS).then_some(rounds as u32)?))
+        let is_too_long = caps::exceeded(rounds > MAX_ROUNDS, MAX_ROUNDS, "rounds of a key derivation");
+        with_hash!(name.0.as_str(), keyed(&key.0, &message.0, (!is_too_long).then_some(rounds as u32)?))
     })?;
     natives.add("aes", |Bytes(key): Bytes, mut data: Bytes, encrypts: bool| {
         let done = match key.len() {

@@ -132,7 +132,13 @@ impl OpenFiles {
             return Err(Errno("EBADF"));
         }
         self.written += more;
-        if end > MAX_FILE_BYTES || self.written > MAX_WRITTEN_BYTES { Err(Errno("ENOSPC")) } else { Ok(()) }
+        let is_full = crate::caps::exceeded(end > MAX_FILE_BYTES, MAX_FILE_BYTES >> 20, "MB in a file")
+            || crate::caps::exceeded(
+                self.written > MAX_WRITTEN_BYTES,
+                MAX_WRITTEN_BYTES >> 20,
+                "MB written by one process",
+            );
+        if is_full { Err(Errno("ENOSPC")) } else { Ok(()) }
     }
 
     fn write(&mut self, descriptor: i32, bytes: &[u8], offset: Option<u64>) -> Outcome<usize> {

@@ -8,13 +8,13 @@ use serde_json::json;
 
 use super::{Bytes, Host, Natives, Text, fail, native};
 use crate::device::assets::Assets;
-use crate::engine::{Halt, SYSTEM_CALL_OPERATIONS, runtime_files, stack};
-use crate::{GAP_TAG, LogLevel, LogLine, Profile, REJECTION_TAG, START_TIME_MS, UTC_OFFSET_MINUTES, Want, lock};
+use crate::engine::{Halt, SYSTEM_CALL_OPERATIONS, TASK_BUDGET_OPERATIONS, runtime_files, stack};
+use crate::{LogLevel, LogLine, Profile, RESERVED_PREFIX, START_TIME_MS, UTC_OFFSET_MINUTES, Want, caps, lock};
 
 /// hilog cuts a message here.
 const MAX_LOG_BYTES: usize = 4096;
 
-/// hilog drops the lines of a process that floods it.
+/// An app that logs in a loop would otherwise fill the host's memory.
 const MAX_LINES_PER_CALL: usize = 20_000;
 
 const MAX_SETTINGS_BYTES: usize = 64 << 20;
@@ -26,6 +26,7 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> rquickjs::Result<
     natives.0.set("startedAt", host.launch.now as f64)?;
     natives.0.set("bootedAt", (START_TIME_MS - 3_600_000) as f64)?;
     natives.0.set("utcOffsetMinutes", UTC_OFFSET_MINUTES)?;
+    natives.0.set("taskBudget", TASK_BUDGET_OPERATIONS as f64)?;
     natives.0.set("online", host.launch.shared.recording.is_some())?;
     // Timing probes need the host's clock, in microseconds. No app knows this name, so traces stay repeatable.
     let began = std::time::Instant::now();
@@ -34,6 +35,7 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> rquickjs::Result<
     device(&natives, host)?;
     code(&natives, host)?;
     process(&natives, host)?;
+    super::faults::add(&natives, host)?;
     resources(&natives, host)
 }
 
@@ -62,7 +64,8 @@ fn device<'js>(natives: &Natives<'js>, host: &Rc<Host>) -> rquickjs::Result<()> 
             settings.remove(&key.0);
             return Ok(());
         };
-        if value.len() > 1024 && settings.values().map(String::len).sum::<usize>() > MAX_SETTINGS_BYTES {
+        let is_full = value.len() > 1024 && settings.values().map(String::len).sum::<usize>() > MAX_SETTINGS_BYTES;
+        if caps::exceeded(is_full, MAX_SETTINGS_BYTES >> 20, "MB of stored settings") {
             return Err(fail(&ctx, "the app's settings are full"));
         }
         settings.insert(key.0, value);
@@ -71,6 +74,8 @@ fn device<'js>(natives: &Natives<'js>, host: &Rc<Host>) -> rquickjs::Result<()> 
     native!(natives, host, "recordedResponse", move |method: Text, url: Text, body: Text| {
         host.launch.shared.recording.as_ref()?.answer(&method.0, &url.0, &body.0)
     });
+    natives.add("capsReached", caps::take)?;
+    natives.add("factNames", |kind: Text| runtime_files::fact_names(&kind.0))?;
     natives.add("facts", |key: Text| runtime_files::fact(&key.0))
 }
 
@@ -106,15 +111,6 @@ fn process<'js>(natives: &Natives<'js>, host: &Rc<Host>) -> rquickjs::Result<()>
         host.limits.check(&ctx)?;
         drained.or_else(|error| Err(ctx.throw(error.into_value(&ctx)?)))
     });
-    native!(natives, host, "crash", move |ctx: Ctx<'js>,
-                                          name: Text,
-                                          message: Text,
-                                          code: Option<String>,
-                                          trace: Text| {
-        let crash = Halt::Crash { name: name.0, message: message.0, code };
-        Err::<(), _>(host.limits.stop(&ctx, crash, Some(trace.0)))
-    });
-    native!(natives, host, "freeze", move |ctx: Ctx<'js>| Err::<(), _>(host.limits.stop(&ctx, Halt::Freeze, None)));
     native!(natives, host, "exit", move |ctx: Ctx<'js>| Err::<(), _>(host.limits.stop(&ctx, Halt::Exit, None)));
     native!(natives, host, "inBackground", move |ctx: Ctx<'js>, work: Function<'js>| {
         let overrun = host.limits.in_background(&ctx, &work)?;
@@ -171,7 +167,9 @@ impl Host {
             _ => LogLevel::Fatal,
         };
         let mut outbox = self.outbox.borrow_mut();
-        if outbox.logs.len() >= MAX_LINES_PER_CALL && tag != GAP_TAG && tag != REJECTION_TAG {
+        if !tag.starts_with(RESERVED_PREFIX)
+            && caps::exceeded(outbox.logs.len() >= MAX_LINES_PER_CALL, MAX_LINES_PER_CALL, "log lines at once")
+        {
             return;
         }
         let tag = tag[..tag.floor_char_boundary(31)].replace(['\n', '\r'], " ");

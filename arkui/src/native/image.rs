@@ -9,12 +9,15 @@ use image::{DynamicImage, ImageReader, RgbaImage};
 use rquickjs::Ctx;
 
 use super::{Bytes, Natives, Text};
+use crate::caps;
 
 const MAX_PIXELS: u64 = 1 << 24;
 
 fn decode(Bytes(encoded): Bytes, width: u32, height: u32) -> Option<Bytes> {
     let reader = ImageReader::new(Cursor::new(encoded)).with_guessed_format().ok();
-    let picture = reader.filter(|_| u64::from(width) * u64::from(height) <= MAX_PIXELS)?.decode().ok()?;
+    let is_too_large =
+        caps::exceeded(u64::from(width) * u64::from(height) > MAX_PIXELS, MAX_PIXELS, "pixels in a PixelMap");
+    let picture = reader.filter(|_| !is_too_large)?.decode().ok()?;
     Some(Bytes(picture.resize_exact(width, height, Triangle).into_rgba8().into_raw()))
 }
 

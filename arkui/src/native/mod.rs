@@ -3,12 +3,13 @@
 mod archive;
 mod codec;
 mod crypto;
+mod faults;
 mod files;
 mod host;
 mod image;
 mod sql;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
@@ -18,13 +19,14 @@ use rand_chacha::ChaCha8Rng;
 use rquickjs::function::IntoJsFunc;
 use rquickjs::{ArrayBuffer, Ctx, Exception, FromJs, Function, IntoJs, Object, TypedArray, Value};
 
+use crate::blame::{SharedBlame, Tick};
 use crate::device::assets::AppAssets;
 use crate::device::recording::Recording;
 use crate::device::sandbox::Sandbox;
 use crate::engine::Limits;
 use crate::package::Package;
 use crate::scene::Scene;
-use crate::{AppInfo, LogLine, Profile, RunningAbility, Want, lock};
+use crate::{AppInfo, Fault, LogLine, Profile, RunningAbility, Want, lock};
 
 /// What the system remembers for an app, such as its permissions, until the app's data is cleared.
 pub(crate) type Settings = Arc<Mutex<BTreeMap<String, String>>>;
@@ -42,6 +44,7 @@ pub(crate) struct Launch {
     pub(crate) package: Arc<Package>,
     pub(crate) sandbox: Sandbox,
     pub(crate) settings: Settings,
+    pub(crate) blame: SharedBlame,
     pub(crate) pid: u32,
     pub(crate) uid: u32,
     pub(crate) now: i64,
@@ -54,6 +57,8 @@ pub(crate) struct Launch {
 pub(crate) struct Outbox {
     pub(crate) now: i64,
     pub(crate) logs: Vec<LogLine>,
+    /// Those that have not ended the process.
+    pub(crate) faults: Vec<Fault>,
     /// `None` if nothing about them has changed.
     pub(crate) abilities: Option<Vec<RunningAbility>>,
     pub(crate) starts: Vec<Want>,
@@ -69,12 +74,17 @@ pub(crate) struct Host {
     outbox: RefCell<Outbox>,
     files: RefCell<files::OpenFiles>,
     databases: RefCell<sql::Databases>,
+    /// A task, and how many inventions it has been given.
+    inventions: Cell<(u64, u32)>,
+    /// The statement clock at the time when a task was last found to run long.
+    long_since: Cell<Tick>,
 }
 
 impl Host {
     pub(crate) fn new(launch: Launch, limits: Rc<Limits>) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(launch.seed.0);
         random.set_stream(launch.seed.1);
+        lock(&launch.blame).begin_process();
         let assets = Arc::new(AppAssets::new(launch.package.clone(), launch.sandbox.clone()));
         let scene = Scene::new(&lock(&launch.shared.profile), assets.clone());
         Self {
@@ -84,6 +94,8 @@ impl Host {
             outbox: RefCell::new(Outbox { now: launch.now, ..Outbox::default() }),
             files: RefCell::default(),
             databases: RefCell::default(),
+            inventions: Cell::default(),
+            long_since: Cell::default(),
             limits,
             launch,
         }

@@ -143,6 +143,12 @@ fn column<'js>(ctx: &Ctx<'js>, value: ValueRef<'_>) -> rquickjs::Result<Value<'j
 fn run<'js>(ctx: &Ctx<'js>, connection: &Connection, sql: &str, args: Vec<SqlValue>) -> rquickjs::Result<Object<'js>> {
     let failed = |error: rusqlite::Error| {
         let code = error.sqlite_error().map_or(ffi::SQLITE_ERROR, |error| error.extended_code.get() & 0xff);
+        crate::caps::exceeded(code == ffi::SQLITE_TOOBIG, MAX_VALUE_BYTES >> 20, "MB in one value of a database");
+        crate::caps::exceeded(
+            matches!(code, ffi::SQLITE_FULL | ffi::SQLITE_NOMEM),
+            MAX_HEAP_BYTES >> 20,
+            "MB in a database",
+        );
         fail(ctx, format!("{code} {error}"))
     };
     let (mut cached, mut first);

@@ -147,7 +147,12 @@ impl Image {
 
     fn decode(&self) -> Option<Pixmap> {
         pixmap_of(premultiplied(match &self.content {
-            Content::Encoded(bytes) => reader(bytes)?.decode().ok()?.into_rgba8(),
+            Content::Encoded(bytes) => {
+                let decoded = reader(bytes)?.decode();
+                let is_too_large = matches!(decoded, Err(image::ImageError::Limits(_)));
+                crate::caps::exceeded(is_too_large, MOST_DECODED_BYTES >> 20, "MB in a picture to paint");
+                decoded.ok()?.into_rgba8()
+            }
             Content::Pixels(image) => image.clone(),
             Content::Vector(..) => return None,
         }))

@@ -76,7 +76,7 @@ pub fn files(case: &Case) -> Outcome<Files> {
     ]);
     for (name, text) in &case.sections {
         match name.as_str() {
-            "steps" | "module" | "device" => None,
+            "before" | "steps" | "module" | "device" => None,
             "page" => texts.insert(format!("{MAIN}/ets/pages/Index.ets"), text.clone()),
             "main" => texts.insert(format!("{MAIN}/ets/Main.ets"), main_module(text)),
             _ => texts

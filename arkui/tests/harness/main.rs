@@ -43,7 +43,7 @@ fn run_case(case: &Case) -> Outcome {
     } else if case.section("steps").is_none() {
         return Err("the case has neither `main` nor `steps`".into());
     }
-    session.run(case.section("steps").unwrap_or_default().lines())
+    session.run(["before", "steps"].into_iter().flat_map(|name| case.section(name).unwrap_or_default().lines()))
 }
 
 fn run_specs(wanted: Vec<&String>) -> Outcome {
@@ -78,5 +78,9 @@ fn run_specs(wanted: Vec<&String>) -> Outcome {
         run(modelled::NAME, &modelled::check);
     }
     println!("specs: {passed} passed, {failed} failed");
-    if failed > 0 { Err("some specs failed".into()) } else { Ok(()) }
+    match (passed, failed) {
+        (0, 0) => Err("no spec matches".into()),
+        (_, 0) => Ok(()),
+        _ => Err("some specs failed".into()),
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Instant;
 
-use hapscope_arkui::{Device, DeviceOptions, FaultKind, GAP_TAG, ImageFormat, Profile, REJECTION_TAG};
+use hapscope_arkui::{Device, DeviceOptions, FaultKind, ImageFormat, Profile, RESERVED_PREFIX};
 use hapscope_arkui::{Touch, TouchPhase, Want};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -22,8 +22,10 @@ pub struct Session {
     bundle: String,
     /// The app's lines that no step has checked yet.
     logs: VecDeque<String>,
-    /// Crashes, freezes, gaps and rejections that no step has expected yet, and how often each came.
-    troubles: BTreeMap<(&'static str, String), u32>,
+    /// Faults and reserved lines that no step has expected yet, by the step that would, and how often each came.
+    troubles: BTreeMap<(String, String), u32>,
+    /// The kinds of these that may stay unexpected.
+    allowed: Vec<String>,
     _folder: tempfile::TempDir,
 }
 
@@ -63,7 +65,9 @@ impl Session {
         let mut own = files.clone();
         own.retain(|path, _| !path.starts_with("stand-ins/"));
         let bundle = device.install(&app::package(&own)?)?.bundle;
-        let mut session = Self { device, bundle, logs: VecDeque::new(), troubles: BTreeMap::new(), _folder: folder };
+        let allowed = ["simulated", "failure"].map(String::from).into();
+        let mut session =
+            Self { device, bundle, logs: VecDeque::new(), troubles: BTreeMap::new(), allowed, _folder: folder };
         session.step("launch")?;
         Ok(session)
     }
@@ -76,7 +80,7 @@ impl Session {
             }
             self.step("wait 1000")?;
         }
-        self.troubles.insert(("unfinished", "main".to_owned()), 1);
+        self.troubles.insert(("unfinished".to_owned(), "main".to_owned()), 1);
         self.collect();
         Ok(())
     }
@@ -88,6 +92,7 @@ impl Session {
             }
         }
         let logs: Vec<&str> = self.logs.iter().rev().take(10).rev().map(String::as_str).collect();
+        self.troubles.retain(|(kind, _), _| !self.allowed.contains(kind));
         require(self.troubles.is_empty(), || format!("{}  last logs: {logs:#?}", self.trouble_list()))
     }
 
@@ -110,18 +115,23 @@ impl Session {
 
     fn collect(&mut self) {
         for line in self.device.take_logs() {
-            match line.tag.as_str() {
-                GAP_TAG => *self.troubles.entry(("gap", line.text)).or_default() += 1,
-                REJECTION_TAG => *self.troubles.entry(("rejection", line.text)).or_default() += 1,
-                _ => self.logs.push_back(line.text),
+            match line.tag.strip_prefix(RESERVED_PREFIX) {
+                Some(kind) => *self.troubles.entry((kind.to_lowercase(), line.text)).or_default() += 1,
+                None => self.logs.push_back(line.text),
             }
         }
         for fault in self.device.take_faults() {
             let places: String = fault.stack.iter().map(|frame| format!(" at {}:{}", frame.file, frame.line)).collect();
-            let kind = if fault.kind == FaultKind::Crash { "crash" } else { "freeze" };
-            *self.troubles.entry((kind, format!("{}: {}{places}", fault.name, fault.message))).or_default() += 1;
+            let text = format!("{}: {}{places}", fault.name, fault.message);
+            let (kind, text) = match fault.kind {
+                _ if !fault.suspect_of.is_empty() => ("suspect", format!("{text} of {}", fault.suspect_of.join(", "))),
+                FaultKind::Crash => ("crash", text),
+                FaultKind::Freeze => ("freeze", text),
+                FaultKind::AsyncError => ("async-error", text),
+            };
+            *self.troubles.entry((kind.to_owned(), text)).or_default() += 1;
         }
-        let unfinished = ("unfinished", "main".to_owned());
+        let unfinished = ("unfinished".to_owned(), "main".to_owned());
         if self.logs.iter().any(|line| line == app::MAIN_ENDED) && self.troubles.remove(&unfinished).is_some() {
             self.logs.retain(|line| line != app::MAIN_ENDED);
         }
@@ -267,9 +277,19 @@ impl Session {
                 self.logs.clear();
                 Ok(())
             }
-            [kind @ ("crash" | "freeze" | "gap" | "rejection"), text] => {
+            ["allow", ref kinds @ ..] => {
+                self.allowed.extend(kinds.iter().map(|&kind| kind.to_owned()));
+                Ok(())
+            }
+            ["no", kind] => {
+                require(self.troubles.keys().all(|(found, _)| found != kind), || "there was one".to_owned())
+            }
+            [
+                kind @ ("crash" | "freeze" | "async-error" | "suspect" | "gap" | "simulated" | "failure" | "rejection"),
+                text,
+            ] => {
                 let before = self.troubles.len();
-                self.troubles.retain(|(found, described), _| *found != kind || !described.contains(text));
+                self.troubles.retain(|(found, described), _| found != kind || !described.contains(text));
                 require(self.troubles.len() < before, || format!("there was no such {kind}"))
             }
             ["show"] => self.picture().map(|picture| println!("{picture}")),

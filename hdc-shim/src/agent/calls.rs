@@ -98,7 +98,8 @@ impl Params {
     }
 
     pub fn millis(&self, index: usize) -> Result<u64, Exception> {
-        Ok(self.get::<u64>(index)?.min(MAX_WAIT_MS))
+        let ms = Some(self.get::<u64>(index)?).filter(|&ms| ms <= MAX_WAIT_MS);
+        ms.ok_or_else(|| Exception::argument("The virtual device waits for an hour at most"))
     }
 
     fn point(&self, index: usize) -> Result<Point, Exception> {

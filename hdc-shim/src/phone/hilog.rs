@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use hapscope_arkui::LogLine;
+use hapscope_arkui::{LogLine, RESERVED_PREFIX};
 use regex::Regex;
 
 use super::local_time;
@@ -42,25 +42,32 @@ impl Line {
 }
 
 #[derive(Default)]
-pub struct Hilog {
-    lines: VecDeque<Line>,
+struct Ring {
+    /// Each with its number among all the lines of the log.
+    lines: VecDeque<(usize, Line)>,
     bytes: usize,
-    /// How many lines have left the buffer.
-    gone: usize,
+}
+
+#[derive(Default)]
+pub struct Hilog {
+    /// The lines with a reserved tag have the second to themselves, so that no flood of an app's pushes them out.
+    rings: [Ring; 2],
+    written: usize,
 }
 
 impl Hilog {
     pub fn push(&mut self, line: Line) {
-        self.bytes += line.size();
-        self.lines.push_back(line);
-        while self.bytes > CAPACITY_BYTES {
-            self.bytes -= self.lines.pop_front().map_or(self.bytes, |line| line.size());
-            self.gone += 1;
+        let ring = &mut self.rings[usize::from(line.tag.starts_with(RESERVED_PREFIX))];
+        ring.bytes += line.size();
+        ring.lines.push_back((self.written, line));
+        self.written += 1;
+        while ring.bytes > CAPACITY_BYTES {
+            ring.bytes -= ring.lines.pop_front().map_or(ring.bytes, |(_, line)| line.size());
         }
     }
 
     pub fn clear(&mut self) {
-        *self = Self { gone: self.gone + self.lines.len(), ..Self::default() };
+        self.rings = Default::default();
     }
 }
 
@@ -88,9 +95,12 @@ pub struct Reader {
 impl Reader {
     /// The lines that it accepts and has not yet seen.
     pub fn news(&mut self, log: &Hilog) -> Vec<String> {
-        let unseen = log.lines.iter().skip(self.read.saturating_sub(log.gone));
-        self.read = log.gone + log.lines.len();
-        unseen.filter(|line| self.accepts(line)).map(Line::printed).collect()
+        let lines =
+            log.rings.iter().flat_map(|ring| ring.lines.iter().rev().take_while(|(number, _)| *number >= self.read));
+        let mut unseen: Vec<_> = lines.filter(|(_, line)| self.accepts(line)).collect();
+        unseen.sort_by_key(|(number, _)| *number);
+        self.read = log.written;
+        unseen.into_iter().map(|(_, line)| line.printed()).collect()
     }
 
     fn accepts(&self, line: &Line) -> bool {

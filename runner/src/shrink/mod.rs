@@ -215,7 +215,7 @@ impl Shrinker<'_> {
             return if cut_short { Verdict::GaveUp } else { Verdict::Fails };
         }
         // A timer may go off while a target is awaited. The script would not do without that step, nor pass with it.
-        let faulted = hub.steps().iter().rfind(|step| !step.faults.is_empty());
+        let faulted = hub.steps().iter().rfind(|step| step.faults.iter().any(|fault| fault.cause() == cause));
         let is_wait = |step: &Step| matches!(step.event, Event::Wait { ms } if ms > 0);
         let last_made = replay.made().last().and_then(|step| step.checked_sub(1));
         if faulted.is_some_and(is_wait) && last_made.is_none_or(|last| items[last].kind != "wait") {

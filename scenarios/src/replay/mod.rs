@@ -16,7 +16,9 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use hapscope_datahub::{Choice, Decision, Divergence, Event, Hub, Repair, Screen, ScriptResult, Step, StopReason};
+use hapscope_datahub::{
+    Choice, Decision, Divergence, Event, FaultKind, Hub, Repair, Screen, ScriptResult, Step, StopReason,
+};
 use hapscope_policies::{Policy, PolicyError};
 
 pub(crate) use self::events::free_point;
@@ -232,9 +234,9 @@ impl Replay {
         self.opening()
     }
 
-    /// Why the last event has ended the script, if a fault came of it.
+    /// Why the last event has ended the script, if a fault came of it. An async error leaves the app as it was.
     fn fault(&self, hub: &Hub) -> Option<String> {
-        let fault = hub.last_step()?.faults.first()?;
+        let fault = hub.last_step()?.faults.iter().find(|fault| fault.kind != FaultKind::AsyncError)?;
         let goes_on = self.skips_missing
             || self.plan.command(self.next).is_some_and(Command::starts_app)
             || (self.until_cause.is_some() && hub.state().is_some());

@@ -1,10 +1,14 @@
 /** Puts a question of the system's to the user, over the app's window. */
 import { businessError } from '../../host/errors';
+import { logReserved } from '../../host/log';
 import { manifest } from '../../host/manifest';
 import { profile } from '../../host/profile';
 import { manifestText } from '../../host/resources';
 import { currentWindow } from '../../navigation/window';
 import type * as Prompts from '../../overlay/system-prompt';
+
+/** As many as a prompt has room for. */
+const MOST_CHOICES = 6;
 
 /** The system's own texts come in Chinese and in English. */
 export function say(chinese: string, english: string): string {
@@ -28,7 +32,9 @@ export async function askToAllow(title: string, message?: string, counter?: stri
 }
 
 /** Offers some items and Cancel. Gives the chosen one, or none. */
-export async function askToChoose<T>(title: string, items: T[], nameOf: (item: T) => string): Promise<T[]> {
+export async function askToChoose<T>(title: string, all: T[], nameOf: (item: T) => string): Promise<T[]> {
+  if (all.length > MOST_CHOICES) logReserved('Gap', `more than ${MOST_CHOICES} choices in a picker`, undefined);
+  const items = all.slice(-MOST_CHOICES);
   const index = await ask({ title, buttons: [...items.map(nameOf), say('取消', 'Cancel')], backAnswer: items.length });
   return items.slice(index, index + 1);
 }

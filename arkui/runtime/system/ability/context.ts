@@ -1,6 +1,6 @@
 /** The contexts of the application, of a module's stage and of an ability. */
-import { processObservers, runningAbilities } from '../../host/abilities';
-import type { Ability, AbilityResult, Want } from '../../host/abilities';
+import { processObservers, runningAbilities } from './abilities';
+import type { Ability, AbilityResult, Want } from './abilities';
 import { after } from '../../host/clock';
 import { answer, businessError, makeAsynchronous, queued } from '../../host/errors';
 import { openEnded } from '../../host/gap';

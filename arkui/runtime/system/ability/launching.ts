@@ -1,6 +1,6 @@
 /** Starting an ability from an app: one of its own, another installed app's, or one that this device lacks. */
-import { findAbility, startAbility } from '../../host/abilities';
-import type { Ability, AbilityResult, Want } from '../../host/abilities';
+import { findAbility, startAbility } from './abilities';
+import type { Ability, AbilityResult, Want } from './abilities';
 import { NO_ERROR, answer, businessError } from '../../host/errors';
 import { reportGap, unsupported } from '../../host/gap';
 import { bundleName } from '../../host/manifest';

@@ -1,5 +1,5 @@
 /** Permissions: those granted at install, and those that the user is asked for, once. */
-import { Emitter, emit } from '../../host/emitter';
+import { Emitter, emit } from '../../core/emitter';
 import { permissionError } from '../../host/errors';
 import { isRequested, manifest } from '../../host/manifest';
 import { manifestText } from '../../host/resources';

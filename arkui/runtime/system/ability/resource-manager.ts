@@ -1,12 +1,13 @@
 /** `ResourceManager`: the app's resources by id, by `Resource` or by name, and its raw files. */
 import { businessError, makeAsynchronous, parameterError } from '../../host/errors';
+import { reportFailure } from '../../host/log';
 import { openEnded } from '../../host/gap';
 import { profile } from '../../host/profile';
 import type { Profile } from '../../host/profile';
 import { IMAGE_SOURCE, fill, isResource, lookUp, nameOf, nameOfId, plural } from '../../host/resources';
 import { colour } from '../../visual/colour';
-import { toBase64 } from '../bytes';
-import type * as PixelMaps from '../media/pixel-map';
+import { toBase64 } from '../../core/bytes';
+import type * as PixelMaps from '../../visual/pixel-map';
 
 interface Configuration {
   locale?: string;
@@ -19,9 +20,14 @@ function bytesAt(path: string): Uint8Array {
   return new Uint8Array(__host.asset(path) ?? new ArrayBuffer(0));
 }
 
+function missing(name: string, code: number, message: string): Error {
+  reportFailure('resource', name);
+  return businessError(code, message);
+}
+
 function rawPath(name: string): string {
   const path = __host.rawFile(name);
-  if (path === undefined) throw businessError(9001005, 'Invalid relative path.');
+  if (path === undefined) throw missing(`rawfile/${name}`, 9001005, 'Invalid relative path.');
   return path;
 }
 
@@ -35,7 +41,7 @@ function dataUri(path: unknown): string {
 }
 
 function drawable(path: unknown): object {
-  const { PixelMap } = __host.requireRuntime('system/media/pixel-map.ts') as typeof PixelMaps;
+  const { PixelMap } = __host.requireRuntime('visual/pixel-map.ts') as typeof PixelMaps;
   return { [IMAGE_SOURCE]: () => path, getPixelMap: () => PixelMap.ofSource(String(path)) };
 }
 
@@ -155,13 +161,13 @@ for (const [byId, byName, types, read] of GETTERS) {
     if (typeof wanted !== 'number' && !isResource(wanted)) throw parameterError('The type of "resId" must be number.');
     const name = isResource(wanted) ? nameOf(wanted) : nameOfId(wanted);
     const value = name && types.split(' ').includes(name.split('.')[1]) ? lookUp(name, settingsOf(this)) : undefined;
-    if (value === undefined) throw businessError(9001001, 'Invalid resource ID.');
+    if (value === undefined) throw missing(name ?? String(wanted), 9001001, 'Invalid resource ID.');
     return read(value, ...args);
   };
   methods[byName] = function (this: ResourceManager, name: string, ...args: never[]): unknown {
     const values = types.split(' ').map((type) => lookUp(`app.${type}.${name}`, settingsOf(this)));
     const value = values.find((each) => each !== undefined);
-    if (value === undefined) throw businessError(9001003, 'Invalid resource name.');
+    if (value === undefined) throw missing(`app.${types.split(' ')[0]}.${name}`, 9001003, 'Invalid resource name.');
     return read(value, ...args);
   };
 }

@@ -2,7 +2,7 @@
 import { loadFile, sourceFile } from '../../host/loader';
 import { manifest } from '../../host/manifest';
 import { manifestText } from '../../host/resources';
-import { decode } from '../bytes';
+import { decode } from '../../core/bytes';
 import { AbilityStageContext } from './context';
 
 interface Declared {

@@ -1,6 +1,6 @@
 /** The modes of AES, over the native block cipher. */
 import { businessError } from '../../host/errors';
-import { concat, toHex } from '../bytes';
+import { concat, toHex } from '../../core/bytes';
 
 const BLOCK = 16;
 const GCM_POLYNOMIAL = 0xe1n << 120n;

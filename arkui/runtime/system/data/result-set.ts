@@ -1,7 +1,7 @@
 /** `ResultSet`: a cursor over the rows of a query. */
 import { businessError, makeAsynchronous } from '../../host/errors';
 import { openEnded } from '../../host/gap';
-import { decode, encode } from '../bytes';
+import { decode, encode } from '../../core/bytes';
 
 const ColumnType = { null: 0, integer: 1, real: 2, text: 3, blob: 4 };
 

@@ -1,17 +1,15 @@
 /** The system's pickers. The gallery has two photos, and the documents are those that the app saved, and one note. */
 import { askToChoose, askToConfirm, say } from '../ability/ask';
-import { bytesOf } from '../bytes';
+import { bytesOf } from '../../core/bytes';
 import { attempt, pathOf, put, sizeOf } from './access';
 
 const DOCUMENTS = '/storage/Users/currentUser/Download';
 const PHOTO_SIZE = [96, 128];
 const PHOTO_TINTS = [0x40, 0xe0];
-/** As many as the prompt has room for. */
-const MOST_CHOICES = 6;
 
 /** Gives the chosen name, or none on Cancel. */
 function choose(title: string, names: string[]): Promise<string[]> {
-  return askToChoose(title, names.slice(-MOST_CHOICES), String);
+  return askToChoose(title, names, String);
 }
 
 function photo(tint: number): Uint8Array {

@@ -1,7 +1,7 @@
 /** `Intl.DateTimeFormat` for Chinese and English. Other locales are written as English is. */
 import { platformError } from '../../host/errors';
 import { reportGap } from '../../host/gap';
-import { chosenLocale } from './locale';
+import { writtenLocale } from './locale';
 
 export type Options = Record<string, string | boolean | number | undefined>;
 type Part = { type: string; value: string };
@@ -116,7 +116,7 @@ export class DateTimeFormat {
 
   /** `defaults` are the fields that are shown if the options ask for none. */
   constructor(locales?: unknown, options?: Options, defaults = DATE_FIELDS.slice(1)) {
-    const locale = (this._locale = chosenLocale(locales));
+    const locale = (this._locale = writtenLocale(locales));
     const chinese = locale.startsWith('zh');
     const wanted = (this._options = { ...options, ...styled(options ?? {}, chinese) });
     const asked =

@@ -1,10 +1,18 @@
 /** Locale tags. */
+import { logReserved, placeOf } from '../../host/log';
 import { profile } from '../../host/profile';
 
 /** The first of the locales that a caller has given, or else the app's. */
 export function chosenLocale(locales: unknown): string {
   const first: unknown = Array.isArray(locales) ? locales[0] : locales;
   return first ? String(first).replaceAll('_', '-') : profile.locale;
+}
+
+/** As `chosenLocale`, for a formatter. Only Chinese and English are written in their own ways. */
+export function writtenLocale(locales: unknown): string {
+  const locale = chosenLocale(locales);
+  if (!/^(?:zh|en)\b/i.test(locale)) logReserved('Gap', `Intl(locale ${locale})`, placeOf(new Error().stack));
+  return locale;
 }
 
 export class Locale {

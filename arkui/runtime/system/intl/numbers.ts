@@ -1,6 +1,6 @@
 /** `Intl.NumberFormat`, with the separators that Chinese and English share. */
 import type { Options } from './dates';
-import { chosenLocale } from './locale';
+import { writtenLocale } from './locale';
 
 const CURRENCIES: Readonly<Record<string, string>> = { CNY: '¥', USD: '$', EUR: '€', GBP: '£', JPY: '¥', HKD: 'HK$' };
 /** The power of ten from which each short name is used. */
@@ -29,7 +29,7 @@ export class NumberFormat {
   private readonly _options: Options;
 
   constructor(locales?: unknown, options?: Options) {
-    this._locale = chosenLocale(locales);
+    this._locale = writtenLocale(locales);
     this._options = { ...options };
   }
 

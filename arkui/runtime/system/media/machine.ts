@@ -1,5 +1,5 @@
 /** What players and recorders share: a state, calls that are legal only in some states, and events for each change. */
-import { Emitter, emit } from '../../host/emitter';
+import { Emitter, emit } from '../../core/emitter';
 import { businessError, soon } from '../../host/errors';
 
 export class Machine<State> extends Emitter {

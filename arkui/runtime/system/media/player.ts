@@ -1,8 +1,9 @@
 /** `AVPlayer`. Nothing is decoded: every source that can be opened plays for the same length of virtual time. */
 import { after, now } from '../../host/clock';
-import { emit } from '../../host/emitter';
+import { emit } from '../../core/emitter';
 import { businessError, makeAsynchronous, soon } from '../../host/errors';
 import { openEnded } from '../../host/gap';
+import { simulation } from '../../host/invention';
 import { Machine } from './machine';
 
 export const DURATION_MS = 30_000;
@@ -11,6 +12,8 @@ const REPORT_MS = 1000;
 const VIDEO_SIZE = [1280, 720];
 const LOADED = ['prepared', 'playing', 'paused', 'completed'];
 
+const measuring = simulation('@ohos.multimedia.media.AVPlayer.duration');
+
 export class AVPlayer extends Machine<string> {
   loop = false;
   surfaceId = '';
@@ -18,9 +21,9 @@ export class AVPlayer extends Machine<string> {
   audioInterruptMode = 0;
   audioEffectMode = 1;
   audioRendererInfo: object | undefined = undefined;
-  duration = -1;
   width = 0;
   height = 0;
+  private _duration = -1;
   private _source: unknown;
   private _position = 0;
   private _since = 0;
@@ -28,6 +31,11 @@ export class AVPlayer extends Machine<string> {
 
   constructor() {
     super('idle');
+  }
+
+  get duration(): number {
+    if (this._duration >= 0) measuring()();
+    return this._duration;
   }
 
   get url(): unknown {
@@ -56,7 +64,7 @@ export class AVPlayer extends Machine<string> {
   }
 
   get currentTime(): number {
-    if (this.duration < 0) return -1;
+    if (this._duration < 0) return -1;
     return Math.min(this._position + (this.state === 'playing' ? now() - this._since : 0), DURATION_MS);
   }
 
@@ -86,7 +94,7 @@ export class AVPlayer extends Machine<string> {
       throw error;
     }
     this._move(['initialized', 'stopped'], 'prepared');
-    [this.duration, this._position] = [DURATION_MS, 0];
+    [this._duration, this._position] = [DURATION_MS, 0];
     this._tell('durationUpdate', DURATION_MS);
     if (!this.surfaceId) return;
     [this.width, this.height] = VIDEO_SIZE;
@@ -109,7 +117,7 @@ export class AVPlayer extends Machine<string> {
 
   reset(): void {
     this._move([...LOADED, 'initialized', 'stopped', 'error'], 'idle');
-    [this._source, this.duration] = [undefined, -1];
+    [this._source, this._duration] = [undefined, -1];
   }
 
   release(): void {
@@ -149,7 +157,7 @@ export class AVPlayer extends Machine<string> {
   }
 
   getTrackDescription(): object[] {
-    return [{ track_index: 0, track_type: this.surfaceId ? 1 : 0, duration: this.duration }];
+    return [{ track_index: 0, track_type: this.surfaceId ? 1 : 0, duration: this._duration }];
   }
 
   getPlaybackPosition(): number {

@@ -1,6 +1,6 @@
 /** `util`'s text and Base64 coders. */
 import { businessError, makeAsynchronous } from '../../host/errors';
-import { bytesOf, concat, decode, encode, fromBase64, toBase64 } from '../bytes';
+import { bytesOf, concat, decode, encode, fromBase64, toBase64 } from '../../core/bytes';
 
 /** How many bytes at the end begin a UTF-8 character without finishing it. */
 function unfinished(bytes: Uint8Array): number {

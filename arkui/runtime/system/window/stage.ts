@@ -1,7 +1,7 @@
 /** `WindowStage`: an ability's handle on its main window. */
 import type { LocalStorage } from '../../core/storage';
-import type { Ability } from '../../host/abilities';
-import { Emitter, emit } from '../../host/emitter';
+import type { Ability } from '../ability/abilities';
+import { Emitter, emit } from '../../core/emitter';
 import { businessError, makeAsynchronous, queued } from '../../host/errors';
 import { openEnded } from '../../host/gap';
 import { abilityOf } from '../ability/context';

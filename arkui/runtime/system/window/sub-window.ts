@@ -1,6 +1,6 @@
 /** Sub-windows: pages of their own, in a rectangle above an ability's main window. */
-import type { Ability } from '../../host/abilities';
-import { emit } from '../../host/emitter';
+import type { Ability } from '../ability/abilities';
+import { emit } from '../../core/emitter';
 import { makeAsynchronous, queued } from '../../host/errors';
 import { profile } from '../../host/profile';
 import { UiWindow, allWindows } from '../../navigation/window';

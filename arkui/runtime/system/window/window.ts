@@ -1,8 +1,8 @@
 /** `Window`: size, system bars, keyboard and orientation of an ability's main window. */
 import type { LocalStorage } from '../../core/storage';
-import type { Ability } from '../../host/abilities';
+import type { Ability } from '../ability/abilities';
 import { after } from '../../host/clock';
-import { Emitter, emit } from '../../host/emitter';
+import { Emitter, emit } from '../../core/emitter';
 import { businessError, makeAsynchronous, queued } from '../../host/errors';
 import { openEnded } from '../../host/gap';
 import { cutouts, onProfileChange, profile, refreshProfile } from '../../host/profile';

@@ -4,7 +4,7 @@ import type { Handle } from '../../controls/controller';
 import { load } from '../../controls/widget';
 import { profile } from '../../host/profile';
 import { imageSource } from '../../host/resources';
-import type * as PixelMaps from '../../system/media/pixel-map';
+import type * as PixelMaps from '../pixel-map';
 import type { Figure } from '../props';
 import { IDENTITY, Matrix2D, assign, compose, inverse, matrixOf, rotation } from './matrix';
 import type { Matrix } from './matrix';
@@ -296,11 +296,7 @@ export abstract class Context extends PathMethods {
 
   getPixelMap(...area: SceneRect): unknown {
     const { width, height, data } = this.getImageData(...area);
-    return load<typeof PixelMaps>('system/media/pixel-map.ts').PixelMap.ofPixels(
-      width,
-      height,
-      new Uint8Array(data.buffer),
-    );
+    return load<typeof PixelMaps>('visual/pixel-map.ts').PixelMap.ofPixels(width, height, new Uint8Array(data.buffer));
   }
 
   setPixelMap(pixelMap?: unknown): void {

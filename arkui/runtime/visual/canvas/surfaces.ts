@@ -4,8 +4,8 @@ import type { Handle } from '../../controls/controller';
 import { call } from '../../controls/widget';
 import type { Element } from '../../core/element';
 import { after } from '../../host/clock';
-import { openEnded } from '../../host/gap';
-import { frameNodeOf } from '../../navigation/node';
+import { openEnded, reportGap } from '../../host/gap';
+import { frameNodeOf } from '../../controls/frame-node';
 import type { Figure } from '../props';
 import { Context } from './context';
 import type { Surface } from './context';
@@ -15,7 +15,9 @@ import { ImageBitmap } from './pictures';
 const MOST_FIGURES = 20_000;
 
 function append(figures: Figure[], figure: Figure): void {
-  if (figures.push(figure) > MOST_FIGURES) figures.splice(0, MOST_FIGURES / 2);
+  if (figures.push(figure) <= MOST_FIGURES) return;
+  reportGap(`more than ${MOST_FIGURES} figures on a canvas`);
+  figures.splice(0, MOST_FIGURES / 2);
 }
 
 /** Hands figures to the scene when the task that drew them is over. Drawing alone does not keep the UI from idling. */

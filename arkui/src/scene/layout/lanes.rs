@@ -2,11 +2,17 @@
 
 use super::tracks::track_lengths;
 use super::{Pass, Room};
+use crate::caps;
 use crate::scene::geometry::{Pair, oriented};
 use crate::scene::props::{Layout, Props};
 use crate::scene::tree::Id;
 
 const MOST_LANES: f32 = 256.0;
+
+fn lane_count(wanted: f32) -> f32 {
+    caps::exceeded(wanted > MOST_LANES, MOST_LANES, "lanes");
+    wanted.clamp(1.0, MOST_LANES)
+}
 
 impl Pass<'_> {
     pub(super) fn list(&mut self, props: &Props, room: Room, children: &[Id]) -> Pair {
@@ -14,7 +20,7 @@ impl Pass<'_> {
         let (breadth, gutter) = (room.limit(cross), props.cross_space);
         let fitting =
             if props.lane_width > 0.0 { (breadth + gutter) / (props.lane_width + gutter) } else { props.lanes };
-        let lanes = if breadth.is_finite() { fitting.floor().clamp(1.0, MOST_LANES) } else { 1.0 };
+        let lanes = if breadth.is_finite() { lane_count(fitting.floor()) } else { 1.0 };
         let space = props.space.max(props.divider.map_or(0.0, |divider| divider.width));
         let mut offer = room.offer(props);
         offer.max[main] = f32::INFINITY;
@@ -72,7 +78,7 @@ impl Pass<'_> {
 
     /// `space` is the gutter between columns and `cross_space` that between lines.
     pub(super) fn grid_row(&mut self, props: &Props, room: Room, children: &[Id]) -> Pair {
-        let (width, columns) = (room.finite_limit(0), props.lanes.clamp(1.0, MOST_LANES));
+        let (width, columns) = (room.finite_limit(0), lane_count(props.lanes));
         let pitch = (width + props.space) / columns;
         let mut cells: Vec<(Id, [f32; 3])> =
             children.iter().map(|&id| (id, self.tree[id].props.span.unwrap_or([1.0, 0.0, 0.0]))).collect();

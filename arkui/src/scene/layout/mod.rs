@@ -15,6 +15,7 @@ use super::images::Images;
 use super::props::{Layout, Length, Props, Visibility};
 use super::text::Paragraph;
 use super::tree::{Id, MAX_DEPTH, Tree};
+use crate::caps;
 
 /// What a parent offers a child, margins included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -187,7 +188,11 @@ impl Pass<'_> {
             return size;
         }
         self.depth += 1;
-        let size = if self.depth > MAX_DEPTH { [0.0; 2] } else { self.lay_out(id, offer) };
+        let size = if caps::exceeded(self.depth > MAX_DEPTH, MAX_DEPTH, "levels of components") {
+            [0.0; 2]
+        } else {
+            self.lay_out(id, offer)
+        };
         self.depth -= 1;
         self.tree[id].memo.record(offer, size);
         size

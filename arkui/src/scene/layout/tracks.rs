@@ -7,6 +7,7 @@ use taffy::{
 };
 
 use super::{Constraint, Pass, Room};
+use crate::caps;
 use crate::scene::geometry::{Pair, Rect, oriented, pair};
 use crate::scene::props::{CrossAlign, MainAlign, Props};
 use crate::scene::tree::Id;
@@ -29,7 +30,7 @@ pub(super) fn track_lengths(template: &str, whole: f32, gap: f32) -> Vec<f32> {
                 _ => (amount, 0.0),
             })
         };
-        list.split_whitespace().filter_map(track).take(MOST_TRACKS).collect()
+        list.split_whitespace().filter_map(track).take(MOST_TRACKS + 1).collect()
     };
     let repeat = template.split_once("repeat(").and_then(|(before, rest)| {
         let (inside, after) = rest.split_once(')')?;
@@ -44,10 +45,11 @@ pub(super) fn track_lengths(template: &str, whole: f32, gap: f32) -> Vec<f32> {
             if count.trim() == "auto-fit" {
                 unit.fill((0.0, 1.0));
             }
-            let count = count.trim().parse().unwrap_or(fitting as usize).clamp(1, MOST_TRACKS);
+            let count = count.trim().parse().unwrap_or(fitting as usize).clamp(1, MOST_TRACKS + 1);
             [before, unit.repeat(count), after].concat()
         }
     };
+    caps::exceeded(tracks.len() > MOST_TRACKS, MOST_TRACKS, "columns or rows in a template");
     tracks.truncate(MOST_TRACKS);
     if tracks.is_empty() {
         tracks.push((0.0, 1.0));
@@ -162,6 +164,7 @@ impl Pass<'_> {
             gap: size(gaps.map(length)),
             ..Style::default()
         };
+        caps::exceeded(children.len() > MOST_CELLS, MOST_CELLS, "cells in a Grid");
         let (children, surplus) = children.split_at(children.len().min(MOST_CELLS));
         let leaves: Vec<Style> = children.iter().map(|&id| cell_style(&self.tree[id].props, &tracks)).collect();
         let offer = room.offer(props);

@@ -133,3 +133,93 @@ tap go
 freeze "pages/Index.ets:2"
 launch
 see go
+
+=== promise jobs that call nothing are the app's freeze too
+--- ets/pages/Act.ts
+export async function act() {
+  for (;;) await null
+}
+--- steps
+tap Go
+freeze "Act.ts:2"
+
+=== timers that multiply are a freeze, and many timers are none
+--- ets/pages/Act.ts
+let taps = 0, fired = 0
+const double = () => { setTimeout(double); setTimeout(double) }
+export function act() {
+  if (taps++ > 0) return double()
+  for (let i = 0; i < 25_000; i++) setTimeout(() => fired++, 5)
+  setTimeout(() => console.info(`${fired}`), 5)
+}
+--- steps
+tap Go
+logs 25000
+tap Go
+wait 20000
+freeze "Act.ts:2"
+
+=== an error of the engine in an async function is a fault with its whole stack, and the app goes on
+--- ets/pages/Act.ts
+const first = (rows) => rows[0].price
+export async function act() {
+  await null
+  first([])
+}
+--- steps
+tap Go
+async-error "TypeError: Cannot read property price of undefined at entry/src/main/ets/pages/Act.ts:1 at entry/src/main/ets/pages/Act.ts:4"
+tap Go
+async-error "price"
+
+=== an error of the app's own kind, or of the platform's, stays a rejection
+--- ets/pages/Act.ts
+import fs from '@ohos.file.fs'
+class Invalid extends TypeError {}
+export function act() { fs.readText('/none'); Promise.reject(new Invalid('mine')) }
+--- steps
+tap Go
+rejection "No such file"
+rejection "mine"
+
+=== a promise that is kept may be handled a little later
+--- ets/pages/Act.ts
+const fail = async (name) => undefined[name]
+const kept = []
+export async function act() {
+  kept.push(fail('never'))
+  const early = fail('later')
+  await new Promise((done) => setTimeout(done, 2000))
+  await early.catch(() => console.info('handled'))
+}
+--- steps
+tap Go
+wait 3000
+logs handled
+no async-error
+wait 3000
+async-error "never"
+
+=== a name that nobody declares is an error, as on a phone
+--- ets/pages/Act.ts
+export function act() {
+  console.info(typeof window, typeof atob, globalThis.document, typeof FlexAlign)
+  document.title
+}
+--- steps
+tap Go
+logs "undefined undefined undefined object"
+crash "ReferenceError: document is not defined at entry/src/main/ets/pages/Act.ts:3"
+
+=== a limit of the device's own is a gap, and a crash that comes of it is suspect
+--- ets/pages/Act.ts
+import fs from '@ohos.file.fs'
+export function act() {
+  for (let i = 0; i < 20_001; i++) console.info('')
+  fs.writeSync(fs.openSync(getContext().filesDir + '/a', fs.OpenMode.CREATE | fs.OpenMode.READ_WRITE).fd, 'a', { offset: 2 ** 30 })
+}
+--- steps
+tap Go
+gap "more than 20000 log lines at once"
+gap "more than 256 MB in a file at"
+suspect "more than"

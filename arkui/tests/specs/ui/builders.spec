@@ -136,7 +136,7 @@ import { Puller } from '@vendor/puller'
   build() { Column() { Puller({ customList: () => { this.rows() }, onListEnd: () => { console.log('never') } }) } }
 }
 --- steps
-gap Puller
+gap "@vendor/puller (no source"
 texts row
 logs
 

@@ -93,3 +93,32 @@ tap page
 logs page
 tap ball
 texts page
+
+=== a sheet's onDisappear waits for its animation, and comes before its content goes and its flag is cleared
+--- page
+@Component struct Form {
+  aboutToDisappear() { console.info('content gone') }
+  build() { Text('form') }
+}
+@Entry @Component struct Index {
+  @State @Watch('changed') shown: boolean = false
+  changed() { console.info(`flag ${this.shown}`) }
+  async save() {
+    this.shown = false
+    await new Promise((done) => setTimeout(done, 50))
+    console.info('saved')
+  }
+  @Builder sheet() { Column() { Form(); Text('save').onClick(() => this.save()) } }
+  build() {
+    Button('open').onClick(() => this.shown = true).bindSheet($$this.shown, this.sheet(), {
+      onWillDisappear: () => console.info('will'), onDisappear: () => console.info('did') })
+  }
+}
+--- steps
+tap open
+back
+logs "flag true" will did "content gone" "flag false"
+tap open
+tap save
+logs "flag true" "flag false" will saved did "content gone"
+absent form

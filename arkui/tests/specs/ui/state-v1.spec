@@ -246,3 +246,28 @@ tap @TextInput
 type 小明
 tap @Toggle
 see "小明 is true"
+
+=== the arguments of a field's decorators are read when the component is made
+--- ets/pages/Keys.ets
+import { Badge } from './Badge'
+export const KEY = 'unread', METHOD = 'changed', OPTIONS = { allowOverride: 'theme' }
+@Component export struct Card { build() { Badge() } }
+--- ets/pages/Badge.ets
+import { KEY, METHOD, OPTIONS } from './Keys'
+@Component export struct Badge {
+  @StorageLink(KEY) @Watch(METHOD) unread: number = 0
+  @LocalStorageProp(KEY) local: number = 0
+  @Provide(OPTIONS) theme: string = 'dark'
+  @Consume(KEY) given: number
+  changed() { console.info(`${AppStorage.get('unread')} ${this.given}`) }
+  build() { Button('more').onClick(() => this.unread++) }
+}
+--- page
+import { Card } from './Keys'
+@Entry @Component struct Index {
+  @Provide unread: number = 7
+  build() { Column() { Card() } }
+}
+--- steps
+tap more
+logs "1 7"

@@ -226,3 +226,35 @@ logs acted
 logs
 swipe @Scroll 0 -300
 log "true 1"
+
+=== a lazy list is as long as its data, up to a limit that is a gap
+--- page
+class Rows {
+  count = 2500
+  listener?: DataChangeListener
+  totalCount() { return this.count }
+  getData(index: number) { return index }
+  registerDataChangeListener(listener: DataChangeListener) { this.listener = listener }
+  unregisterDataChangeListener() {}
+}
+@Entry @Component struct Index {
+  rows = new Rows()
+  scroller = new Scroller()
+  build() { Column() {
+    Button('jump').onClick(() => this.scroller.scrollToIndex(2400))
+    Button('end').onClick(() => this.scroller.scrollEdge(Edge.Bottom))
+    Button('grow').onClick(() => { this.rows.count = 1e9; this.rows.listener?.onDataReloaded() })
+    List({ scroller: this.scroller }) {
+      LazyForEach(this.rows, (n: number) => { ListItem() { Text(`row ${n}`).height(40) } }, (n: number) => `${n}`)
+    }.layoutWeight(1)
+  } }
+}
+--- steps
+tap jump
+see "row 2400"
+tap end
+see "row 2499"
+no gap
+tap grow
+tap end
+gap "more than 10000 items of a lazy list"

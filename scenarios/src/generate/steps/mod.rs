@@ -295,7 +295,7 @@ impl Policy for StepFollower {
             let next = self.sentences.get(self.results.len() + usize::from(matches!(self.stage, Stage::Acting)));
             self.course.leaves_prompt = next.is_some_and(|next| words::mentions(&next.text, words::ANSWER_PROMPT));
             let progress = self.course.advance(hub)?;
-            let has_crashed = hub.last_step().is_some_and(|step| !step.faults.is_empty());
+            let has_crashed = hub.last_step().is_some_and(|step| step.ended_app());
             match (progress, &self.stage) {
                 (Progress::Act(decision), _) => return Ok(decision),
                 (Progress::Done, Stage::Acting) => self.carried_out(hub),

@@ -1,11 +1,10 @@
 /** Lets virtual time pass: timers run as they fall due, and frames are drawn at the display's rate. */
-import { frame, needsFrame } from '../core/frame';
-import { moveTo, nextDue, now, takeNext } from './clock';
-import { callsPending } from './errors';
-import { reportGap } from './gap';
-import { runTask } from './tasks';
+import { frame, needsFrame } from './frame';
+import { FRAME_MS, countDue, moveTo, nextDue, now, takeNext } from '../host/clock';
+import { callsPending } from '../host/errors';
+import { reportGap } from '../host/gap';
+import { runTask } from '../host/tasks';
 
-const FRAME_MS = 16;
 /**
  * A screen that keeps changing through one wait loses frames, as it does on a busy phone: the gap doubles with each
  * frame after the first few. Timers all still fire, and nobody looks at the screen before the wait's last frame.
@@ -13,7 +12,9 @@ const FRAME_MS = 16;
 const PROMPT_FRAMES = 4;
 const LONGEST_FRAME_MS = 256;
 /** Tasks that keep posting tasks for the same instant would hold the clock still for ever. */
-const MAX_TASKS_PER_MS = 20_000;
+const MAX_ROUNDS_PER_MS = 20_000;
+/** So many timers at once come of timers that multiply. A few heavy ones may stand for other threads. */
+const FLOOD_OF_TIMERS = 10_000;
 
 /** Timers that do more work in one wait than a phone could, at the pace of the work budget, run late. */
 const FREE_OPERATIONS = 30_000_000;
@@ -33,7 +34,9 @@ function drawFrame(): void {
 function runUntil(end: () => number): void {
   let frameDue = Infinity;
   let instant = now();
-  let tasks = 0;
+  let rounds = 0;
+  /** A phone runs all the timers that are due before it looks at anything else, its watchdog included. */
+  let round = { size: 0, left: 0, doneBefore: 0 };
   const [began, doneBefore] = [now(), __host.beginTask(now())];
   let frames = 0;
   let lastFrame = now();
@@ -55,12 +58,19 @@ function runUntil(end: () => number): void {
     if (nextDue() > end()) break;
     const busy = callsPending();
     const task = takeNext();
-    tasks = now() === instant ? tasks + 1 : 0;
-    instant = now();
-    if (tasks > MAX_TASKS_PER_MS) reportGap('runtime defect: tasks keep coming while no time passes');
+    if (now() !== instant || round.left-- <= 0) {
+      rounds = now() === instant ? rounds + 1 : 0;
+      instant = now();
+      const size = countDue(instant);
+      round = { size, left: size, doneBefore: __host.beginTask(instant) };
+    }
+    if (rounds > MAX_ROUNDS_PER_MS) reportGap(`more than ${MAX_ROUNDS_PER_MS} tasks in a row while no time passes`);
     else if (task) runTask(task);
-    const excess = __host.beginTask(now()) - doneBefore - FREE_OPERATIONS;
+    const done = __host.beginTask(now());
+    if (round.size > FLOOD_OF_TIMERS && done - round.doneBefore > __host.taskBudget) __host.freeze();
+    const excess = done - doneBefore - FREE_OPERATIONS;
     if (excess > 0) moveTo(Math.min(began + Math.floor(excess / OPERATIONS_PER_MS), end()));
+    instant = now();
     if (busy && callsPending()) lastActivity = now();
   }
   moveTo(end());

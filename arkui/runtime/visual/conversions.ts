@@ -1,7 +1,7 @@
 // The global functions that convert between units.
 
 import { profile } from '../host/profile';
-import { vp } from '../visual/units';
+import { vp } from './units';
 
 type Conversion = (value: unknown) => number | undefined;
 

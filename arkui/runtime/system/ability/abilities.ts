@@ -1,16 +1,16 @@
 /** The life of the process's abilities: their stages, launch types, foreground, background and end. */
-import { UiWindow, currentWindow } from '../navigation/window';
-import { AbilityStageContext, UIAbilityContext, applicationContext, configuration } from '../system/ability/context';
-import type * as Startup from '../system/ability/startup';
-import { WindowStage, stageEvent } from '../system/window/stage';
-import { after } from './clock';
-import { reportGap } from './gap';
-import { defineGlobals } from './globals';
-import { loadFile, sourceFile } from './loader';
-import { bundleName, manifest, moduleNamed } from './manifest';
-import type { AbilityManifest, ModuleManifest } from './manifest';
-import { onProfileChange, refreshProfile } from './profile';
-import { guard, runJobs, runTask } from './tasks';
+import { UiWindow, currentWindow } from '../../navigation/window';
+import { AbilityStageContext, UIAbilityContext, applicationContext, configuration } from './context';
+import type * as Startup from './startup';
+import { WindowStage, stageEvent } from '../window/stage';
+import { after } from '../../host/clock';
+import { reportGap } from '../../host/gap';
+import { defineGlobals } from '../../host/globals';
+import { loadFile, sourceFile } from '../../host/loader';
+import { bundleName, manifest, moduleNamed } from '../../host/manifest';
+import type { AbilityManifest, ModuleManifest } from '../../host/manifest';
+import { onProfileChange, refreshProfile } from '../../host/profile';
+import { guard, runJobs, runTask } from '../../host/tasks';
 
 export interface Want {
   bundleName?: string;

@@ -1,8 +1,8 @@
 /** `PixelMap`. It keeps the picture that it came from, and decodes it only when the app wants pixels. */
-import { businessError, makeAsynchronous } from '../../host/errors';
-import { openEnded } from '../../host/gap';
-import { IMAGE_SOURCE } from '../../host/resources';
-import { bytesOf } from '../bytes';
+import { businessError, makeAsynchronous } from '../host/errors';
+import { gapError, openEnded, reportGap } from '../host/gap';
+import { IMAGE_SOURCE } from '../host/resources';
+import { bytesOf } from '../core/bytes';
 
 export interface Size {
   width: number;
@@ -28,7 +28,11 @@ const MAX_PIXELS = 1 << 24;
 function checked({ width, height }: Size): Size {
   if (width >= 1 && height >= 1 && width * height <= MAX_PIXELS)
     return { width: Math.round(width), height: Math.round(height) };
-  throw businessError(62980115, 'Invalid image parameter.');
+  const error = businessError(62980115, 'Invalid image parameter.');
+  if (!(width * height > MAX_PIXELS)) throw error;
+  const gap = `more than ${MAX_PIXELS} pixels in a PixelMap`;
+  reportGap(gap);
+  throw gapError(error, gap);
 }
 
 /** Between RGBA and BGRA. */

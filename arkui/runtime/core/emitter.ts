@@ -1,6 +1,6 @@
 /** The `on` and `off` that most system objects have. */
-import { raw } from '../core/observed';
-import { guard } from './tasks';
+import { raw } from './observed';
+import { guard } from '../host/tasks';
 
 export type Listener = (...args: never[]) => unknown;
 

@@ -1,9 +1,9 @@
 /** `ComponentContent`: a builder with its argument, for the calls that show UI outside any `build`. */
 import type { UiCode } from '../core/element';
 import { Cell } from '../core/cell';
-import { handle } from '../controls/controller';
-import type { Handle } from '../controls/controller';
-import { call } from '../controls/widget';
+import { handle } from './controller';
+import type { Handle } from './controller';
+import { call } from './widget';
 import { fields } from '../visual/units';
 
 interface Content {

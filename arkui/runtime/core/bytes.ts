@@ -1,5 +1,5 @@
 /** Conversions between bytes and text, for the modules that handle both. */
-import { raw } from '../core/observed';
+import { raw } from './observed';
 import { parameterError } from '../host/errors';
 
 /** The engine has these, and TypeScript's library does not yet declare them. */
