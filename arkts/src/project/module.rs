@@ -51,6 +51,8 @@ pub struct Module {
     pub name: String,
     /// Its folder; empty if that is the project's root.
     pub dir: String,
+    /// The folder in it that holds its manifest, code and resources: `src/main`, or `src/ohosTest` for a test module.
+    pub source_set: &'static str,
     pub kind: ModuleKind,
     /// The `module` object of its `module.json5`.
     pub manifest: Value,
@@ -84,8 +86,13 @@ impl Module {
         inside(&self.dir, inner)
     }
 
+    /// The same, for a file of its source set.
+    pub fn source_path(&self, inner: &str) -> String {
+        self.path(&inside(self.source_set, inner))
+    }
+
     pub fn manifest_path(&self) -> String {
-        self.path(MODULE_MANIFEST)
+        self.source_path("module.json5")
     }
 
     /// The ability that the launcher shows, else the one named as `mainElement`, else the first.
@@ -117,9 +124,23 @@ impl Module {
     pub(super) fn read(project: &Project, dir: String) -> Result<Self, ProjectError> {
         let found = MODULE_MANIFESTS.iter().find_map(|name| project.file_at(&inside(&dir, name)));
         let manifest_path = found.unwrap_or_else(|| inside(&dir, MODULE_MANIFEST));
-        let manifest = project.json(&manifest_path)?.get("module").cloned().unwrap_or_default();
-        let name =
-            manifest["name"].as_str().ok_or_else(|| project.invalid(&manifest_path, "module.name is missing"))?;
+        Self::read_manifest(project, dir, "src/main", &manifest_path)
+    }
+
+    /// The module that holds this one's device tests, if it has a manifest.
+    pub fn test_module(&self, project: &Project) -> Result<Option<Self>, ProjectError> {
+        let manifest = project.file_at(&self.path("src/ohosTest/module.json5"));
+        manifest.map(|path| Self::read_manifest(project, self.dir.clone(), "src/ohosTest", &path)).transpose()
+    }
+
+    fn read_manifest(
+        project: &Project,
+        dir: String,
+        source_set: &'static str,
+        manifest_path: &str,
+    ) -> Result<Self, ProjectError> {
+        let manifest = project.json(manifest_path)?.get("module").cloned().unwrap_or_default();
+        let name = manifest["name"].as_str().ok_or_else(|| project.invalid(manifest_path, "module.name is missing"))?;
         let mut module = Self {
             name: name.to_owned(),
             kind: match manifest["type"].as_str() {
@@ -131,6 +152,7 @@ impl Module {
             package: project.read_package(&dir)?["name"].as_str().unwrap_or(name).to_owned(),
             source_roots: Vec::new(),
             dir,
+            source_set,
             manifest,
             abilities: Vec::new(),
             entry_files: Vec::new(),
@@ -157,14 +179,15 @@ impl Module {
         Ok(module)
     }
 
+    /// `folder` is a path from the source set.
     fn source(&self, project: &Project, folder: &str, path: &str) -> Option<String> {
-        project.source_at(&join(&self.path(folder), path.trim_start_matches('/'))?)
+        project.source_at(&join(&self.source_path(folder), path.trim_start_matches('/'))?)
     }
 
     fn entry_file(&self, project: &Project, owner: &Value) -> Option<String> {
         let path = owner["srcEntry"].as_str().or(owner["srcEntrance"].as_str())?;
         // The toolchain takes a `.ts` entry that has since become `.ets`, and the reverse.
-        self.source(project, "src/main", path).or_else(|| self.source(project, "src/main", path.rsplit_once('.')?.0))
+        self.source(project, "", path).or_else(|| self.source(project, "", path.rsplit_once('.')?.0))
     }
 
     fn ability(&self, project: &Project, ability: &Value) -> Ability {
@@ -181,7 +204,7 @@ impl Module {
         let Some(name) = reference.as_str().and_then(|reference| reference.strip_prefix("$profile:")) else {
             return Ok(Default::default());
         };
-        let path = self.path(&format!("src/main/resources/base/profile/{name}.json"));
+        let path = self.source_path(&format!("resources/base/profile/{name}.json"));
         let content = project.optional_json(&path)?;
         if content.is_null() {
             self.missing
@@ -195,11 +218,11 @@ impl Module {
         for name in list(&profile["src"]).iter().filter_map(|page| page.as_str().or(page["name"].as_str())) {
             let plain = name.trim_start_matches("./").trim_end_matches(".ets").to_owned();
             self.listed_pages.push(plain.clone());
-            match self.source(project, "src/main/ets", name) {
+            match self.source(project, "ets", name) {
                 Some(file) if self.pages.iter().any(|page| page.file == file) => {}
                 Some(file) => self.pages.push(Page { name: plain, file }),
                 None => {
-                    let expected = self.path(&format!("src/main/ets/{name}.ets"));
+                    let expected = self.source_path(&format!("ets/{name}.ets"));
                     let warning = format!("{path}: the page `{name}` is listed, but {expected} does not exist");
                     self.missing_page.get_or_insert_with(|| warning.clone());
                     self.missing.push(warning);
@@ -213,7 +236,7 @@ impl Module {
         let (path, profile) = self.profile(project, &self.manifest["routerMap"].clone())?;
         for entry in list(&profile["routerMap"]).iter().filter(|entry| entry.is_object()) {
             let (name, source) = (text(&entry["name"]), text(&entry["pageSourceFile"]));
-            let (found, expected) = (self.source(project, "", &source), self.path(&source));
+            let (found, expected) = (self.source(project, "../..", &source), self.path(&source));
             let mut listed = entry.clone();
             listed["file"] = found.as_deref().unwrap_or(&expected).into();
             self.listed_routes.push(listed);
@@ -233,7 +256,7 @@ impl Module {
             for metadata in list(&extension["metadata"]).iter().filter(|item| item["name"] == "ohos.extension.form") {
                 let (_, profile) = self.profile(project, &metadata["resource"])?;
                 let sources = list(&profile["forms"]).iter().filter_map(|form| form["src"].as_str());
-                pages.extend(sources.filter_map(|source| self.source(project, "src/main", source)));
+                pages.extend(sources.filter_map(|source| self.source(project, "", source)));
             }
         }
         Ok(pages)
@@ -254,8 +277,7 @@ impl Module {
         let (_, startup) = self.profile(project, &self.manifest["appStartup"].clone())?;
         let tasks =
             list(&startup["startupTasks"]).iter().map(|task| &task["srcEntry"]).chain([&startup["configEntry"]]);
-        let mut files: Vec<String> =
-            tasks.filter_map(|path| self.source(project, "src/main", path.as_str()?)).collect();
+        let mut files: Vec<String> = tasks.filter_map(|path| self.source(project, "", path.as_str()?)).collect();
 
         let runtime_only = &options["arkOptions"]["runtimeOnly"];
         let listed = list(&options["sourceOption"]["workers"]).iter().chain(list(&runtime_only["sources"]));
