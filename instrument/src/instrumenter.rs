@@ -11,6 +11,7 @@ use crate::analysis::Analysis;
 use crate::cover::{Anchors, Cover, Source};
 use crate::imports::Imports;
 use crate::probe::ByName;
+use crate::reach::Reachability;
 use crate::runtime::Part;
 use crate::settings::Patterns;
 use crate::{InstrumentError, Instrumented, Probe, Settings, Watch, estimate, limits};
@@ -67,6 +68,7 @@ impl Instrumenter {
                 _ => Part::Journal,
             },
             analysis: Analysis::new(project),
+            reachability: Reachability::new(project),
             runtime: BTreeMap::new(),
             out: Instrumented::unchanged(project),
         };
@@ -93,6 +95,7 @@ struct Pass<'a> {
     /// What the files that start a thread import.
     journal: Part,
     analysis: Analysis<'a>,
+    reachability: Reachability<'a>,
     /// How much of the runtime each module needs, by the module's folder.
     runtime: BTreeMap<&'a str, Part>,
     out: Instrumented,
@@ -163,6 +166,7 @@ impl<'a> Pass<'a> {
             self.skip(path, reason, false);
         }
         self.analysis.add(&source, &anchors);
+        self.reachability.add(&source);
     }
 
     fn exclusion(&self, path: &str) -> Option<&'static str> {
@@ -215,6 +219,7 @@ impl<'a> Pass<'a> {
         if self.project.compatible_api.is_none_or(|level| level < DIRECT_SANDBOX_API) {
             self.out.request_permission(INTERNET);
         }
+        self.out.maps.reach = Some(self.reachability.finish(&self.out.compiled, &self.out.maps.probes, &originals));
         (self.out.maps.code, self.out.maps.graph) = self.analysis.finish(strings);
         Instrumented { originals, ..self.out }
     }

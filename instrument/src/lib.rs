@@ -11,6 +11,7 @@ mod instrumenter;
 mod limits;
 mod output;
 mod probe;
+mod reach;
 mod runtime;
 mod settings;
 mod syntax;

@@ -24,4 +24,5 @@ mod secrets;
 mod sharing;
 mod stand_in;
 mod support;
+mod uncovered;
 mod verdict;

@@ -41,6 +41,17 @@ fn passes(scratch: &Scratch) {
 }
 
 #[test]
+fn a_splash_that_leads_nowhere_names_the_route() {
+    is_inconclusive(
+        &app(&later("router.replaceUrl({ url: 'pages/Lost' });"), "Text('Hello')"),
+        &["pages/Lost", "main_pages.json"],
+    );
+    let skip = "Button('Skip').onClick(() => { router.pushUrl({ url: 'pages/Lost' }).catch(() => {}); })";
+    is_inconclusive(&app("", skip), &["pages/Lost"]);
+    passes(&app(&later("router.replaceUrl({ url: 'pages/Home' });"), "Text('Hello')"));
+}
+
+#[test]
 fn a_splash_that_waits_for_ever_is_stuck() {
     let wait = "async aboutToAppear() { await new Promise<void>(() => {}); router.replaceUrl({ url: 'pages/Home' }); }";
     is_inconclusive(&app(wait, "Text('Hello')"), &["never got past pages/Index"]);

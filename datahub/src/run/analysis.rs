@@ -1,10 +1,11 @@
 //! What a run's steps add up to. The summary and every report take their figures from here, so they always agree.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::RunFolder;
+use super::{RunFolder, Uncovered};
 use crate::{
     Coverage, CoverageTotals, GraphComparison, NodeKind, Screen, SourcePosition, StateId, StaticGraph, StaticNode, Step,
 };
@@ -75,6 +76,7 @@ pub struct Analysis<'run> {
     pub simulated: Vec<Tally<'run>>,
     pub rejections: Vec<Tally<'run>>,
     first_hits: FxHashMap<u32, usize>,
+    pub(super) uncovered: OnceLock<Option<Uncovered>>,
 }
 
 impl<'run> Analysis<'run> {
@@ -96,6 +98,7 @@ impl<'run> Analysis<'run> {
             simulated: tally(simulated.map(|(step, call)| (step, &*call.name, call.source.as_ref())), |_| None),
             rejections: tally(rejections.map(|(step, it)| (step, &*it.message, it.location())), |place| place),
             first_hits: hits.collect(),
+            uncovered: OnceLock::new(),
         };
         analysis.find_states();
         analysis.add_declared();

@@ -14,6 +14,7 @@ mod reader;
 mod replacing;
 mod scripts;
 mod summary;
+mod uncovered;
 mod verdict;
 mod writer;
 
@@ -35,6 +36,7 @@ pub use scripts::{Divergence, Repair, ScriptResult};
 pub use summary::{
     CoverageSummary, FaultSummary, FindingSummary, GapSummary, GraphSummary, RejectionSummary, Share, Summary,
 };
+pub use uncovered::{Barrier, BarrierKind, Remedy, Uncovered, UncoveredSummary};
 pub use verdict::{Objection, Obstacle, ObstacleKind, Symptom, Verdict};
 pub use writer::RunWriter;
 

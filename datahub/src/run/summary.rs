@@ -2,8 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Analysis, DeviceRecord, Objection, RUN_FORMAT, Repro, RunFolder, ScriptResult, Tally, Verdict};
+use super::{
+    Analysis, DeviceRecord, Objection, RUN_FORMAT, Repro, RunFolder, ScriptResult, Tally, UncoveredSummary, Verdict,
+};
 use crate::{FaultGroup, FaultKind, Level, Ratio, StopReason};
+
+/// The summary names so many of the causes of uncovered lines.
+const MAX_REMEDIES: usize = 20;
 
 /// A run in a few figures. One that was not measured is `None`, never 0.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -27,6 +32,8 @@ pub struct Summary {
     pub stop_reason: Option<StopReason>,
     pub stop_detail: Option<String>,
     pub coverage: CoverageSummary,
+    /// What kept the most lines from running.
+    pub uncovered: Vec<UncoveredSummary>,
     pub graph: GraphSummary,
     /// One entry per cause, in the order first seen.
     pub faults: Vec<FaultSummary>,
@@ -44,6 +51,9 @@ pub struct Summary {
 #[non_exhaustive]
 pub struct CoverageSummary {
     pub lines: Option<Ratio>,
+    /// The same lines, of those that something leads to.
+    #[serde(default)]
+    pub reachable_lines: Option<Ratio>,
     pub statements: Option<Ratio>,
     pub branches: Option<Ratio>,
     pub functions: Option<Ratio>,
@@ -204,6 +214,7 @@ impl Analysis<'_> {
             stop_reason: info.ending.as_ref().map(|ending| ending.reason),
             stop_detail: info.ending.as_ref().and_then(|ending| ending.detail.clone()),
             coverage: self.coverage_summary(),
+            uncovered: self.uncovered().iter().flat_map(|it| &it.remedies).take(MAX_REMEDIES).map(From::from).collect(),
             graph: GraphSummary {
                 states: self.states.len(),
                 transitions: self.transitions.len(),
@@ -231,6 +242,7 @@ impl Analysis<'_> {
         let lists_abilities = has_source || !self.run.info().abilities.is_empty();
         CoverageSummary {
             lines: totals.map(|totals| totals.lines),
+            reachable_lines: self.uncovered().map(|uncovered| uncovered.reachable_lines),
             statements: totals.map(|totals| totals.statements),
             branches: totals.map(|totals| totals.branches),
             functions: totals.map(|totals| totals.functions),

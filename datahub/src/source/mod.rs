@@ -6,6 +6,8 @@ mod comparison;
 mod coverage;
 mod journal;
 mod probe_map;
+mod reach;
+mod regions;
 mod static_graph;
 
 use serde::de::DeserializeOwned;
@@ -20,6 +22,8 @@ pub use probe_map::{
     Arm, BranchKind, BranchProbe, Extent, FileProbes, FunctionProbe, ProbeMap, Site, SkippedFile, StatementProbe,
     Unmeasured, UnparsedFile,
 };
+pub use reach::{Declaration, Reach};
+pub use regions::{Region, RegionKind, Regions};
 pub use static_graph::{NodeKind, StaticEdge, StaticGraph, StaticNode};
 
 /// Everything that instrumenting learns, stored as one file beside the instrumented copy and in a run folder.
@@ -30,6 +34,9 @@ pub struct SourceMaps {
     pub probes: ProbeMap,
     pub code: CodeMap,
     pub graph: StaticGraph,
+    /// Release 0.1.0 did not work this out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reach: Option<Reach>,
 }
 
 /// Why a stored map could not be read.

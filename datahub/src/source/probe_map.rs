@@ -21,15 +21,15 @@ pub struct Extent {
 }
 
 impl Extent {
-    pub(super) fn start(self) -> (u32, u32) {
+    pub fn start(self) -> (u32, u32) {
         (self.line, self.column)
     }
 
-    pub(super) fn end(self) -> (u32, u32) {
+    pub fn end(self) -> (u32, u32) {
         (self.end_line, self.end_column)
     }
 
-    pub(super) fn contains(self, other: Self) -> bool {
+    pub fn contains(self, other: Self) -> bool {
         self.start() <= other.start() && other.end() <= self.end()
     }
 }
@@ -84,22 +84,6 @@ pub enum BranchKind {
     Items,
 }
 
-impl BranchKind {
-    /// What an arm means, in a few words.
-    pub fn describe_arm(self, index: usize) -> &'static str {
-        let [first, other] = match self {
-            Self::If | Self::Conditional => ["true", "false"],
-            Self::Switch => ["case", "case"],
-            Self::Loop => ["entered", "skipped"],
-            Self::Try => ["no exception", "caught"],
-            Self::Logical => ["right side ran", "right side skipped"],
-            Self::Default => ["default used", "value given"],
-            Self::Items => ["had items", "had no items"],
-        };
-        if index == 0 { first } else { other }
-    }
-}
-
 /// One way through a branch. An arm with no code of its own has the extent of the whole branch.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Arm {
@@ -112,6 +96,23 @@ pub struct BranchProbe {
     pub kind: BranchKind,
     pub at: Extent,
     pub arms: Vec<Arm>,
+}
+
+impl BranchProbe {
+    /// What an arm means, in a word such as `true`, `case` or `caught`.
+    pub fn arm_name(&self, index: usize) -> &'static str {
+        let [first, other] = match self.kind {
+            BranchKind::If | BranchKind::Conditional => ["true", "false"],
+            BranchKind::Switch if self.arms[index].at == self.at => ["no_case"; 2],
+            BranchKind::Switch => ["case"; 2],
+            BranchKind::Loop => ["entered", "skipped"],
+            BranchKind::Try => ["no_exception", "caught"],
+            BranchKind::Logical => ["right_side", "left_side"],
+            BranchKind::Default => ["default", "given"],
+            BranchKind::Items => ["items", "no_items"],
+        };
+        if index == 0 { first } else { other }
+    }
 }
 
 /// A place that cannot carry a probe, and so is in no total.
@@ -205,7 +206,7 @@ impl ProbeMap {
     }
 
     /// Whether a file's lines were estimated, because it could not be given probes.
-    pub(super) fn is_broken(&self, path: &str) -> bool {
+    pub(crate) fn is_broken(&self, path: &str) -> bool {
         self.skipped.iter().any(|file| file.broken && file.path == path)
     }
 

@@ -105,7 +105,7 @@ impl Cover<'_> {
         let after = |decorator| next_code(self.source.text, &self.source.parsed.comments, end(decorator));
         let head = callable.decorators.last().map_or(start(&callable.span), after);
         let (line, column) = self.source.lines.position(head);
-        Extent { line, column, ..self.extent(callable.span) }
+        Extent { line, column, ..self.source.extent(callable.span) }
     }
 
     /// Returns the call that counts "a value was given", if the parameter has a default.

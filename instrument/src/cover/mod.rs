@@ -61,6 +61,13 @@ impl Source<'_> {
         Ignores::read(self.text, &self.parsed.comments).whole_file()
     }
 
+    pub fn extent(&self, span: Span) -> Extent {
+        let range = byte_range(span);
+        let ((line, column), (end_line, end_column)) =
+            (self.lines.position(range.start), self.lines.position(range.end));
+        Extent { line, column, end_line, end_column }
+    }
+
     /// Where an import can go without cancelling a `#!` line or a comment that must come first.
     fn first_token(&self) -> usize {
         let after_shebang =
@@ -171,31 +178,25 @@ impl<'a> Cover<'a> {
         self.map.probe_count - 1
     }
 
-    fn extent(&self, span: Span) -> Extent {
-        let range = byte_range(span);
-        let ((line, column), (end_line, end_column)) =
-            (self.source.lines.position(range.start), self.source.lines.position(range.end));
-        Extent { line, column, end_line, end_column }
-    }
-
     fn is_ignored(&self, offset: usize) -> bool {
         self.ignores.has(offset, Ignore::Next)
     }
 
     fn count_statement(&mut self, span: Span, probe: u32) {
-        self.file.statements.push(StatementProbe { at: self.extent(span), probe });
+        self.file.statements.push(StatementProbe { at: self.source.extent(span), probe });
     }
 
     fn count_branch(&mut self, kind: BranchKind, span: Span, arms: impl IntoIterator<Item = (Span, u32)>) {
-        let arms: Vec<Arm> = arms.into_iter().map(|(span, probe)| Arm { at: self.extent(span), probe }).collect();
+        let arms: Vec<Arm> =
+            arms.into_iter().map(|(span, probe)| Arm { at: self.source.extent(span), probe }).collect();
         if !arms.is_empty() {
-            self.file.branches.push(BranchProbe { kind, at: self.extent(span), arms });
+            self.file.branches.push(BranchProbe { kind, at: self.source.extent(span), arms });
         }
     }
 
     fn cannot_measure(&mut self, what: &str, span: Span, reason: &str) {
         self.file.unmeasured.push(Unmeasured {
-            at: self.extent(span),
+            at: self.source.extent(span),
             what: what.to_owned(),
             reason: reason.to_owned(),
         });

@@ -5,6 +5,7 @@ mod copy;
 mod engine;
 mod files;
 mod graph;
+mod reach;
 mod specs;
 mod support;
 mod watching;

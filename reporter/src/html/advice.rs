@@ -66,6 +66,10 @@ fn code(report: &Report<'_>) -> Option<Advice> {
     if report.analysis.coverage.is_none() {
         return Some(advice("source", "#coverage", json!({})));
     }
+    if let Some(first) = report.summary.uncovered.first() {
+        let place = first.location.as_deref().map_or("", |place| split_path(place).1);
+        return Some(advice("barrier", "#coverage", json!({ "n": first.lines, "place": place })));
+    }
     let missed = |file: &File<'_>| {
         let Ratio { covered, total } = file.coverage.totals.lines;
         total - covered

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use hapscope_datahub::{BranchKind, BranchProbe, Coverage, CoverageTotals, Extent, FileProbes, Ratio};
+use hapscope_datahub::{BranchKind, Coverage, CoverageTotals, Extent, FileProbes, Ratio};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::report::{File, Report, is_default};
 use super::site::Site;
+use super::uncovered;
 use crate::error::Result;
 use crate::text::split_path;
 
@@ -64,6 +65,9 @@ struct Line<'a> {
     faults: Vec<usize>,
     #[serde(skip_serializing_if = "is_default")]
     unmeasured: Vec<&'a str>,
+    /// Why the stretch that starts here never ran.
+    #[serde(skip_serializing_if = "is_default")]
+    why: Option<Value>,
 }
 
 pub(super) fn write(report: &Report<'_>, site: &Site) -> Result<()> {
@@ -84,8 +88,12 @@ pub(super) fn write(report: &Report<'_>, site: &Site) -> Result<()> {
             let step = report.analysis.first_hit(function.probe);
             tables.functions.push(Row { step, ..part(&function.name, function.at) });
         }
-        let lines = Vec::from_iter(source_lines(report, coverage, file));
-        let text = source.files.get(path).map_or("", |text| text.trim_start_matches('\u{feff}'));
+        let mut lines = source_lines(report, coverage, file);
+        for (line, cause) in uncovered::stretches(report, index) {
+            lines.entry(line).or_default().why = Some(cause);
+        }
+        let lines = Vec::from_iter(lines);
+        let text = source.files.get(path).map_or("", String::as_str);
         site.data(&format!("source-{index}"), &json!({ "text": text, "lines": lines }))?;
     }
     tables.modules.extend(modules.into_iter().map(|(name, totals)| Row::new(name, "", totals)));
@@ -114,26 +122,18 @@ fn classes(file: &FileProbes) -> BTreeMap<&str, Extent> {
         // A callback is named after the function that holds it, just as a method is after its class.
         if let Some((class, _)) = function.name.split_once('.').filter(|(owner, _)| !functions.contains(owner)) {
             let at: &mut Extent = classes.entry(class).or_insert(function.at);
-            (at.line, at.column) = start(*at).min(start(function.at));
-            (at.end_line, at.end_column) = end(*at).max(end(function.at));
+            (at.line, at.column) = at.start().min(function.at.start());
+            (at.end_line, at.end_column) = at.end().max(function.at.end());
         }
     }
     classes
-}
-
-fn start(at: Extent) -> (u32, u32) {
-    (at.line, at.column)
-}
-
-fn end(at: Extent) -> (u32, u32) {
-    (at.end_line, at.end_column)
 }
 
 fn totals_within(coverage: &Coverage, file: &FileProbes, outer: Extent) -> CoverageTotals {
     fn inside<T: Clone>(items: &[T], outer: Extent, at: impl Fn(&T) -> Extent) -> Vec<T> {
         let from = &items[items.partition_point(|item| at(item).line < outer.line)..];
         let near = from.iter().take_while(|item| at(item).line <= outer.end_line);
-        near.filter(|item| start(at(item)) >= start(outer) && end(at(item)) <= end(outer)).cloned().collect()
+        near.filter(|item| outer.contains(at(item))).cloned().collect()
     }
     let part = FileProbes {
         statements: inside(&file.statements, outer, |statement| statement.at),
@@ -154,7 +154,7 @@ fn source_lines<'a>(report: &Report<'a>, coverage: &Coverage, file: &File<'a>) -
     for branch in file.probes.branches.iter().filter(|branch| branch.arms.iter().any(|arm| ran(arm.probe))) {
         for (index, arm) in branch.arms.iter().enumerate().filter(|(_, arm)| !ran(arm.probe)) {
             let line = if branch.kind == BranchKind::Switch { arm.at.line } else { branch.at.line };
-            lines.entry(line).or_default().untaken.push(arm_name(branch, index));
+            lines.entry(line).or_default().untaken.push(branch.arm_name(index));
             // The other arm of `&&` and its like is the left side, which always runs.
             if matches!((branch.kind, index), (BranchKind::Conditional, _) | (BranchKind::Logical, 0)) {
                 cold.push(arm.at);
@@ -176,18 +176,4 @@ fn source_lines<'a>(report: &Report<'a>, coverage: &Coverage, file: &File<'a>) -
         lines.entry(place.at.line).or_default().unmeasured.push(&place.reason);
     }
     lines
-}
-
-fn arm_name(branch: &BranchProbe, index: usize) -> &'static str {
-    let [first, other] = match branch.kind {
-        BranchKind::Switch if branch.arms[index].at == branch.at => ["no_case"; 2],
-        BranchKind::Switch => ["case"; 2],
-        BranchKind::Loop => ["entered", "skipped"],
-        BranchKind::Try => ["no_exception", "caught"],
-        BranchKind::Logical => ["right_side", "left_side"],
-        BranchKind::Default => ["default", "given"],
-        BranchKind::Items => ["items", "no_items"],
-        _ => ["true", "false"],
-    };
-    if index == 0 { first } else { other }
 }

@@ -17,6 +17,7 @@ mod report;
 mod site;
 mod steps;
 mod trees;
+mod uncovered;
 mod words;
 
 use std::path::{Path, PathBuf};
@@ -59,6 +60,7 @@ fn write(analysis: &Analysis<'_>, dir: &Path, budget: Budget) -> Result<PathBuf>
         "simulated": faults::tallies(&report, &analysis.simulated),
         "gaps": faults::tallies(&report, &analysis.gaps),
         "scripts": faults::scripts(&report, &site),
+        "remedies": uncovered::remedies(&report),
         "unmeasured": coverage::unmeasured(&report),
         "performance": performance::context(&report)?,
     });

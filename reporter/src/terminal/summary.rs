@@ -33,8 +33,9 @@ pub fn summary(summary: &Summary, dir: &Path, report: Option<&Path>) -> String {
     let mut row = |label: &str, value: &str| _ = writeln!(text, "  {} {value}", style(format!("{label:<10}")).dim());
 
     let coverage = &summary.coverage;
-    for (label, ratio) in
-        [("lines", coverage.lines), ("branches", coverage.branches), ("functions", coverage.functions)]
+    let reachable = coverage.reachable_lines.filter(|_| coverage.reachable_lines != coverage.lines);
+    let lines = [("lines", coverage.lines), ("reachable", reachable)];
+    for (label, ratio) in lines.into_iter().chain([("branches", coverage.branches), ("functions", coverage.functions)])
     {
         if let Some(ratio) = ratio {
             row(label, &format!("{:<6} {}/{}", ratio, ratio.covered, ratio.total));

@@ -27,13 +27,20 @@ function markCold(pieces, cold) {
   return marked;
 }
 
+/** @param {Barrier} barrier What kept a stretch of lines from running. */
+function cause({ kind, name, arm, place }) {
+  const href = place?.file === undefined ? undefined : `#source/${place.file}/${place.line}`;
+  const words = t(`why.${kind}`, { arm: arm ? t(`arm.${arm}`) : '' });
+  return html('a', { class: 'tag', href, title: t(`why.${kind}.how`) }, `${words} ${name}`.trim());
+}
+
 /**
  * @param {number} index The file's.
  * @param {number} line
  * @param {{ kind: string, text: string }[]} pieces
  * @param {SourceLine | undefined} about
  */
-function sourceLine(index, line, pieces, { hits, step, untaken = [], cold, faults, unmeasured = [] } = {}) {
+function sourceLine(index, line, pieces, { hits, step, untaken = [], cold, faults, unmeasured = [], why } = {}) {
   const status = hits === 0 ? 'missed' : untaken.length || cold ? 'partial' : hits ? 'covered' : '';
   const title = step && t('line.first', { n: step });
   const marked = cold ? markCold(pieces, cold) : pieces;
@@ -48,6 +55,7 @@ function sourceLine(index, line, pieces, { hits, step, untaken = [], cold, fault
       {},
       code,
       [...new Set(untaken)].map((arm) => html('span', { class: 'tag warn' }, t(`arm.${arm}`))),
+      why && cause(why),
       faultLinks(faults),
       unmeasured.map((reason) => html('span', { class: 'tag' }, t('unmeasured', { reason }))),
     ),

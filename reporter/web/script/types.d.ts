@@ -79,6 +79,15 @@ interface SourceLine {
   /** The columns, from 1, of what never ran in a line that did: the first, and that after the last. */
   cold?: [number, number][];
   unmeasured?: string[];
+  /** Why the stretch that starts here never ran. */
+  why?: Barrier;
+}
+
+interface Barrier {
+  kind: string;
+  name: string;
+  arm?: string;
+  place?: Place;
 }
 
 interface Diagram {
