@@ -112,3 +112,38 @@ fn an_async_error_at_every_start_does_not_keep_a_script_from_the_crash_behind_it
     let kinds: Vec<_> = replayed["faults"].as_array().unwrap().iter().map(|fault| &fault["kind"]).collect();
     assert_eq!(kinds, ["async_error", "arkts_crash"]);
 }
+
+#[test]
+fn a_fault_is_cleared_of_suspicion_if_its_script_does_without_the_gap() {
+    let page = "import { wifiManager } from '@kit.ConnectivityKit';
+@Entry @Component struct Index {
+  private link?: wifiManager.WifiLinkedInfo;
+  private taps: number = 0;
+  build() {
+    Column() {
+      Button('Load').onClick(async () => { this.link = await wifiManager.getLinkedInfo(); })
+      Button('Show').onClick(() => { if (++this.taps === 5) console.info(this.link!.ssid); })
+    }
+  }
+}";
+    let scratch = Scratch::new();
+    scratch.app("app", &[("Index", page)]);
+    let explore = |out: &str, time: &str| {
+        let args = [
+            "explore",
+            "app",
+            "-o",
+            out,
+            "--steps=40",
+            "--policy=random",
+            "--shrink-time",
+            time,
+            "--json",
+            "--no-report",
+        ];
+        scratch.run(&args)
+    };
+    assert_eq!(explore("untried", "0s").exits(0).json()["faults"][0]["suspect"], true);
+    let fault = &explore("tried", "60s").exits(1).json()["faults"][0];
+    assert_eq!((&fault["suspect"], &fault["repro"]["steps"]), (&json!(false), &json!(6)));
+}

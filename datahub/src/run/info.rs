@@ -160,6 +160,9 @@ pub struct Repro {
     pub attempts: u32,
     /// No single step can be left out.
     pub minimal: bool,
+    /// The fault was suspect in the run, and the script shows it with nothing invented leading to it.
+    #[serde(skip_serializing_if = "crate::is_default")]
+    pub cleared: bool,
 }
 
 impl Repro {

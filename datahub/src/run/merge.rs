@@ -79,7 +79,7 @@ pub fn merge_runs(first: &RunFolder, rest: &[RunFolder], dir: &Path, force: bool
         add_scripts(&mut writer, run, before)?;
         measurements.add(run.measurements().unwrap_or(&Measurements::default()));
         for (group, number) in run.faults().iter().zip(1..) {
-            let rank = |repro: &Repro| (repro.reproduced == 0, repro.steps);
+            let rank = |repro: &Repro| (!repro.cleared, repro.reproduced == 0, repro.steps);
             let is_better = |new: &Repro| repros.get(&*group.cause).is_none_or(|(_, old)| rank(new) < rank(old));
             let better = run.repro(number).filter(|(_, repro)| is_better(repro));
             repros.extend(better.map(|script| (&*group.cause, script)));

@@ -82,7 +82,7 @@ impl RunFolder {
         Ok(Self {
             dir: dir.to_owned(),
             is_only_torn: is_torn && damage.len() == 1,
-            faults: FaultGroup::all(&steps).into_iter().chain(unparsed).collect(),
+            faults: fault_groups(&steps, &info).chain(unparsed).collect(),
             findings: FindingGroup::all(&steps),
             logs: Pack::new(read(&dir.join(LOGS))?),
             screenshots: list_screenshots(&dir.join(SCREENSHOTS)),
@@ -283,4 +283,14 @@ fn list_screenshots(dir: &Path) -> BTreeMap<usize, String> {
         Some((replacing::picture_number(&name)?, name))
     };
     fs::read_dir(dir).into_iter().flatten().flatten().filter_map(picture).collect()
+}
+
+/// The faults of a run's steps. One that its script has cleared of suspicion is the app's own.
+fn fault_groups(steps: &[Step], info: &RunInfo) -> impl Iterator<Item = FaultGroup> {
+    FaultGroup::all(steps).into_iter().zip(1..).map(|(mut group, number)| {
+        if info.repros.get(&number).is_some_and(|repro| repro.cleared) {
+            (group.fault.suspect, group.fault.suspect_of) = (false, Vec::new());
+        }
+        group
+    })
 }

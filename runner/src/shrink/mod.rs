@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use hapscope_checks::Checks;
-use hapscope_datahub::{Event, FaultGroup, Hub, Repro, RunFolder, Secrets, StateId, Step};
+use hapscope_datahub::{Event, Fault, FaultGroup, Hub, Repro, RunFolder, Secrets, StateId, Step};
 use hapscope_executor::Session;
 use hapscope_scenarios::{Command, Replay, Script, transcribe};
 
@@ -32,6 +32,19 @@ struct Item {
     is_idle: bool,
 }
 
+/// The fault that a script has to show.
+#[derive(Clone, Copy)]
+struct Goal<'a> {
+    cause: &'a str,
+    may_be_suspect: bool,
+}
+
+impl Goal<'_> {
+    fn is(self, fault: &Fault) -> bool {
+        fault.cause() == self.cause && (self.may_be_suspect || !fault.suspect)
+    }
+}
+
 /// Finds short scripts by replaying on the device that the run used.
 pub struct Shrinker<'a> {
     /// The app on its device. Each try starts clean where the session may clear data, and by a plain restart otherwise.
@@ -54,35 +67,39 @@ impl Shrinker<'_> {
     /// The shortest script found for a fault, and how well it does.
     pub fn shrink(&mut self, fault: &FaultGroup) -> (Script, Repro) {
         let deadline = Instant::now() + self.budget;
+        let goal = Goal { cause: &fault.cause, may_be_suspect: fault.fault.suspect };
         let mut starts = self.starting_points(fault);
         let working = starts.iter().find_map(|steps| {
             let items = self.items(steps);
-            match self.attempt(&items, &fault.cause, deadline) {
+            match self.attempt(&items, goal, deadline) {
                 Verdict::Holds(used) => Some(used.into_iter().map(|index| items[index].clone()).collect()),
                 _ => None,
             }
         });
         let (items, minimal) = match working {
-            Some(items) => self.reduce(items, &fault.cause, deadline),
+            Some(items) => self.reduce(items, goal, deadline),
             None => (self.items(&starts.pop().unwrap_or_default()), false),
         };
         let script = self.script(&items);
         let (mut reproduced, mut attempts) = (0, 0);
         let deadline = Instant::now() + self.budget;
         while attempts < CONFIRMATIONS {
-            match self.replay(&items, &fault.cause, false, deadline) {
+            match self.replay(&items, goal, false, deadline) {
                 Verdict::GaveUp => break,
                 verdict => reproduced += u32::from(matches!(verdict, Verdict::Holds(_))),
             }
             attempts += 1;
         }
+        // The step that met the gap may have been among those that were left out.
+        let unaided = Goal { may_be_suspect: false, ..goal };
+        let cleared = goal.may_be_suspect && matches!(self.replay(&items, unaided, false, deadline), Verdict::Holds(_));
         let steps = script.steps.len();
-        (script, Repro { steps, reproduced, attempts, minimal: minimal && reproduced > 0 })
+        (script, Repro { steps, reproduced, attempts, minimal: minimal && reproduced > 0, cleared })
     }
 
-    fn reduce(&mut self, items: Vec<Item>, cause: &str, deadline: Instant) -> (Vec<Item>, bool) {
-        let items = self.ending_in_wait(items, cause, deadline);
-        let mut reducer = Reducer::new(items, |items: &[Item]| self.attempt(items, cause, deadline));
+    fn reduce(&mut self, items: Vec<Item>, goal: Goal<'_>, deadline: Instant) -> (Vec<Item>, bool) {
+        let items = self.ending_in_wait(items, goal, deadline);
+        let mut reducer = Reducer::new(items, |items: &[Item]| self.attempt(items, goal, deadline));
         if reducer.items.len() > 12 {
             let last = reducer.items.len() - 1;
             reducer.keep(|index, item| index == last || !item.is_idle);
@@ -91,17 +108,17 @@ impl Shrinker<'_> {
         }
         let minimal = reducer.minimise();
         let mut items = reducer.items;
-        if !minimal || !self.polish(&mut items, cause, deadline) {
+        if !minimal || !self.polish(&mut items, goal, deadline) {
             return (items, minimal);
         }
-        let mut reducer = Reducer::new(items, |items: &[Item]| self.attempt(items, cause, deadline));
+        let mut reducer = Reducer::new(items, |items: &[Item]| self.attempt(items, goal, deadline));
         let minimal = reducer.minimise();
         (reducer.items, minimal)
     }
 
     /// Puts in plainer steps where they do as well: a tap for a rarer touch, and a restart for a launch that relied on
     /// another crash. Says whether it put in any.
-    fn polish(&mut self, items: &mut Vec<Item>, cause: &str, deadline: Instant) -> bool {
+    fn polish(&mut self, items: &mut Vec<Item>, goal: Goal<'_>, deadline: Instant) -> bool {
         let mut has_changed = false;
         for index in 0..items.len() {
             let mut plainer = items.clone();
@@ -110,7 +127,7 @@ impl Shrinker<'_> {
                 _ if items[index].kind == "launch" => Command::restart(false),
                 _ => continue,
             };
-            if matches!(self.replay(&plainer, cause, false, deadline), Verdict::Holds(used) if used.len() == items.len())
+            if matches!(self.replay(&plainer, goal, false, deadline), Verdict::Holds(used) if used.len() == items.len())
             {
                 (*items, has_changed) = (plainer, true);
             }
@@ -119,10 +136,10 @@ impl Shrinker<'_> {
     }
 
     /// A fault on a timer strikes during whichever steps happen to follow. One wait then does for all of them.
-    fn ending_in_wait(&mut self, items: Vec<Item>, cause: &str, deadline: Instant) -> Vec<Item> {
+    fn ending_in_wait(&mut self, items: Vec<Item>, goal: Goal<'_>, deadline: Instant) -> Vec<Item> {
         let wait = Item { command: Command::Wait(TIMER_WAIT_MS), from: None, kind: "wait", is_idle: false };
         let waiting: Vec<Item> = items[..items.len().saturating_sub(1)].iter().cloned().chain([wait]).collect();
-        match self.replay(&waiting, cause, false, deadline) {
+        match self.replay(&waiting, goal, false, deadline) {
             Verdict::Holds(used) if !items.is_empty() => used.into_iter().map(|index| waiting[index].clone()).collect(),
             _ => items,
         }
@@ -176,11 +193,11 @@ impl Shrinker<'_> {
     }
 
     /// Tries some steps, passing over those whose target is gone. What is left must then work by itself.
-    fn attempt(&mut self, items: &[Item], cause: &str, deadline: Instant) -> Verdict {
-        match self.replay(items, cause, true, deadline) {
+    fn attempt(&mut self, items: &[Item], goal: Goal<'_>, deadline: Instant) -> Verdict {
+        match self.replay(items, goal, true, deadline) {
             Verdict::Holds(used) if used.last().is_some_and(|&last| last + 1 != used.len()) => {
                 let left: Vec<Item> = used.iter().map(|&index| items[index].clone()).collect();
-                match self.replay(&left, cause, false, deadline) {
+                match self.replay(&left, goal, false, deadline) {
                     Verdict::Holds(again) => Verdict::Holds(again.into_iter().map(|index| used[index]).collect()),
                     other => other,
                 }
@@ -189,12 +206,12 @@ impl Shrinker<'_> {
         }
     }
 
-    fn replay(&mut self, items: &[Item], cause: &str, skipping: bool, deadline: Instant) -> Verdict {
+    fn replay(&mut self, items: &[Item], goal: Goal<'_>, skipping: bool, deadline: Instant) -> Verdict {
         let time = deadline.saturating_duration_since(Instant::now());
         if time.is_zero() || self.failure.is_some() || self.interrupt.load(Ordering::Relaxed) {
             return Verdict::GaveUp;
         }
-        let mut replay = Replay::new(self.script(items)).until_fault(cause).skipping_missing(skipping);
+        let mut replay = Replay::new(self.script(items)).until_fault(goal.cause).skipping_missing(skipping);
         let mut hub = Hub::new(&self.run.info().app).with_secrets(self.secrets.clone());
         let mut checks = self.checks.start();
         let limits = Limits { steps: None, time: Some(time), interrupt: self.interrupt.clone() };
@@ -209,13 +226,13 @@ impl Shrinker<'_> {
             screenshots,
         };
         self.failure = run.run(&mut |_| {}).map_or_else(|error| Some(error.into()), |outcome| outcome.failure);
-        if !hub.faults().iter().any(|fault| fault.cause == cause) {
+        if !hub.faults().iter().any(|group| goal.is(&group.fault)) {
             let cut_short =
                 self.failure.is_some() || Instant::now() >= deadline || self.interrupt.load(Ordering::Relaxed);
             return if cut_short { Verdict::GaveUp } else { Verdict::Fails };
         }
         // A timer may go off while a target is awaited. The script would not do without that step, nor pass with it.
-        let faulted = hub.steps().iter().rfind(|step| step.faults.iter().any(|fault| fault.cause() == cause));
+        let faulted = hub.steps().iter().rfind(|step| step.faults.iter().any(|fault| goal.is(fault)));
         let is_wait = |step: &Step| matches!(step.event, Event::Wait { ms } if ms > 0);
         let last_made = replay.made().last().and_then(|step| step.checked_sub(1));
         if faulted.is_some_and(is_wait) && last_made.is_none_or(|last| items[last].kind != "wait") {
