@@ -33,8 +33,8 @@ pub mod prelude {
 /// The parts of a [`RunConfig`].
 pub mod config {
     pub use hapscope_config::{
-        ConnectionConfig, DeviceConfig, ExploreConfig, Locale, ModelConfig, PolicyConfig, ResultsConfig, ScreenSize,
-        ScriptsConfig, TargetConfig, VIRTUAL, Waits, split_command,
+        AllowedHost, ConnectionConfig, DeviceConfig, ExploreConfig, Locale, ModelConfig, NetworkMode, PolicyConfig,
+        RequestRule, ResultsConfig, ScreenSize, ScriptsConfig, TargetConfig, VIRTUAL, Waits, split_command,
     };
     pub use hapscope_datahub::Floor;
     pub use hapscope_executor::Route;
@@ -64,9 +64,10 @@ pub mod checks {
 /// What a policy or a check can read: the [`Hub`](record::Hub), with the screen, the graph, coverage, faults and logs.
 pub mod record {
     pub use hapscope_datahub::{
-        ActionKey, Choice, CodeMap, Component, Coverage, Decision, Direction, Event, Fault, FaultGroup, FaultKind,
-        Handler, Hub, LogLevel, LogLine, Outline, PageGraph, Point, Rect, Screen, SourceMaps, SourcePosition, State,
-        StateId, StaticGraph, Step, StopReason, Transition, UiElement, ui,
+        ActionKey, Answerer, Choice, CodeMap, Component, Coverage, Decision, Direction, Event, Fault, FaultGroup,
+        FaultKind, Handler, Hub, LogLevel, LogLine, NetworkCondition, NetworkStart, NetworkState, Outline, PageGraph,
+        Point, Rect, Request, Screen, SourceMaps, SourcePosition, State, StateId, StaticGraph, Step, StopReason,
+        Transition, UiElement, ui,
     };
 }
 
@@ -79,7 +80,9 @@ pub mod probe {
 
 /// The parts of results: of a run's summary, a campaign, a comparison of policies, and the doctor's tests.
 pub mod results {
-    pub use hapscope_datahub::{FaultSummary, FindingSummary, Objection, Ratio, ScriptResult};
+    pub use hapscope_datahub::{
+        FaultSummary, FindingSummary, InventedLines, Objection, Ratio, RequestSummary, ScriptResult,
+    };
     pub use hapscope_runner::SavedScript;
     pub use hapscope_runner::campaign::CampaignRow;
     pub use hapscope_runner::compare::{Measured, PolicyComparison, Trial, TrialOutcome};

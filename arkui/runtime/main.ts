@@ -11,6 +11,7 @@ import { key, touch, typeText } from './input/index';
 import { dumpAbilities, launch, leaveForeground } from './system/ability/abilities';
 import { advanceTo, perform, waitForIdle } from './core/event-loop';
 import { forgetLogged } from './host/log';
+import { refreshNetwork } from './host/network';
 import { refreshProfile } from './host/profile';
 import { endCall } from './host/tasks';
 import { frontWindow } from './navigation/window';
@@ -27,6 +28,7 @@ const methods: Record<string, (...args: never[]) => unknown> = {
   start: input(launch),
   background: input(leaveForeground),
   configure: input(refreshProfile),
+  network: input(refreshNetwork),
   touch: input(touch),
   key: input((code: number, held: number[]) => key(frontWindow(), code, held)),
   text: input(typeText),

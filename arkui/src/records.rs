@@ -113,6 +113,13 @@ pub struct AppInfo {
     pub modules: Vec<ModuleInfo>,
 }
 
+impl AppInfo {
+    /// Whether it may send requests at all.
+    pub fn uses_network(&self) -> bool {
+        self.permissions.iter().any(|name| name == "ohos.permission.INTERNET")
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ModuleInfo {

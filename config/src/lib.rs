@@ -1,5 +1,6 @@
 //! How a run is set up: the defaults, under `hapscope.toml`, under what a program or the command line says.
 
+mod network;
 mod profile;
 mod settings;
 mod stored;
@@ -12,10 +13,12 @@ use std::time::Duration;
 use hapscope_datahub::Floor;
 use hapscope_executor::Route;
 use hapscope_instrument::Settings as InstrumentConfig;
+pub use hapscope_network::{AllowedHost, Rule as RequestRule};
 use hapscope_policies::{AvoidRule, GuidedParams, InputRule};
 use hapscope_runner::Screenshots;
 use serde::{Deserialize, Serialize};
 
+pub use self::network::NetworkMode;
 pub use self::profile::{DeviceConfig, Locale, ScreenSize};
 pub use self::settings::Settings;
 use self::settings::time;
@@ -27,7 +30,7 @@ pub const VIRTUAL: &str = "virtual";
 
 /// Everything that sets a run up. The run folder keeps it, without the values of secrets.
 ///
-/// The fields from `explore` to `avoid` are the sections of `hapscope.toml`, which `docs/settings.md` describes. The
+/// The fields from `explore` to `request` are the sections of `hapscope.toml`, which `docs/settings.md` describes. The
 /// others are the flags of the same names, which `docs/commands.md` describes. What is `None` has its default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -45,6 +48,7 @@ pub struct RunConfig {
     pub scripts: ScriptsConfig,
     pub input: Vec<InputRule>,
     pub avoid: Vec<AvoidRule>,
+    pub request: Vec<RequestRule>,
     pub target: TargetConfig,
     pub connection: ConnectionConfig,
     pub policy: PolicyConfig,
@@ -164,6 +168,7 @@ pub struct ModelConfig {
 pub struct ResultsConfig {
     pub shrink_time: Option<Duration>,
     pub export_suite: Option<PathBuf>,
+    pub save_har: Option<PathBuf>,
     pub baseline: Option<PathBuf>,
     pub update_baseline: bool,
     pub fail_under: Vec<Floor>,
@@ -198,7 +203,8 @@ impl RunConfig {
         hapscope_policies::Rules {
             inputs: self.input.clone(),
             avoid: self.avoid.clone(),
-            avoid_risky,
+            // What is deleted or paid for on a real server is as real as on a phone.
+            avoid_risky: avoid_risky.or(self.is_live().then_some(true)),
             grant_permissions,
         }
     }

@@ -8,6 +8,7 @@ use hapscope_files::FileError;
 use hapscope_hdc_shim::{Options, Profile};
 use serde::{Deserialize, Serialize};
 
+use super::{AllowedHost, NetworkMode, RunConfig};
 use hapscope_runner::{Error, Result};
 
 const PIXELS: RangeInclusive<u32> = 200..=8000;
@@ -25,18 +26,24 @@ pub struct DeviceConfig {
     pub api_level: Option<u32>,
     pub stand_ins: Option<PathBuf>,
     pub har: Option<PathBuf>,
+    /// A settings file may not say `live`, nor allow any host.
+    pub network: Option<NetworkMode>,
+    pub allow_hosts: Vec<AllowedHost>,
+}
+
+impl RunConfig {
+    /// How this sets a virtual device up.
+    pub fn device_options(&self) -> Result<Options> {
+        let DeviceConfig { stand_ins, har, .. } = &self.device;
+        for path in stand_ins.iter().chain(har) {
+            path.metadata().map_err(FileError::at(path))?;
+        }
+        let (profile, network) = (self.device.profile()?, self.network()?);
+        Ok(Options { profile, network, stand_ins: stand_ins.clone(), ..Options::default() })
+    }
 }
 
 impl DeviceConfig {
-    /// How this sets a virtual device up.
-    pub fn options(&self) -> Result<Options> {
-        for path in self.stand_ins.iter().chain(&self.har) {
-            path.metadata().map_err(FileError::at(path))?;
-        }
-        let (stand_ins, har) = (self.stand_ins.clone(), self.har.clone());
-        Ok(Options { profile: self.profile()?, stand_ins, har, ..Options::default() })
-    }
-
     fn profile(&self) -> Result<Profile> {
         let mut profile = Profile { dark: self.dark, ..Profile::default() };
         if let Some(ScreenSize { width, height, density }) = self.screen {
@@ -57,7 +64,8 @@ impl DeviceConfig {
     pub(super) fn with_defaults(self) -> Result<Self> {
         let Profile { width, height, density, locale, api_level, .. } = self.profile()?;
         let screen = Some(ScreenSize { width, height, density: Some(density) });
-        Ok(Self { screen, locale: Some(Locale(locale)), api_level: Some(api_level), ..self })
+        let network = Some(self.network.unwrap_or_default());
+        Ok(Self { screen, locale: Some(Locale(locale)), api_level: Some(api_level), network, ..self })
     }
 }
 

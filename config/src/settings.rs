@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    AvoidRule, DeviceConfig, ExploreConfig, GuidedParams, InputRule, InstrumentConfig, RunConfig, ScriptsConfig, Waits,
+    AvoidRule, DeviceConfig, ExploreConfig, GuidedParams, InputRule, InstrumentConfig, NetworkMode, RequestRule,
+    RunConfig, ScriptsConfig, Waits,
 };
 use hapscope_runner::{Error, Result};
 
@@ -16,7 +17,7 @@ const FILE_NAME: &str = "hapscope.toml";
 const VERSION: u32 = 1;
 const MAX_MEGABYTES: u64 = 1;
 
-/// The parts of a [`RunConfig`] that a file may set. It can neither choose a phone nor start a program.
+/// The parts of a [`RunConfig`] that a file may set. It cannot choose a phone, start a program or reach a server.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -35,6 +36,7 @@ pub struct Settings {
     scripts: ScriptsConfig,
     input: Vec<InputRule>,
     avoid: Vec<AvoidRule>,
+    request: Vec<RequestRule>,
 }
 
 /// A time as text with a unit.
@@ -72,9 +74,12 @@ impl Settings {
 
     /// The defaults with these settings over them. A path that the file names starts from the file's own folder.
     pub fn into_config(self) -> RunConfig {
-        let Self { path, explore, guided, mut device, instrument, waits, mut scripts, input, avoid, .. } = self;
+        let Self {
+            path, explore, guided, mut device, instrument, waits, mut scripts, input, avoid, mut request, ..
+        } = self;
         let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let single = [&mut device.stand_ins, &mut device.har, &mut scripts.setup].into_iter().flatten();
+        let single = single.chain(request.iter_mut().filter_map(|rule| rule.file.as_mut()));
         single.chain(&mut scripts.triggers).chain(&mut scripts.invariants).for_each(|path| *path = folder.join(&path));
         RunConfig {
             settings: path,
@@ -86,6 +91,7 @@ impl Settings {
             scripts,
             input,
             avoid,
+            request,
             ..RunConfig::default()
         }
     }
@@ -106,7 +112,19 @@ impl Settings {
             Some(version) if version > VERSION => {
                 Err(format!("version {version} needs a newer hapscope; this one reads version {VERSION}"))
             }
-            _ => toml::from_str(text).map_err(|cause| cause.to_string()),
+            _ => toml::from_str::<Self>(text).map_err(|cause| cause.to_string())?.checked(),
+        }
+    }
+
+    fn checked(self) -> Result<Self, String> {
+        if self.device.network == Some(NetworkMode::Live) || !self.device.allow_hosts.is_empty() {
+            return Err(
+                "a settings file cannot let an app reach real servers; use --network live and --allow-host".into()
+            );
+        }
+        match self.request.iter().zip(1..).find_map(|(rule, number)| Some((number, rule.mistake()?))) {
+            Some((number, cause)) => Err(format!("[[request]] number {number}: {cause}")),
+            None => Ok(self),
         }
     }
 }

@@ -8,7 +8,7 @@ use hapscope_files::checksum;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use super::{RunConfig, Settings};
+use super::{NetworkMode, RunConfig, Settings};
 use hapscope_runner::{Error, Result};
 
 /// What may change while a run stays the same: its limits, the way to its device, and what is made of it.
@@ -48,15 +48,18 @@ impl Inputs {
 impl RunConfig {
     /// How a stored run was set up.
     ///
-    /// A folder may come from anybody, so it can neither have a phone cleared nor have anything sent to a model.
+    /// A folder may come from anybody, so it cannot have a phone cleared, or anything sent to a model or a server.
     pub fn of_run(run: &RunFolder) -> Result<Self> {
         let (mut config, info) = (Self::recorded_in(run)?, run.info());
         if info.device.kind == DeviceKind::Real {
             config.connection.target = config.connection.target.or(info.device.key.clone());
         }
         (config.target.allow_clear, config.model.endpoint) = (false, None);
+        config.device.network.take_if(|mode| *mode == NetworkMode::Live);
+        config.device.allow_hosts.clear();
         // Nor does it choose what is written outside itself.
         (config.results.update_baseline, config.results.export_suite, config.target.build_dir) = (false, None, None);
+        config.results.save_har = None;
         config.env.retain(|name, value| *value != format!("${{{name}}}"));
         Ok(config)
     }
@@ -84,16 +87,25 @@ impl RunConfig {
             let with_slashes = |it: PathBuf| Path::new(".").join(it).to_string_lossy().replace('\\', "/").into();
             *path = relative.map_or_else(|| path.clone(), with_slashes);
         }
-        config.texts().for_each(|text| secrets.hide(text));
+        config.hide(secrets);
         serde_json::to_value(config).map_err(Error::input)
     }
 
     fn paths(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let Self { app, settings, device, scripts, target, connection, policy, results, .. } = self;
+        let Self { app, settings, device, scripts, target, connection, policy, results, request, .. } = self;
         let read = [settings, &mut device.stand_ins, &mut device.har, &mut scripts.setup, &mut target.source];
         let others = [&mut target.build_dir, &mut connection.agent, &mut policy.from, &mut results.baseline];
         let lists = [app, &mut scripts.triggers, &mut scripts.invariants];
-        read.into_iter().chain(others).flatten().chain(lists.into_iter().flatten())
+        read.into_iter()
+            .chain(others)
+            .flatten()
+            .chain(lists.into_iter().flatten())
+            .chain(request.iter_mut().filter_map(|rule| rule.file.as_mut()))
+    }
+
+    fn hide(&mut self, secrets: &Secrets) {
+        self.texts().for_each(|text| secrets.hide(text));
+        secrets.hide_in(&mut self.request);
     }
 
     /// The texts that may hold a secret.
@@ -104,7 +116,7 @@ impl RunConfig {
     /// All that makes a run the one that it is. A file counts by its content, which is among the inputs.
     fn identity(mut self, secrets: &Secrets) -> Result<Value> {
         self.paths().for_each(|path| *path = "a file".into());
-        self.texts().for_each(|text| secrets.hide(text));
+        self.hide(secrets);
         self.env.retain(|name, value| *value != format!("${{{name}}}"));
         (self.seed_offset, self.policy.name) = (self.seed(), Some(self.policy_name().to_owned()));
         self.device = self.device.with_defaults()?;
@@ -151,6 +163,7 @@ fn migrate(command: &[String]) -> Result<Value> {
     let settings = Settings::find(named("config"), app.first().map(PathBuf::as_path).or(named("source")))?;
     let mut config = serde_json::to_value(RunConfig { app, ..settings.into_config() }).map_err(Error::input)?;
     (config["explore"]["steps"], config["explore"]["time"]) = (Value::Null, Value::Null);
+    config["device"]["network"] = json!(NetworkMode::Offline);
     for (name, text) in flags.iter().copied() {
         let all = json!(Vec::from_iter(flags.iter().filter(|(other, _)| *other == name).map(|(_, value)| value)));
         let (key, parsed) = (name.replace('-', "_"), serde_json::from_str(text).unwrap_or_default());

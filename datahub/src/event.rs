@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Point;
+use crate::{NetworkState, Point};
 
 /// One input to the device, and so one step of a run.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -91,6 +91,8 @@ pub enum Event {
     RevokePermission {
         permission: String,
     },
+    /// Puts the virtual device's network into a state, in which it stays.
+    Network(NetworkState),
 }
 
 impl Event {
@@ -124,6 +126,7 @@ impl Event {
             Self::DarkMode { .. } => "dark_mode",
             Self::Language { .. } => "language",
             Self::RevokePermission { .. } => "revoke_permission",
+            Self::Network(_) => "network",
         }
     }
 
@@ -169,6 +172,7 @@ impl fmt::Display for Event {
             Self::Restart { clean: true } => f.write_str(" clean"),
             Self::Rotate { quarter_turns } => write!(f, " to {}°", u32::from(*quarter_turns) * 90),
             Self::DarkMode { on } => f.write_str(if *on { " on" } else { " off" }),
+            Self::Network(state) => write!(f, " {state}"),
             Self::Launch { ability: Some(name), .. }
             | Self::SwitchApp { bundle: name }
             | Self::Language { tag: name }

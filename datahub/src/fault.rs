@@ -71,6 +71,9 @@ pub struct Fault {
     /// The names of the gaps and simulated calls that led to it. Runs of release 0.1.0 have only `suspect`.
     #[serde(skip_serializing_if = "is_default")]
     pub suspect_of: Vec<String>,
+    /// The failures of the network that the run caused and that led to it, such as `timeout GET https://host/feed`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub injected: Vec<String>,
 }
 
 impl Fault {

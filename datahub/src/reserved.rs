@@ -1,13 +1,16 @@
 //! The log lines by which the virtual device tells what a phone's log would not.
 
 use crate::{
-    Failure, FailureKind, Fault, FaultKind, Frame, Gap, LogLine, Observation, Rejection, Simulated, SourcePosition,
+    Failure, FailureKind, Fault, FaultKind, Frame, Gap, LogLine, Observation, Rejection, Request, Simulated,
+    SourcePosition,
 };
 
 const PREFIX: &str = "Hapscope";
 
 /// The key, in a fault log's header, of each gap or simulated call that led to the fault.
 const SUSPECT_KEY: &str = "HapscopeSuspect";
+/// What such a name begins with if it is that of a failure which the run caused, and so no ground for suspicion.
+const INJECTED: &str = "injected: ";
 
 impl LogLine {
     /// Whether it tells of a gap, a fault or the like, and is no line of the app's.
@@ -25,6 +28,7 @@ pub(crate) fn interpret(seen: &mut Observation) {
             ("Gap", _) => seen.gaps.push(Gap { name: text.to_owned(), source }),
             ("Simulated", _) => seen.simulated.push(Simulated { name: text.to_owned(), source }),
             ("Failure", _) => seen.failures.extend(failure(text, source)),
+            ("Request", _) => seen.requests.extend(Request::parse(text, source)),
             ("Rejection", _) => {
                 let frame = source.map(|at| Frame { raw: format!("at {at}"), source: Some(at), ..Frame::default() });
                 seen.rejections.push(Rejection { message: text.to_owned(), frames: frame.into_iter().collect() });
@@ -43,6 +47,8 @@ pub(crate) fn interpret(seen: &mut Observation) {
     seen.faults.splice(..0, errors);
     for fault in &mut seen.faults {
         fault.suspect_of.extend(fault.context.extract_if(.., |(key, _)| key == SUSPECT_KEY).map(|(_, name)| name));
+        let injected = fault.suspect_of.extract_if(.., |name| name.starts_with(INJECTED));
+        fault.injected.extend(injected.map(|name| name[INJECTED.len()..].to_owned()));
         fault.suspect |= !fault.suspect_of.is_empty();
     }
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    ActionKey, Event, Failure, Fault, Finding, Gap, LogLine, PerformanceSample, Rect, Rejection, Screen, ScreenId,
-    Simulated, SourcePosition, StateId, is_default,
+    ActionKey, Event, Failure, Fault, Finding, Gap, LogLine, PerformanceSample, Rect, Rejection, Request, Screen,
+    ScreenId, Simulated, SourcePosition, StateId, is_default,
 };
 
 /// Why an event won.
@@ -183,6 +183,8 @@ pub struct Step {
     /// What the app asked for and did not get.
     #[serde(default, skip_serializing_if = "is_default")]
     pub failures: Vec<Failure>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub requests: Vec<Request>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub logs: Vec<LogLine>,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -96,8 +96,8 @@ pub struct Options {
     pub mishaps: Mishaps,
     /// A folder of the user's own modules, each named after what it replaces.
     pub stand_ins: Option<PathBuf>,
-    /// An HTTP Archive that answers the apps' requests.
-    pub har: Option<PathBuf>,
+    /// Who answers the apps' requests. By default nobody does.
+    pub network: hapscope_network::Options,
     /// Source packages that are installed on every device before the server answers.
     pub packages: Vec<Vec<u8>>,
     /// Whether a client may have the server read and write the host's files, as the platform's `hdc` does. Any user of
@@ -120,7 +120,7 @@ impl Default for Options {
             latency: Duration::ZERO,
             mishaps: Mishaps::default(),
             stand_ins: None,
-            har: None,
+            network: hapscope_network::Options::default(),
             packages: Vec::new(),
             shares_host_files: true,
             rescued_file: None,

@@ -14,6 +14,7 @@ mod rpc;
 mod settings;
 mod stage;
 pub mod stages;
+mod trials;
 mod values;
 
 pub use builtin::{NAMES, build, pipeline};

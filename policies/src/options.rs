@@ -14,6 +14,8 @@ pub struct Options {
     pub real_device: bool,
     /// Whether a restart may clear the app's data.
     pub may_clear: bool,
+    /// Whether the device's network can be set, and has a server for the app.
+    pub has_server: bool,
     /// The parameters of `guided` and `novelty`.
     pub guided: GuidedParams,
 }

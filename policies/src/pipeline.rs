@@ -5,6 +5,7 @@ use hapscope_datahub::{Choice, Decision, Hub, Reason};
 use crate::recovery::Recovery;
 use crate::stage::Observer;
 use crate::stages::Best;
+use crate::trials::Trials;
 use crate::{Candidate, Dice, Filter, Guard, Options, Policy, PolicyError, Scorer, Selection, Selector, Source};
 
 /// Proposes events, filters them, scores them and selects one.
@@ -26,6 +27,7 @@ pub struct Pipeline {
     observers: Vec<Box<dyn Observer>>,
     scorers: Vec<(f64, Box<dyn Scorer>)>,
     selector: Option<Box<dyn Selector>>,
+    trials: Option<Trials>,
     /// The last step that the observers have seen.
     observed: usize,
 }
@@ -44,6 +46,7 @@ impl Pipeline {
             observers: Vec::new(),
             scorers: Vec::new(),
             selector: None,
+            trials: None,
             observed: 0,
         }
     }
@@ -62,6 +65,11 @@ impl Pipeline {
     pub fn source(mut self, source: impl Source + 'static) -> Self {
         self.sources.push(Box::new(source));
         self
+    }
+
+    /// Lets it spend a share of its steps on making the app's requests fail, and on other invented answers.
+    pub(crate) fn trying_network(self, share: f64) -> Self {
+        Self { trials: (share > 0.0).then(|| Trials::new(share)), ..self }
     }
 
     /// Adds a filter, which sees what the filters before it have kept.
@@ -126,6 +134,26 @@ impl Pipeline {
         });
         weighted.collect()
     }
+
+    fn choose(&mut self, hub: &Hub, candidates: &[Candidate]) -> Result<Decision, PolicyError> {
+        let scores = self.scores(hub, candidates)?;
+        let totals: Vec<f64> = (0..candidates.len()).map(|index| scores.iter().map(|of| of[index]).sum()).collect();
+        let selector = self.selector.get_or_insert_with(|| Box::new(Best));
+        let (index, summary) = match selector.select(hub, started(&mut self.dice)?, candidates, &totals)? {
+            Selection::Candidate(index, summary) => (index, summary),
+            Selection::Other(choice) => return Ok(choice.into()),
+            Selection::Stop(reason) => return Ok(Decision::Stop(reason)),
+        };
+        let Some(chosen) = candidates.get(index) else {
+            let reason = format!("it chose candidate {index} of {}", candidates.len());
+            return Err(PolicyError::Stage { stage: "select".into(), reason });
+        };
+        let rounded = |score: f64| (score * 1000.0).round() / 1000.0 + 0.0;
+        let named = self.scorers.iter().zip(&scores).map(|((_, by), of)| (by.name().to_owned(), rounded(of[index])));
+        let mut choice = Choice::new(chosen.event.clone(), "").on(chosen.component);
+        choice.reason = Reason { summary, scores: named.collect(), candidates: candidates.len() };
+        Ok(choice.into())
+    }
 }
 
 fn started(dice: &mut Option<Dice>) -> Result<&mut Dice, PolicyError> {
@@ -145,6 +173,7 @@ impl Policy for Pipeline {
             self.observers.splice(..0, base.observers);
             self.scorers.splice(..0, base.scorers);
             self.selector = self.selector.take().or(base.selector);
+            self.trials = base.trials;
         }
         self.dice.get_or_insert_with(|| Dice::new(options.seed));
         (self.guard, self.recovery) = (Guard::new(options), Recovery::new(options.may_clear));
@@ -152,27 +181,23 @@ impl Policy for Pipeline {
     }
 
     fn decide(&mut self, hub: &Hub) -> Result<Decision, PolicyError> {
-        let candidates = self.candidates(hub)?;
-        if let Some(decision) = self.recovery.decide(hub, &candidates, &mut self.guard) {
-            return Ok(decision);
+        self.trials.iter_mut().for_each(|trials| trials.observe(hub));
+        // The stages do not see a step that sets the network, so what they have planned goes on across it.
+        if let Some(choice) = self.trials.as_mut().and_then(|trials| trials.resume(hub)) {
+            return Ok(choice.into());
         }
-        let scores = self.scores(hub, &candidates)?;
-        let totals: Vec<f64> = (0..candidates.len()).map(|index| scores.iter().map(|of| of[index]).sum()).collect();
-        let selector = self.selector.get_or_insert_with(|| Box::new(Best));
-        let (index, summary) = match selector.select(hub, started(&mut self.dice)?, &candidates, &totals)? {
-            Selection::Candidate(index, summary) => (index, summary),
-            Selection::Other(choice) => return Ok(choice.into()),
-            Selection::Stop(reason) => return Ok(Decision::Stop(reason)),
-        };
-        let Some(chosen) = candidates.get(index) else {
-            let reason = format!("it chose candidate {index} of {}", candidates.len());
-            return Err(PolicyError::Stage { stage: "select".into(), reason });
-        };
-        let rounded = |score: f64| (score * 1000.0).round() / 1000.0 + 0.0;
-        let named = self.scorers.iter().zip(&scores).map(|((_, by), of)| (by.name().to_owned(), rounded(of[index])));
-        let mut choice = Choice::new(chosen.event.clone(), "").on(chosen.component);
-        choice.reason = Reason { summary, scores: named.collect(), candidates: candidates.len() };
-        Ok(choice.into())
+        let candidates = self.candidates(hub)?;
+        if let Some(wait) = self.trials.as_ref().and_then(|trials| trials.wait(hub)) {
+            return Ok(wait.into());
+        }
+        let recovery = self.recovery.decide(hub, &candidates, &mut self.guard);
+        let is_free = recovery.is_none() && candidates.iter().all(|candidate| candidate.follows_up.is_none());
+        Ok(match (recovery.map_or_else(|| self.choose(hub, &candidates), Ok)?, &mut self.trials) {
+            (Decision::Act(choice), Some(trials)) => {
+                trials.review(hub, started(&mut self.dice)?, &candidates, choice, is_free).into()
+            }
+            (decision, _) => decision,
+        })
     }
 
     fn observe(&mut self, hub: &Hub) -> Result<(), PolicyError> {

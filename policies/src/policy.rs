@@ -1,6 +1,6 @@
 //! What every policy is to the loop.
 
-use hapscope_datahub::{Choice, Decision, Hub};
+use hapscope_datahub::{Choice, Decision, Hub, NetworkStart};
 
 use crate::Options;
 
@@ -24,6 +24,11 @@ pub trait Policy {
 
     /// Called when the user's rules forbid the event that the policy has just chosen. It is then asked again.
     fn refused(&mut self, _hub: &Hub, _choice: &Choice) {}
+
+    /// How the virtual device's network is to be before the first step.
+    fn network(&self) -> NetworkStart<'_> {
+        NetworkStart::default()
+    }
 
     /// Whether the policy needs [`Hub::picture`] after the step that it has just chosen.
     fn wants_picture(&self) -> bool {

@@ -6,6 +6,7 @@ pub mod campaign;
 pub mod compare;
 pub mod doctor;
 mod error;
+mod network;
 mod observer;
 mod recording;
 mod regression;
@@ -17,6 +18,7 @@ mod watch;
 mod workbench;
 
 pub use error::{Error, ErrorKind, Result};
+pub use network::check_har_file;
 pub use observer::{Observer, Observers, Update};
 pub use recording::Recording;
 pub use run::{Limits, Outcome, Run, Screenshots, resume};

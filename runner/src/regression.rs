@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use hapscope_datahub::{FaultKind, Hub, RunFolder, Secrets, Step, StopReason};
+use hapscope_datahub::{FaultKind, Hub, NetworkState, RunFolder, Secrets, Step, StopReason};
 use hapscope_executor::Session;
 use hapscope_policies::Policy;
 use hapscope_scenarios::{Command, Matching, Plan, Replay, ReplayOptions, Script, Transcript, transcribe};
 
+use crate::network::with_network;
 use crate::run::{starts_clean, starts_process};
 use crate::{Error, Limits, Run, Screenshots};
 
@@ -103,8 +104,16 @@ impl SuiteMaker<'_> {
             step if is_avoidably_faulty(step) => None,
             _ => command(index),
         };
-        let commands = std::iter::once(Command::restart(true)).chain(indices[1..].iter().filter_map(command));
+        let commands =
+            with_network(steps, indices.iter().copied(), NetworkState::default()).flat_map(|(change, index)| {
+                change.into_iter().chain(if index == indices[0] {
+                    Some(Command::restart(true))
+                } else {
+                    command(&index)
+                })
+            });
         let mut script = Script::new(&self.run.info().app, commands.collect());
+        script.has_server = self.session.has_server();
         script.secrets = self.secrets.named_in(&script.to_yaml("").unwrap_or_default());
         script
     }

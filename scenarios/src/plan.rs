@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hapscope_datahub::Secrets;
+use hapscope_datahub::{NetworkCondition, NetworkStart, Secrets};
 
 use crate::recording::{Memory, Recording};
 use crate::script::variables::{Variables, fill};
@@ -104,6 +104,20 @@ impl Plan {
     /// The script that was named, as it is written.
     pub fn script(&self) -> &Script {
         &self.sources[0].script
+    }
+
+    /// Lets a script of version 1 have the device's server too.
+    pub fn use_server(&mut self) {
+        self.sources[0].script.has_server = true;
+    }
+
+    /// The script that was named decides, whatever those that it runs say.
+    pub(crate) fn network(&self) -> NetworkStart<'_> {
+        let Script { has_server, answers, .. } = self.script();
+        NetworkStart {
+            condition: if *has_server { NetworkCondition::Normal } else { NetworkCondition::NoServer },
+            answers,
+        }
     }
 
     pub fn path(&self) -> Option<&Path> {

@@ -1,6 +1,9 @@
 //! Scripts at the service of exploration: set-up, triggers and invariants.
 
-use hapscope_datahub::{Decision, Event, Finding, Hub, Screen, SourcePosition, StopReason};
+use hapscope_datahub::{
+    Choice, Decision, Event, Finding, Hub, NetworkCondition, NetworkStart, NetworkState, Screen, SourcePosition,
+    StopReason,
+};
 use hapscope_policies::{Options, Policy, PolicyError};
 
 use crate::plan::Work;
@@ -32,6 +35,10 @@ impl Trigger {
     }
 }
 
+fn was_cleared(event: &Event) -> bool {
+    matches!(event, Event::Restart { clean: true } | Event::ClearData)
+}
+
 /// A policy that gives way to a set-up script on each fresh app, and to a trigger whenever its first screen appears.
 pub struct Scripted {
     inner: Box<dyn Policy>,
@@ -42,6 +49,10 @@ pub struct Scripted {
     running: Option<(Replay, Option<usize>)>,
     is_set_up: bool,
     has_been_set_up: bool,
+    /// The device has a server, which the set-up script was written without.
+    hides_server: bool,
+    /// What follows once the network has been set.
+    held: Option<Decision>,
     warnings: Vec<String>,
 }
 
@@ -76,14 +87,42 @@ impl Scripted {
             running: None,
             is_set_up: false,
             has_been_set_up: false,
+            hides_server: false,
+            held: None,
             warnings: Vec::new(),
         })
+    }
+
+    /// Says that the device has a server. A set-up script of version 1 is run without it, from the app's start on.
+    pub fn with_server(self, has_server: bool) -> Self {
+        Self { hides_server: has_server && self.setup.as_ref().is_some_and(|plan| !plan.script().has_server), ..self }
+    }
+
+    /// The next event, and whether it is a part of setting the app up.
+    fn choose(&mut self, hub: &Hub) -> Result<(Decision, bool), PolicyError> {
+        if self.running.is_none() {
+            self.start_script(hub);
+        }
+        if let Some((mut replay, trigger)) = self.running.take() {
+            match replay.decide(hub)? {
+                Decision::Stop(StopReason::Finished | StopReason::Diverged) => {
+                    self.script_ended(&replay, trigger, hub)?
+                }
+                decision => {
+                    self.running = Some((replay, trigger));
+                    hub.last_step().map_or(Ok(()), |_| self.inner.observe(hub))?;
+                    return Ok((decision, trigger.is_none()));
+                }
+            }
+        }
+        let decision = self.inner.decide(hub)?;
+        let clears = matches!(&decision, Decision::Act(choice) if was_cleared(&choice.event));
+        Ok((decision, clears))
     }
 
     fn start_script(&mut self, hub: &Hub) {
         // The app of a resumed run has been set up already.
         self.is_set_up |= !hub.steps().is_empty() && !self.has_been_set_up && self.running.is_none();
-        let was_cleared = |event: &Event| matches!(event, Event::Restart { clean: true } | Event::ClearData);
         if hub.last_step().is_some_and(|step| was_cleared(&step.event) && !Replay::is_own(step)) {
             self.is_set_up = false;
         }
@@ -126,22 +165,22 @@ impl Policy for Scripted {
     }
 
     fn decide(&mut self, hub: &Hub) -> Result<Decision, PolicyError> {
-        if self.running.is_none() {
-            self.start_script(hub);
+        if let Some(decision) = self.held.take() {
+            return Ok(decision);
         }
-        if let Some((mut replay, trigger)) = self.running.take() {
-            match replay.decide(hub)? {
-                Decision::Stop(StopReason::Finished | StopReason::Diverged) => {
-                    self.script_ended(&replay, trigger, hub)?
-                }
-                decision => {
-                    self.running = Some((replay, trigger));
-                    hub.last_step().map_or(Ok(()), |_| self.inner.observe(hub))?;
-                    return Ok(decision);
-                }
-            }
+        let (decision, is_setting_up) = self.choose(hub)?;
+        let is_hidden = || NetworkState::after(hub.steps()).condition == NetworkCondition::NoServer;
+        let sets_network = matches!(decision, Decision::Act(Choice { event: Event::Network(_), .. }));
+        if !self.hides_server || sets_network || is_setting_up == is_hidden() {
+            return Ok(decision);
         }
-        self.inner.decide(hub)
+        self.held = Some(decision);
+        let condition = if is_setting_up { NetworkCondition::NoServer } else { NetworkCondition::Normal };
+        Ok(Choice::new(Event::Network(condition.into()), "a set-up script of version 1 has no server").into())
+    }
+
+    fn network(&self) -> NetworkStart<'_> {
+        NetworkStart { answers: self.setup.as_ref().map_or(&[], |plan| plan.network().answers), ..self.inner.network() }
     }
 
     fn observe(&mut self, hub: &Hub) -> Result<(), PolicyError> {

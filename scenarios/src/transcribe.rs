@@ -62,6 +62,7 @@ pub(crate) fn command_of(event: &Event, touched: Option<usize>, screen: &Screen)
         Event::Rotate { quarter_turns } => Command::SetOrientation(Orientation::ALL[usize::from(quarter_turns % 4)]),
         Event::Wake => Command::Wake,
         Event::DarkMode { on } => Command::SetDarkMode(on),
+        Event::Network(state) => Command::set_network(&state),
         Event::Language { tag } => Command::SetLanguage(tag),
         Event::RevokePermission { permission } => Command::RevokePermission(permission),
         _ => return None,

@@ -67,6 +67,11 @@ impl Transcript {
         self.script.name = Some(name.to_owned());
     }
 
+    /// Says whether the app had a server while it was made.
+    pub fn set_server(&mut self, has_server: bool) {
+        self.script.has_server = has_server;
+    }
+
     /// The plan that replays it.
     pub fn plan(&self) -> Plan {
         Plan::recorded(self.script.clone(), self.recording.clone())

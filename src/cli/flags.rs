@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Flags;
 use crate::RunConfig;
-use crate::config::{Floor, Locale, Route, ScreenSize, Screenshots};
+use crate::config::{AllowedHost, Floor, Locale, NetworkMode, Route, ScreenSize, Screenshots};
 
 pub(super) fn set<T: Clone>(place: &mut Option<T>, flag: &Option<T>) {
     *place = flag.clone().or(place.take());
@@ -136,6 +136,12 @@ pub(super) struct ProfileFlags {
     /// An HTTP Archive that answers the app's requests
     #[arg(long, value_name = "FILE")]
     har: Option<PathBuf>,
+    /// Who answers the rest: synthetic (a server invented from the app's code), offline or live [default: synthetic]
+    #[arg(long, value_name = "MODE")]
+    network: Option<NetworkMode>,
+    /// A host that --network live may reach, such as api.example.com or *.example.com; may be repeated
+    #[arg(long = "allow-host", value_name = "HOST")]
+    allow_hosts: Vec<AllowedHost>,
 }
 
 impl Flags for ProfileFlags {
@@ -146,6 +152,8 @@ impl Flags for ProfileFlags {
         set(&mut device.api_level, &self.api_level);
         set(&mut device.stand_ins, &self.stand_ins);
         set(&mut device.har, &self.har);
+        set(&mut device.network, &self.network);
+        set_all(&mut device.allow_hosts, &self.allow_hosts);
         device.dark |= self.dark;
     }
 }
@@ -197,6 +205,9 @@ pub(super) struct RunFlags {
     /// Write no HTML report; `hapscope report` can do so later
     #[arg(long)]
     no_report: bool,
+    /// Write the answers that the app was given to this HTTP Archive, without credentials
+    #[arg(long, value_name = "FILE", help_heading = "Virtual device")]
+    save_har: Option<PathBuf>,
     /// A script of assertions that every screen must pass; may be repeated
     #[arg(long, value_name = "SCRIPT", help_heading = "Scripts")]
     invariants: Vec<PathBuf>,
@@ -214,6 +225,7 @@ impl Flags for RunFlags {
         set(&mut config.explore.seed, &self.seed);
         set(&mut config.explore.screenshots, &self.screenshots);
         set_all(&mut config.scripts.invariants, &self.invariants);
+        set(&mut config.results.save_har, &self.save_har);
         config.results.no_report |= self.no_report;
         config.env.extend(self.env.clone());
         self.target.apply(config);

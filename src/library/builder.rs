@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use hapscope_checks::Check;
-use hapscope_config::{Inputs, Settings};
+use hapscope_config::{DeviceConfig, Inputs, Settings};
 use hapscope_datahub::{Campaign, RunFolder};
 use hapscope_files::is_occupied;
 use hapscope_instrument::Probe;
@@ -157,7 +157,9 @@ impl Recipe {
             None => settings.into_config(),
         };
         let config = edited(base.clone());
-        inputs.add("the HTTP Archive or a stand-in", config.device.har.iter().chain(&config.device.stand_ins));
+        let (DeviceConfig { har, stand_ins, .. }, answers) =
+            (&config.device, config.request.iter().flat_map(|it| &it.file));
+        inputs.add("the HTTP Archive or a stand-in", har.iter().chain(stand_ins).chain(answers));
         let (extensions, interrupt) = (self.extensions.clone(), self.interrupt.clone());
         Ok(Setup { has_own_profile: config.device != base.device, config, inputs, extensions, interrupt })
     }

@@ -143,6 +143,9 @@ impl Campaign {
             }
             _ => selection.share(apps),
         };
+        if setup.config.results.save_har.is_some() {
+            return Err(Error::input("--save-har is for one run, and these are several"));
+        }
         let rows = self.many(&dir, &jobs, devices, connection)?;
         let mut campaign = CampaignRun { dir, rows, report: None };
         if !setup.config.results.no_report {

@@ -100,6 +100,7 @@ impl Explore {
             Some(run) => refuse_to_resume(run, ready.difference_from(run)?)?,
             None => ready.check_folder(&dir, recipe.force)?,
         }
+        ready.check_har_file(recipe.force)?;
         let config = ready.setup.config.clone();
         config.results.export_suite.as_deref().map_or(Ok(()), hapscope_runner::check_suite_folder)?;
         let (chat, setup, triggers) =
@@ -116,7 +117,7 @@ impl Explore {
         if setup.is_some() || !triggers.is_empty() {
             let (locale, grants_permissions) = (target.device.locale.clone(), config.explore.grant_permissions);
             let replaying = ReplayOptions { locale, grants_permissions, ..ReplayOptions::default() };
-            policy = Box::new(Scripted::new(policy, setup, triggers, replaying)?);
+            policy = Box::new(Scripted::new(policy, setup, triggers, replaying)?.with_server(options.has_server));
         }
         let (time, is_watching) = (config.explore.time, policy.name() == "manual");
         let steps = config.explore.steps.map(|steps| steps.get() as usize);

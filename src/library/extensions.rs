@@ -103,6 +103,7 @@ impl Setup {
     pub fn options(&self, target: &Target) -> Options {
         let mut options = Options::new(self.config.seed(), self.config.rules());
         (options.real_device, options.may_clear) = (target.is_phone, target.session.may_clear());
+        options.has_server = target.session.has_server();
         options.guided = self.config.guided.clone();
         options
     }

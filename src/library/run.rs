@@ -11,7 +11,7 @@ use hapscope_scenarios::{Plan, ScriptedInvariants};
 
 use super::builder::{Recipe, Setup};
 use super::target::Prepared;
-use crate::config::ResultsConfig;
+use crate::config::{NetworkMode, ResultsConfig};
 use crate::{Error, Result};
 
 /// A run whose every input has been read and checked.
@@ -37,7 +37,12 @@ pub(super) struct Launch {
 impl Setup {
     pub fn plans(&self, scripts: &[PathBuf]) -> Result<Vec<Plan>> {
         let variables = Vec::from_iter(self.config.env.clone());
-        Ok(scripts.iter().map(|path| Plan::load(path, &variables)).collect::<Result<_, _>>()?)
+        let mut plans: Vec<Plan> = scripts.iter().map(|path| Plan::load(path, &variables)).collect::<Result<_, _>>()?;
+        // A server that the user has asked for is one for scripts of any version.
+        if self.config.device.network.is_some_and(|mode| mode != NetworkMode::Offline) {
+            plans.iter_mut().for_each(Plan::use_server);
+        }
+        Ok(plans)
     }
 }
 
@@ -79,6 +84,15 @@ impl Ready {
         Ok(check_replaceable(dir, Some(&self.app.bundle), force)?)
     }
 
+    pub fn check_har_file(&self, force: bool) -> Result<()> {
+        self.setup
+            .config
+            .results
+            .save_har
+            .as_deref()
+            .map_or(Ok(()), |path| hapscope_runner::check_har_file(path, force))
+    }
+
     /// What keeps this from being the stored run.
     pub fn difference_from(&self, run: &RunFolder) -> Result<Option<String>> {
         let Self { setup, app, secrets, .. } = self;
@@ -109,6 +123,9 @@ impl Launch {
     /// Judges the run, closes its folder and writes its report. `so_far` is what came of the work after the loop.
     pub fn finish(&mut self, mut recording: Recording, mut so_far: Result<()>) -> Result<Run> {
         hapscope_hdc_shim::take_font_notice().into_iter().for_each(|notice| recording.target.observers.warn(notice));
+        if let Some(path) = &self.setup.config.results.save_har {
+            so_far = so_far.and(recording.save_har(path));
+        }
         let mut observers = std::mem::take(&mut recording.target.observers);
         let ResultsConfig { fail_under, fail_on, update_baseline, no_report, .. } = self.setup.config.results.clone();
         let (folder, failure) = recording.finish(|run| {

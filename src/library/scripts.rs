@@ -77,6 +77,7 @@ impl Replay {
         let (ready, dir) = (Ready::new(setup, &plans)?, recipe.run_folder(false));
         plans.iter().filter(|_| !job.update).try_for_each(Plan::check_pictures)?;
         ready.check_folder(&dir, recipe.force)?;
+        ready.check_har_file(recipe.force)?;
 
         let (target, mut launch) = ready.open(observers)?;
         let may_start_clean = !target.is_phone || job.try_alternatives;
@@ -166,7 +167,9 @@ impl Record {
 
         let (starts_clean, moves_time, port) = (target.session.may_clear(), target.built_in.is_some(), job.port);
         let options = hapscope_recorder::Options { script, port, starts_clean, moves_time };
-        let started = Recorder::start(Transcript::new(target.bundle(), target.device.locale.clone()), options);
+        let mut transcript = Transcript::new(target.bundle(), target.device.locale.clone());
+        transcript.set_server(target.session.has_server());
+        let started = Recorder::start(transcript, options);
         let mut recorder = started.map_err(|cause| Error::Input(format!("cannot listen on port {port}: {cause}")))?;
         if job.touches {
             let mut touches = target.session.watch_touches()?;

@@ -72,8 +72,10 @@ impl Tools {
 
     /// Starts virtual devices, which `shape` may set up further, with these projects on them.
     pub fn serve(mut self, projects: &[PathBuf], shape: impl FnOnce(&mut Options)) -> Result<Served> {
-        let config = self.setup_for(projects.first().map(PathBuf::as_path))?.config;
-        let (mut options, mut maps) = (config.device.options()?, Vec::new());
+        let mut config = self.setup_for(projects.first().map(PathBuf::as_path))?.config;
+        // Other tools cannot tell an invented answer from a true one, so they get none unless that is asked for.
+        config.device.network.get_or_insert(crate::config::NetworkMode::Offline);
+        let (mut options, mut maps) = (config.device_options()?, Vec::new());
         shape(&mut options);
         options.rescued_file = (!config.target.no_probes).then(|| hapscope_datahub::JOURNAL_PATH.to_owned());
         let scratch = tempfile::tempdir().map_err(FileError::at(&std::env::temp_dir()))?;

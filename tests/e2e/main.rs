@@ -11,6 +11,7 @@ mod inspect;
 mod keeping;
 mod library;
 mod manual;
+mod network;
 mod phones;
 mod policies;
 mod probes;

@@ -43,7 +43,7 @@ export class VideoElement extends Widget {
     [this.prepared, this.time] = [false, 0];
     after(PREPARE_MS, () => {
       if (this.disposed || source !== this.source) return;
-      this.prepared = !/^https?:/.test(source);
+      this.prepared = !/^https?:/.test(source) || __network.reachesServers();
       if (!this.prepared) return void this.emit('onError', businessError(5400103, 'I/O error.'));
       this.emit('onPrepared', { duration: DURATION_SECONDS });
       if (this.attr('autoPlay') === true) this.play();

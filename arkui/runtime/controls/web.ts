@@ -26,8 +26,8 @@ export class WebElement extends Widget {
     return this.history[this.position] ?? '';
   }
 
-  private get remote(): boolean {
-    return /^https?:/i.test(this.url);
+  private get isOutOfReach(): boolean {
+    return /^https?:/i.test(this.url) && !__network.reachesServers();
   }
 
   /** The events that it never sends all come from a page's content. */
@@ -81,7 +81,7 @@ export class WebElement extends Widget {
     this.emit('onPageBegin', { url });
     this.emit('onProgressChange', { newProgress: 10 });
     const error = { getErrorCode: (): number => OFFLINE.code, getErrorInfo: (): string => OFFLINE.info };
-    if (this.remote) this.emit('onErrorReceive', { request, error });
+    if (this.isOutOfReach) this.emit('onErrorReceive', { request, error });
     else reportGap('Web page content');
     this.emit('onTitleReceive', { title: url });
     this.emit('onProgressChange', { newProgress: 100 });
@@ -93,7 +93,8 @@ export class WebElement extends Widget {
   }
 
   protected override view(): Child[] {
-    const notice = this.remote && label(words('Webpage not available', '网页无法打开'), font(16, theme().secondary));
+    const notice =
+      this.isOutOfReach && label(words('Webpage not available', '网页无法打开'), font(16, theme().secondary));
     return [notice && { ...notice, type: 'staticText' }];
   }
 }

@@ -3,7 +3,7 @@ import { now } from './clock';
 import { logReserved, placeOf } from './log';
 
 /** The kinds of `Origin` in `src/blame/history.rs`. */
-export type Origin = 'inert' | 'package' | 'gap' | 'simulated' | 'real';
+export type Origin = 'inert' | 'package' | 'gap' | 'simulated' | 'answer' | 'injected' | 'real';
 
 /**
  * One use of an API by the app. Make it while the app's code is on the stack, and say later, once the outcome is
@@ -11,6 +11,7 @@ export type Origin = 'inert' | 'package' | 'gap' | 'simulated' | 'real';
  */
 export class Use {
   private readonly time = now();
+  #twin: (() => Use | undefined) | undefined;
 
   /** `member` is what the app's source calls the API, if that is known. */
   constructor(
@@ -25,6 +26,18 @@ export class Use {
   /** `isOutcome` is false where the app has only read the member. */
   mark(origin: Origin, name: string, isOutcome = true): void {
     __host.gave(JSON.stringify({ origin, name, isOutcome, ...this }));
+    this.#twin?.()?.mark(origin, name);
+  }
+
+  /** Has another use get the same marks, as that of a listener to which this call's outcome goes. */
+  shareWith(twin: () => Use | undefined): void {
+    this.#twin = twin;
+  }
+
+  /** The run has made the call fail, in a way in which it may fail on a phone. */
+  injected(name: string): void {
+    new Use(this.member, this.stack).mark('injected', name);
+    this.#twin?.()?.injected(name);
   }
 
   /** The answer is made up. The run lists it under `name`. */

@@ -26,7 +26,7 @@ export function forgetLogged(): void {
 
 /** A line with a reserved tag, which ends with its place in the app's code. It comes once for each place and input. */
 export function logReserved(
-  kind: 'Gap' | 'Simulated' | 'Failure' | 'Rejection',
+  kind: 'Gap' | 'Simulated' | 'Failure' | 'Rejection' | 'Request',
   text: string,
   place: string | undefined,
 ): void {

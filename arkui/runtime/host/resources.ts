@@ -3,6 +3,7 @@ import { facts } from './facts';
 import { defineGlobals } from './globals';
 import { reportFailure } from './log';
 import { bundleName, manifest } from './manifest';
+import { remotePicture } from './network';
 import { onProfileChange, profile } from './profile';
 
 export interface Resource {
@@ -157,7 +158,7 @@ export function resolve(value: unknown): unknown {
 /** The key under which `Assets` has the picture for a resource, a path, a URI or a `PixelMap`. */
 export function imageSource(value: unknown): string | undefined {
   const source = resolve(value);
-  if (typeof source === 'string') return source;
+  if (typeof source === 'string') return /^https?:\/\//i.test(source) ? remotePicture(source) : source;
   if (typeof source !== 'object' || source === null) return undefined;
   return (source as { [IMAGE_SOURCE]?: () => string | undefined })[IMAGE_SOURCE]?.();
 }

@@ -4,7 +4,8 @@ import { buildEnum } from '../host/facts';
 import { inert } from '../host/gap';
 import { Use } from '../host/invention';
 import { bufferOf, decode } from '../core/bytes';
-import { exchange } from '../system/net/exchange';
+import { writeAll } from '../system/files/access';
+import { bodyOf, exchange, formOf } from '../system/net/exchange';
 
 type Plain = Record<string, unknown>;
 type Step = (value: never) => unknown;
@@ -18,6 +19,13 @@ interface Config {
   params?: Plain;
   data?: unknown;
   responseType?: string;
+  timeout?: number;
+  readTimeout?: number;
+  /** Where a download goes: a whole path, or one in the context's cache folder. */
+  filePath?: string;
+  context?: { cacheDir: string };
+  onDownloadProgress?: (event: object) => void;
+  onUploadProgress?: (event: object) => void;
   adapter?: unknown;
   transformRequest?: Transform | Transform[];
   transformResponse?: Transform | Transform[];
@@ -164,30 +172,45 @@ function address({ url = '', baseURL, params }: Config): string {
   return query === '' ? path : `${path}${path.includes('?') ? '&' : '?'}${query}`;
 }
 
+/** What the app is given of a body. A download goes to its file. */
+function contentOf({ responseType, filePath, context, onDownloadProgress }: Config, body: Uint8Array): unknown {
+  if (!filePath) return /^array_?buffer$/i.test(responseType ?? '') ? bufferOf(body) : decode(body);
+  writeAll(filePath.startsWith('/') ? filePath : `${context?.cacheDir}/${filePath}`, body);
+  onDownloadProgress?.({ loaded: body.length, total: body.length });
+  return 'download success!';
+}
+
 async function overHttp(config: Config, use: Use): Promise<Response> {
-  const { method = 'get', data, responseType, validateStatus } = config;
+  const { method = 'get', data, responseType = '', validateStatus, filePath } = config;
+  const purpose = filePath || /^array/i.test(responseType) ? 'bytes' : /^string$/i.test(responseType) ? 'text' : 'json';
+  const request = {
+    method: method.toUpperCase(),
+    url: address(config),
+    headers: config.headers,
+    body: data instanceof FormData ? formOf(data) : bodyOf(data),
+    timeoutMs: config.readTimeout ?? config.timeout,
+  };
   let response: Response;
   try {
-    const { status, headers, body } = await exchange(
-      method.toUpperCase(),
-      address(config),
-      typeof data === 'string' ? data : '',
-      use,
-    );
-    const isBinary = /^array_?buffer$/i.test(responseType ?? '');
-    response = { data: isBinary ? bufferOf(body) : decode(body), status, statusText: '', headers, config };
+    const { status, headers, body } = await exchange({ ...request, purpose }, use);
+    if (data instanceof FormData) config.onUploadProgress?.({ loaded: 1, total: 1 });
+    response = { data: contentOf(config, body), status, statusText: '', headers, config };
   } catch (error) {
     const { code, message } = error as AxiosError;
-    throw new AxiosError(JSON.stringify({ code, message }), code, config);
+    // The package hands on its `HttpRequest` in place of a response, so reading a field of that throws nothing.
+    throw new AxiosError(JSON.stringify({ code, message }), code, config, {}, {} as Response);
   }
   if (!validateStatus || validateStatus(response.status)) return response;
   const code = response.status < 500 ? 'ERR_BAD_REQUEST' : 'ERR_BAD_RESPONSE';
   throw new AxiosError(`Request failed with status code ${response.status}`, code, config, {}, response);
 }
 
-function toText(data: unknown): unknown {
+function toText(data: unknown, headers: unknown): unknown {
   const isRaw = typeof data !== 'object' || data instanceof FormData || data instanceof ArrayBuffer || data === null;
-  return isRaw ? data : JSON.stringify(data);
+  if (isRaw) return data;
+  const all = headers as AxiosHeaders;
+  if (!all.has('Content-Type')) all.set('Content-Type', 'application/json');
+  return bodyOf(data, all);
 }
 
 function fromText(this: Config, data: unknown): unknown {
@@ -204,6 +227,7 @@ function transformed(config: Config, transforms: Config['transformRequest'], dat
 }
 
 async function dispatch(config: Config, use: Use): Promise<Response> {
+  config.headers = new AxiosHeaders(config.headers) as unknown as Plain;
   config.data = transformed(config, config.transformRequest, config.data, config.headers);
   const adapter = typeof config.adapter === 'function' ? (config.adapter as typeof overHttp) : overHttp;
   const finish = (response: Response): Response =>
@@ -244,6 +268,10 @@ function instance(defaults: Config): object {
     methods[method] = (url: string, config?: Config) => request({ ...config, url, method });
   for (const method of WITH_BODY) {
     methods[method] = (url: string, data?: unknown, config?: Config) => request({ ...config, url, method, data });
+    methods[`${method}Form`] = (url: string, fields?: object, config?: Config) => {
+      const data = fields instanceof FormData ? fields : new FormData(Object.entries(fields ?? {}));
+      return request({ ...config, url, method, data });
+    };
   }
   const create = (config?: Config): object => instance(merged(made.defaults, config));
   const made = Object.assign((first: string | Config, second?: Config) => request(first, second), methods, {

@@ -101,7 +101,4 @@ declare const __host: {
   /** Small values that the system keeps for the app until its data is cleared. */
   setting(key: string): string | undefined;
   setSetting(key: string, value: string | undefined): void;
-  /** The answer recorded for a request in the user's HAR file, as JSON with the body in Base64. */
-  recordedResponse(method: string, url: string, body: string): string | undefined;
-  readonly online: boolean;
 };

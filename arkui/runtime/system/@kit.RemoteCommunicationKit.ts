@@ -3,9 +3,19 @@ import { gapPrototype, openEnded } from '../host/gap';
 import { Use } from '../host/invention';
 import { URL } from './@ohos.url';
 import { bufferOf, decode } from '../core/bytes';
-import { exchange } from './net/exchange';
+import { bodyOf, exchange, formOf } from './net/exchange';
 
 const ERROR_CODES = 1007900000;
+
+interface Settings {
+  transfer?: { autoRedirect?: boolean; timeout?: { transferMs?: number } };
+}
+
+class Form {
+  constructor(public fields: object) {}
+}
+
+class MultipartForm extends Form {}
 
 class Request {
   readonly id = String(__host.random()).slice(2);
@@ -16,6 +26,9 @@ class Request {
     public method = 'GET',
     public headers: object | undefined = undefined,
     public content: unknown = undefined,
+    public cookies: object | undefined = undefined,
+    public transferRange: unknown = undefined,
+    public configuration: Settings | undefined = undefined,
   ) {
     this.url = String(url).includes('://') ? new URL(String(url)) : url;
   }
@@ -28,6 +41,8 @@ interface Context {
 
 interface Configuration {
   baseAddress?: string | URL;
+  headers?: object;
+  requestConfiguration?: Settings;
   interceptors?: {
     intercept(context: Context, next: { handle(context: Context): Promise<object> }): Promise<object>;
   }[];
@@ -36,8 +51,16 @@ interface Configuration {
 async function send({ request, session }: Context, use: Use): Promise<object> {
   const { method, url, content } = request;
   const address = typeof url === 'string' ? `${session.configuration.baseAddress ?? ''}${url}` : String(url);
-  const sent = typeof content === 'string' ? content : (JSON.stringify(content) ?? '');
-  const { status, headers, body } = await exchange(method, address, sent, use, ERROR_CODES);
+  const { transfer } = { ...session.configuration.requestConfiguration, ...request.configuration };
+  const asked = {
+    method: method.toUpperCase(),
+    url: address,
+    headers: { ...session.configuration.headers, ...request.headers },
+    body: content instanceof Form ? formOf(content.fields) : bodyOf(content),
+    timeoutMs: transfer?.timeout?.transferMs,
+    keepsRedirects: transfer?.autoRedirect === false,
+  };
+  const { status, headers, body } = await exchange({ ...asked, purpose: 'text' }, use, ERROR_CODES);
   const toJSON = (): unknown => {
     try {
       return JSON.parse(decode(body));
@@ -76,5 +99,7 @@ openEnded(Session, '@kit.RemoteCommunicationKit.rcp.Session');
 
 export const rcp: object = Object.assign(Object.create(gapPrototype('@kit.RemoteCommunicationKit.rcp')), {
   Request,
+  Form,
+  MultipartForm,
   createSession: (configuration?: Configuration): Session => new Session(configuration),
 });

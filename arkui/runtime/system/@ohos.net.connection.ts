@@ -1,8 +1,9 @@
-/** The network's state: none, or Wi-Fi if the device has an HTTP Archive to answer from. */
+/** The network's state: Wi-Fi, or none while the device is offline. */
 import { after } from '../host/clock';
 import { Emitter, emit } from '../core/emitter';
-import { acknowledged, asynchronous, businessError } from '../host/errors';
+import { asynchronous, businessError } from '../host/errors';
 import { simulated } from '../host/invention';
+import { watchConnection } from '../host/network';
 
 interface Handle {
   netId: number;
@@ -12,12 +13,12 @@ const [WIFI_ID, BEARER_WIFI] = [100, 1];
 const CAPABILITIES = { notMetered: 11, internet: 12, notVpn: 15, validated: 16 };
 
 function check(handle: Handle): void {
-  if (!__host.online || handle?.netId !== WIFI_ID) throw businessError(2100001, 'Invalid parameter value.');
+  if (!__network.isOnline() || handle?.netId !== WIFI_ID) throw businessError(2100001, 'Invalid parameter value.');
 }
 
-export const hasDefaultNetSync = (): boolean => __host.online;
-export const getDefaultNetSync = (): Handle => ({ netId: __host.online ? WIFI_ID : 0 });
-export const getAllNetsSync = (): Handle[] => (__host.online ? [getDefaultNetSync()] : []);
+export const hasDefaultNetSync = (): boolean => __network.isOnline();
+export const getDefaultNetSync = (): Handle => ({ netId: __network.isOnline() ? WIFI_ID : 0 });
+export const getAllNetsSync = (): Handle[] => (__network.isOnline() ? [getDefaultNetSync()] : []);
 export const isDefaultNetMeteredSync = (): boolean => false;
 
 export function getNetCapabilitiesSync(handle: Handle): object {
@@ -44,16 +45,25 @@ export const getConnectionProperties = asynchronous(
 export const getDefaultHttpProxy = asynchronous(() => ({ host: '', port: 0, exclusionList: [] }));
 
 class NetConnection extends Emitter {
-  unregister = acknowledged;
+  private _unwatch: (() => void) | undefined;
 
   register = asynchronous(() => {
-    after(5, () => {
-      if (!__host.online) return emit(this, 'netUnavailable');
-      const netHandle = getDefaultNetSync();
-      emit(this, 'netAvailable', netHandle);
-      emit(this, 'netCapabilitiesChange', { netHandle, netCap: getNetCapabilitiesSync(netHandle) });
-    });
+    this._unwatch ??= watchConnection((isOnline) =>
+      isOnline ? this._announce() : emit(this, 'netLost', { netId: WIFI_ID }),
+    );
+    after(5, () => (__network.isOnline() ? this._announce() : emit(this, 'netUnavailable')));
   });
+
+  unregister = asynchronous(() => {
+    this._unwatch?.();
+    this._unwatch = undefined;
+  });
+
+  private _announce(): void {
+    const netHandle = getDefaultNetSync();
+    emit(this, 'netAvailable', netHandle);
+    emit(this, 'netCapabilitiesChange', { netHandle, netCap: getNetCapabilitiesSync(netHandle) });
+  }
 }
 
 export const createNetConnection = (): NetConnection => new NetConnection();

@@ -1,4 +1,4 @@
-/** `Image`. Pictures load within the frame; one from the network fails, as on a phone that is offline. */
+/** `Image`. Pictures load within the frame, even from the network. */
 import { load } from '../controls/widget';
 import { Element } from '../core/element';
 import { afterLayout } from '../core/frame';

@@ -59,6 +59,10 @@ pub enum Origin {
     Gap,
     /// A plausible answer that is made up.
     Simulated,
+    /// A server's answer that is made up. The real server may never give it, nor lead the app down the same path.
+    Answer,
+    /// A failure of the network that the run has caused. A phone may meet it too, so it is named and is no suspect.
+    Injected,
     /// An outcome that a phone gives too, whatever the call's arguments: a cancelled prompt, or being offline.
     Real,
 }
@@ -66,6 +70,16 @@ pub enum Origin {
 impl Origin {
     pub fn is_inert(self) -> bool {
         matches!(self, Self::Inert | Self::Package)
+    }
+
+    /// Whether the call succeeded, with something that is made up.
+    pub fn is_plausible(self) -> bool {
+        matches!(self, Self::Simulated | Self::Answer)
+    }
+
+    /// Whether the call failed.
+    pub fn is_failure(self) -> bool {
+        matches!(self, Self::Gap | Self::Injected)
     }
 }
 
@@ -86,8 +100,17 @@ pub struct Given {
     pub time: i64,
 }
 
+/// What the name of an injected failure begins with, among those of a fault's suspects.
+pub const INJECTED: &str = "injected: ";
+
+impl Given {
+    pub fn title(&self) -> String {
+        [if self.origin == Origin::Injected { INJECTED } else { "" }, &self.name].concat()
+    }
+}
+
 pub struct Invention {
-    /// Its time is that at which this process first asked.
+    /// Its time is that at which this process first asked, or at which an injected failure last arrived.
     pub given: Given,
     /// When it was last given.
     pub tick: Tick,
@@ -100,8 +123,9 @@ pub struct History {
     /// The tick at which the present process began.
     pub born: Tick,
     pub files: FxHashMap<String, Stamps>,
-    /// By the name of the member that the app used, and the stack trace of that use.
-    pub inventions: FxHashMap<(String, String), Invention>,
+    /// By the name of the member that the app used, and the stack trace of that use. An injected failure is kept
+    /// beside the answer before it, which the app may still hold.
+    pub inventions: FxHashMap<(String, String, bool), Invention>,
 }
 
 impl Default for History {
@@ -122,8 +146,9 @@ impl History {
     }
 
     pub fn note(&mut self, mut given: Given) {
-        let key = (given.member.clone(), given.stack.clone());
-        let is_same = |earlier: &&Invention| earlier.tick >= self.born && earlier.given.origin == given.origin;
+        let key = (given.member.clone(), given.stack.clone(), given.origin == Origin::Injected);
+        let is_same =
+            |earlier: &&Invention| earlier.tick >= self.born && earlier.given.origin == given.origin && !key.2;
         given.time = self.inventions.get(&key).filter(is_same).map_or(given.time, |earlier| earlier.given.time);
         let first_tick = self.inventions.get(&key).map_or(self.now(), |earlier| earlier.first_tick);
         self.inventions.insert(key, Invention { given, tick: self.now(), first_tick });

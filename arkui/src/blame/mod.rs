@@ -15,11 +15,14 @@ use std::sync::{Arc, Mutex};
 use rquickjs::{Ctx, TypedArray};
 
 pub(crate) use self::history::{Given, Tick};
-use self::history::{History, Origin, Stamps};
+use self::history::{History, INJECTED, Origin, Stamps};
 use self::program::Program;
 use self::search::Search;
 use crate::Frame;
 use crate::package::Package;
+
+/// An answer is used, and shown in the next frame, within this time.
+const FRESH_MS: i64 = 40;
 
 /// How a process came to fail.
 #[derive(Clone, Copy)]
@@ -79,16 +82,25 @@ impl Blame {
         Some(Frame { function: "anonymous".to_owned(), file: path.clone(), line, column })
     }
 
-    /// The names of the gaps and simulated calls that led to a fault with these frames, in order.
+    /// The names of the gaps, simulated calls and injected failures that led to a fault with these frames, in order.
     pub(crate) fn suspects(&mut self, symptom: Symptom<'_>, frames: &[Frame], now_ms: i64) -> Vec<String> {
         let last = self.last_statement(0);
         let frames = if frames.is_empty() { last.as_slice() } else { frames };
-        self.search(now_ms, |search| search.suspects(symptom, frames)).unwrap_or_default()
+        let mut names = self.search(now_ms, true, |search| search.suspects(symptom, frames)).unwrap_or_default();
+        // Many requests pass one line, and only the last is seen there. A fault that does not follow a failure at once
+        // may come of an earlier answer instead.
+        let is_fresh =
+            |it: &history::Invention| it.given.origin == Origin::Injected && now_ms - it.given.time <= FRESH_MS;
+        if names.iter().any(|name| name.starts_with(INJECTED)) && !self.history.inventions.values().any(is_fresh) {
+            let earlier = self.search(now_ms, false, |search| search.suspects(symptom, frames)).unwrap_or_default();
+            names.extend(earlier.into_iter().filter(|name| !names.contains(name)).collect::<Vec<_>>());
+        }
+        names
     }
 
     /// Ends the loop that is running, if only a gap keeps it going. Gives the gap's name, and the loop's `file:line`.
     pub(crate) fn end_loop_on_gap(&mut self, now_ms: i64) -> Option<(String, String)> {
-        let (name, statement) = self.search(now_ms, |search| search.loop_on_gap())??;
+        let (name, statement) = self.search(now_ms, false, |search| search.loop_on_gap())??;
         let statement = &self.program.statements[statement];
         let file = &self.program.files[statement.file];
         self.history.files.get(&file.path)?.end_loop(statement.slot?);
@@ -96,7 +108,7 @@ impl Blame {
     }
 
     /// Reads the files that have been loaded since the last search. Where nothing was invented, there is no search.
-    fn search<T>(&mut self, now_ms: i64, ask: impl FnOnce(&Search<'_>) -> T) -> Option<T> {
+    fn search<T>(&mut self, now_ms: i64, sees_failures: bool, ask: impl FnOnce(&Search<'_>) -> T) -> Option<T> {
         self.history.inventions.values().find(|invention| invention.given.origin != Origin::Real)?;
         let Self { package, history, program } = self;
         hapscope_arkts::with_deep_stack(|| {
@@ -107,7 +119,7 @@ impl Blame {
                 let (text, stamped) = (package.files.text(path)?, package.code.stamped(path));
                 read::file(program, path, &text, &stamped, &|specifier| package.resolve(path, specifier));
             }
-            Some(ask(&Search::new(program, history, now_ms)))
+            Some(ask(&Search::new(program, history, now_ms, sees_failures)))
         })
     }
 }

@@ -92,6 +92,7 @@ impl Device {
             app.empty(&["/data".to_owned(), "/storage".to_owned()])?;
             lock(&app.settings).clear();
             lock(&app.blame).forget();
+            lock(&self.shared.network).rewind();
             app.launches = 0;
         }
         if self.running.is_empty() {

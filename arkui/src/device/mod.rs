@@ -4,13 +4,13 @@ mod apps;
 pub(crate) mod assets;
 mod options;
 mod process;
-pub(crate) mod recording;
 pub(crate) mod sandbox;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
+use hapscope_network::Network;
 use serde_json::{Value, json};
 
 use self::apps::App;
@@ -54,10 +54,10 @@ pub struct Device {
 
 impl Device {
     pub fn new(options: DeviceOptions) -> Result<Self, DeviceError> {
-        let (recording, stand_ins) = (options.read_recording()?, options.read_stand_ins()?);
+        let (stand_ins, network) = (options.read_stand_ins()?, Mutex::new(Network::new(options.network)?));
         Ok(Self {
             rotation: options.profile.rotation,
-            shared: Arc::new(Shared { profile: Mutex::new(options.profile), installed: Mutex::default(), recording }),
+            shared: Arc::new(Shared { profile: Mutex::new(options.profile), installed: Mutex::default(), network }),
             data_dir: options.data_dir,
             seed: options.seed,
             stand_ins,
@@ -81,6 +81,19 @@ impl Device {
         for pid in self.pids() {
             self.call(pid, "configure", json!([]));
         }
+    }
+
+    /// Looks at the network, or changes it. Running apps are told if that has cut them off, or connected them again.
+    pub fn with_network<T>(&mut self, work: impl FnOnce(&mut Network) -> T) -> T {
+        let mut network = lock(&self.shared.network);
+        let before = (network.state().clone(), network.is_online());
+        let result = work(&mut network);
+        let has_changed = (network.state(), network.is_online()) != (&before.0, before.1);
+        drop(network);
+        for pid in self.pids().into_iter().filter(|_| has_changed) {
+            self.call(pid, "network", json!([]));
+        }
+        result
     }
 
     /// Virtual time, in milliseconds since the epoch.

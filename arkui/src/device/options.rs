@@ -6,10 +6,8 @@ use std::{fs, io};
 
 use hapscope_files::{FileError, read_text};
 
-use super::recording::Recording;
 use crate::Profile;
 
-const RECORDING_MEGABYTES: u64 = 256;
 const STAND_IN_MEGABYTES: u64 = 16;
 const MAX_STAND_IN_DEPTH: usize = 8;
 
@@ -22,8 +20,8 @@ pub struct DeviceOptions {
     pub seed: u64,
     /// A folder of the user's own modules, each named after what it replaces: `@ohos.sensor.ts`, `@ohos/axios.ets`.
     pub stand_ins: Option<PathBuf>,
-    /// An HTTP Archive that answers the apps' requests. Without one the device is offline.
-    pub har: Option<PathBuf>,
+    /// Who answers the apps' requests. By default nobody does.
+    pub network: hapscope_network::Options,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +35,8 @@ pub enum DeviceError {
     File { path: PathBuf, cause: String },
     #[error(transparent)]
     Unreadable(#[from] FileError),
+    #[error(transparent)]
+    Network(#[from] hapscope_network::Error),
     #[error("cannot start the app's process: {0}")]
     Spawn(#[source] io::Error),
     #[error("the virtual device's runtime does not start, which is a defect of hapscope: {0}")]
@@ -52,12 +52,6 @@ impl DeviceError {
 pub(super) type StandIns = Vec<(String, Arc<[u8]>)>;
 
 impl DeviceOptions {
-    pub(super) fn read_recording(&self) -> Result<Option<Recording>, DeviceError> {
-        let Some(path) = &self.har else { return Ok(None) };
-        let recording = Recording::parse(&read_text(path, RECORDING_MEGABYTES)?);
-        recording.map(Some).map_err(|error| DeviceError::file(path, format!("not an HTTP Archive: {error}")))
-    }
-
     pub(super) fn read_stand_ins(&self) -> Result<StandIns, DeviceError> {
         let Some(folder) = &self.stand_ins else { return Ok(Vec::new()) };
         fs::read_dir(folder).map_err(|error| DeviceError::file(folder, error))?;

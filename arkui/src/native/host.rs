@@ -27,7 +27,6 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> rquickjs::Result<
     natives.0.set("bootedAt", (START_TIME_MS - 3_600_000) as f64)?;
     natives.0.set("utcOffsetMinutes", UTC_OFFSET_MINUTES)?;
     natives.0.set("taskBudget", TASK_BUDGET_OPERATIONS as f64)?;
-    natives.0.set("online", host.launch.shared.recording.is_some())?;
     // Timing probes need the host's clock, in microseconds. No app knows this name, so traces stay repeatable.
     let began = std::time::Instant::now();
     ctx.globals()
@@ -70,9 +69,6 @@ fn device<'js>(natives: &Natives<'js>, host: &Rc<Host>) -> rquickjs::Result<()> 
         }
         settings.insert(key.0, value);
         Ok(())
-    });
-    native!(natives, host, "recordedResponse", move |method: Text, url: Text, body: Text| {
-        host.launch.shared.recording.as_ref()?.answer(&method.0, &url.0, &body.0)
     });
     natives.add("capsReached", caps::take)?;
     natives.add("factNames", |kind: Text| runtime_files::fact_names(&kind.0))?;

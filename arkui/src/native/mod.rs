@@ -7,6 +7,7 @@ mod faults;
 mod files;
 mod host;
 mod image;
+mod network;
 mod sql;
 
 use std::cell::{Cell, RefCell};
@@ -14,6 +15,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 
+use hapscope_network::Network;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rquickjs::function::IntoJsFunc;
@@ -21,7 +23,6 @@ use rquickjs::{ArrayBuffer, Ctx, Exception, FromJs, Function, IntoJs, Object, Ty
 
 use crate::blame::{SharedBlame, Tick};
 use crate::device::assets::AppAssets;
-use crate::device::recording::Recording;
 use crate::device::sandbox::Sandbox;
 use crate::engine::Limits;
 use crate::package::Package;
@@ -35,7 +36,7 @@ pub(crate) type Settings = Arc<Mutex<BTreeMap<String, String>>>;
 pub(crate) struct Shared {
     pub(crate) profile: Mutex<Profile>,
     pub(crate) installed: Mutex<Vec<AppInfo>>,
-    pub(crate) recording: Option<Recording>,
+    pub(crate) network: Mutex<Network>,
 }
 
 /// All that a new process is given.
@@ -119,6 +120,7 @@ impl Host {
 pub(crate) fn install(ctx: &Ctx<'_>, host: &Rc<Host>) -> rquickjs::Result<()> {
     host::install(ctx, host)?;
     files::install(ctx, host)?;
+    network::install(ctx, host)?;
     sql::install(ctx, host)?;
     archive::install(ctx)?;
     crypto::install(ctx)?;

@@ -3,11 +3,12 @@
 mod manifest;
 mod resources;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use hapscope_arkts::parent;
 use hapscope_arkts::{Archive, ArchiveError, Project, ProjectError, normalise};
 use hapscope_files::parse_json5;
+use hapscope_network::Hints;
 
 pub(crate) use self::manifest::Manifest;
 pub(crate) use self::resources::Resources;
@@ -54,6 +55,7 @@ pub(crate) struct Package {
     pub(crate) resources: Resources,
     project: Project,
     pub(crate) code: Arc<CodeCache>,
+    hints: OnceLock<Hints>,
 }
 
 impl Package {
@@ -67,7 +69,12 @@ impl Package {
         let project = Project::in_archive(files.clone())?;
         let manifest = Manifest::of(&project)?;
         let resources = Resources::read(&project, &files, &manifest.roots)?;
-        Ok(Self { files, manifest, resources, project, code: Arc::default() })
+        Ok(Self { files, manifest, resources, project, code: Arc::default(), hints: OnceLock::new() })
+    }
+
+    /// What the app expects of its servers. It is worked out when the first answer has to be invented.
+    pub(crate) fn hints(&self) -> &Hints {
+        self.hints.get_or_init(|| hapscope_network::expectations(&self.project))
     }
 
     /// The file that `specifier` names when `importer` imports it. A stand-in comes before anything else.

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use hapscope_arkui::{Device, DeviceOptions, FaultKind, ImageFormat, Profile, RESERVED_PREFIX};
 use hapscope_arkui::{Touch, TouchPhase, Want};
+use hapscope_network::{Mode, State};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::Value;
@@ -55,7 +56,9 @@ fn options(files: &Files, settings: &Value, folder: &std::path::Path) -> Outcome
         std::fs::write(folder.join(path), bytes)?;
         stand_ins = Some(folder.join("stand-ins"));
     }
-    Ok(DeviceOptions { profile, data_dir: folder.join("data"), seed: number("seed", 1).into(), stand_ins, har })
+    let mode = if settings["synthetic"] == true { Mode::Synthetic } else { Mode::Offline };
+    let (data_dir, network) = (folder.join("data"), hapscope_network::Options { mode, har, rules: Vec::new() });
+    Ok(DeviceOptions { profile, data_dir, seed: number("seed", 1).into(), stand_ins, network })
 }
 
 impl Session {
@@ -65,7 +68,7 @@ impl Session {
         let mut own = files.clone();
         own.retain(|path, _| !path.starts_with("stand-ins/"));
         let bundle = device.install(&app::package(&own)?)?.bundle;
-        let allowed = ["simulated", "failure"].map(String::from).into();
+        let allowed = ["simulated", "failure", "request"].map(String::from).into();
         let mut session =
             Self { device, bundle, logs: VecDeque::new(), troubles: BTreeMap::new(), allowed, _folder: folder };
         session.step("launch")?;
@@ -123,8 +126,10 @@ impl Session {
         for fault in self.device.take_faults() {
             let places: String = fault.stack.iter().map(|frame| format!(" at {}:{}", frame.file, frame.line)).collect();
             let text = format!("{}: {}{places}", fault.name, fault.message);
+            let text =
+                if fault.suspect_of.is_empty() { text } else { format!("{text} of {}", fault.suspect_of.join(", ")) };
             let (kind, text) = match fault.kind {
-                _ if !fault.suspect_of.is_empty() => ("suspect", format!("{text} of {}", fault.suspect_of.join(", "))),
+                _ if fault.suspect_of.iter().any(|name| !name.starts_with("injected: ")) => ("suspect", text),
                 FaultKind::Crash => ("crash", text),
                 FaultKind::Freeze => ("freeze", text),
                 FaultKind::AsyncError => ("async-error", text),
@@ -207,6 +212,10 @@ impl Session {
                 self.device.start(&Want { bundle: self.bundle.clone(), ..Want::default() })?;
             }
             ["rotate", turns] => self.device.set_profile(Profile { rotation: turns.parse()?, ..self.device.profile() }),
+            ["network", condition] => {
+                let state = State { condition: serde_json::from_value(condition.into())?, ..State::default() };
+                self.device.with_network(|network| network.set_state(state));
+            }
             ["dark", dark] => self.device.set_profile(Profile { dark: dark.parse()?, ..self.device.profile() }),
             ["random", count] => self.wander(count.parse()?)?,
             _ => return Ok(false),
@@ -285,7 +294,8 @@ impl Session {
                 require(self.troubles.keys().all(|(found, _)| found != kind), || "there was one".to_owned())
             }
             [
-                kind @ ("crash" | "freeze" | "async-error" | "suspect" | "gap" | "simulated" | "failure" | "rejection"),
+                kind @ ("crash" | "freeze" | "async-error" | "suspect" | "gap" | "simulated" | "failure" | "rejection"
+                | "request"),
                 text,
             ] => {
                 let before = self.troubles.len();

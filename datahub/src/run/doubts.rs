@@ -192,12 +192,14 @@ impl Inquiry<'_> {
                 all.push(Obstacle { kind, name: name.to_owned(), location: location.cloned() });
             }
         };
+        let answered = super::requests::answered(self.steps);
         for step in self.steps {
-            // A fault that a touch sets off does not keep the app from being used.
-            for fault in step.faults.iter().filter(|fault| step.target.is_none() || fault.suspect) {
+            // A fault that a touch or a passing failure of the network sets off does not keep the app from being used.
+            for fault in step.faults.iter().filter(|it| (step.target.is_none() || it.suspect) && it.injected.is_empty())
+            {
                 add(ObstacleKind::Crash, &fault.title(), fault.location());
             }
-            for failure in &step.failures {
+            for failure in step.failures.iter().filter(|failure| !answered.contains(&failure.name)) {
                 match failure.kind {
                     FailureKind::Route => add(ObstacleKind::Route, &failure.name, failure.source.as_ref()),
                     FailureKind::Request => add(ObstacleKind::Request, &failure.name, failure.source.as_ref()),

@@ -12,6 +12,7 @@ mod merge;
 mod pack;
 mod reader;
 mod replacing;
+mod requests;
 mod scripts;
 mod summary;
 mod uncovered;
@@ -32,6 +33,7 @@ pub use info::{DeviceKind, DeviceRecord, Ending, MergedRun, Repro, RunInfo, RunS
 pub use merge::{check_same_source, merge_runs};
 pub use reader::RunFolder;
 pub use replacing::{check_replaceable, clear_report, is_part_of_run};
+pub use requests::{InventedLines, RequestSummary};
 pub use scripts::{Divergence, Repair, ScriptResult};
 pub use summary::{
     CoverageSummary, FaultSummary, FindingSummary, GapSummary, GraphSummary, RejectionSummary, Share, Summary,

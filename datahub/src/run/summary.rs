@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Analysis, DeviceRecord, Objection, RUN_FORMAT, Repro, RunFolder, ScriptResult, Tally, UncoveredSummary, Verdict,
+    Analysis, DeviceRecord, InventedLines, Objection, RUN_FORMAT, Repro, RequestSummary, RunFolder, ScriptResult,
+    Tally, UncoveredSummary, Verdict,
 };
 use crate::{FaultGroup, FaultKind, Level, Ratio, StopReason};
 
@@ -42,6 +43,8 @@ pub struct Summary {
     pub gaps: Vec<GapSummary>,
     /// The calls that the virtual device answered with something invented.
     pub simulated: Vec<GapSummary>,
+    /// What the app asked of servers on the virtual device, and who answered.
+    pub requests: Vec<RequestSummary>,
     /// What came of each script, in a replay.
     pub scripts: Vec<ScriptResult>,
     pub warnings: Vec<String>,
@@ -59,6 +62,8 @@ pub struct CoverageSummary {
     pub functions: Option<Ratio>,
     pub pages: Share,
     pub abilities: Share,
+    #[serde(default)]
+    pub invented_lines: Option<InventedLines>,
 }
 
 /// So many of a total that is unknown without the source.
@@ -108,6 +113,9 @@ pub struct FaultSummary {
     pub suspect: bool,
     /// The names of those gaps and simulated calls.
     pub suspect_of: Vec<String>,
+    /// The failures of the network that the run caused and that led to it.
+    #[serde(default)]
+    pub injected: Vec<String>,
     /// The baseline lists it.
     pub known: bool,
     /// The script that reproduces it, from the run folder.
@@ -228,6 +236,7 @@ impl Analysis<'_> {
             findings: findings.collect(),
             gaps: self.gaps.iter().map(named).collect(),
             simulated: self.simulated.iter().map(named).collect(),
+            requests: self.requests(),
             scripts: info.scripts.clone(),
             warnings: run.damage().iter().chain(&info.warnings).cloned().collect(),
         };
@@ -248,6 +257,7 @@ impl Analysis<'_> {
             functions: totals.map(|totals| totals.functions),
             pages: Share::of(self.counted_pages().map(|page| page.first_step.is_some()).collect(), has_source),
             abilities: Share::of(self.abilities.values().map(Option::is_some).collect(), lists_abilities),
+            invented_lines: self.invented_lines(),
         }
     }
 }
@@ -264,6 +274,7 @@ fn fault_summary(run: &RunFolder, group: &FaultGroup, number: usize) -> FaultSum
         first_step: group.steps[0],
         suspect: group.fault.suspect,
         suspect_of: group.fault.suspect_of.clone(),
+        injected: group.fault.injected.clone(),
         known: run.info().criteria.known.contains(&group.cause),
         script: repro.map(|_| Repro::path(number)),
         repro,

@@ -198,7 +198,9 @@ impl fmt::Display for Obstacle {
             ObstacleKind::Package => {
                 write!(f, "The package {name}{at} is missing; run `ohpm install`, or write a stand-in for it.")
             }
-            ObstacleKind::Request => write!(f, "The request {name}{at} failed; answer it with --har."),
+            ObstacleKind::Request => {
+                write!(f, "The request {name}{at} always failed; answer it with a rule, --har or --network synthetic.")
+            }
             ObstacleKind::Rejection => write!(f, "Nothing handled {name}{at}; see why that promise was rejected."),
             ObstacleKind::Gap => {
                 write!(f, "The virtual device does not model {name}{at}; write a stand-in, or use a phone.")

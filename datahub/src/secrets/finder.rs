@@ -59,6 +59,18 @@ impl Finder {
         for hit in self.automaton.find_overlapping_iter(text) {
             found(hit.range(), self.patterns[hit.pattern()].1);
         }
+        // The device names a request without its query, which may have begun inside a secret.
+        for (pattern, secret) in self.patterns.iter().filter(|(_, secret)| secret.is_some()) {
+            let length = pattern.iter().position(|byte| b"?#".contains(byte)).filter(|&it| it >= SHORTEST_PART);
+            let Some(length) = length else { continue };
+            let mut end = 0;
+            for line in text.split(|&byte| byte == b'\n') {
+                end += line.len() + 1;
+                if line.ends_with(&pattern[..length]) && line.windows(3).any(|it| it == b"://") {
+                    found(end - 1 - length..end - 1, *secret);
+                }
+            }
+        }
         for cut in cuts {
             let before = &text[..cut.start];
             for (pattern, secret) in self.patterns.iter().filter(|(_, secret)| secret.is_some()) {

@@ -19,6 +19,7 @@ impl Drive {
         self.unlock().await?;
         self.link.shells([&format!("aa force-stop {}", self.app.bundle), "hilog -r"]).await?;
         self.changes.first_rotation = self.device.driver.rotation().await?;
+        self.ask_for_network().await?;
         self.prepare_sandbox().await?;
         match &mut self.probes {
             Some(probes) => probes.clear_leftovers().await,

@@ -5,6 +5,7 @@
 
 mod faults;
 mod lifecycle;
+mod network;
 mod observe;
 mod perform;
 mod probes;
@@ -101,6 +102,7 @@ struct Drive {
     inspector: Option<Inspector>,
     vitals: Vitals,
     changes: Changes,
+    network: network::Offer,
     /// What has been collected since the last step was handed over.
     news: Observation,
     screen: Screen,
@@ -144,6 +146,7 @@ impl Session {
             inspector,
             vitals: Vitals::default(),
             changes: Changes::default(),
+            network: network::Offer::default(),
             news: Observation::default(),
             screen: Screen::default(),
             pid: None,

@@ -93,6 +93,7 @@ impl Drive {
             Event::DarkMode { on } => self.set_dark_mode(*on).await,
             Event::Language { tag } => self.set_language(tag).await,
             Event::RevokePermission { permission } => self.revoke(permission).await,
+            Event::Network(state) => self.set_network(state).await,
             other => {
                 self.trouble(format!("a {} event cannot be performed", other.name()));
                 Ok(())

@@ -75,7 +75,7 @@ impl Phone {
             data_dir: root.join("apps"),
             seed: options.seed,
             stand_ins: options.stand_ins.clone(),
-            har: options.har.clone(),
+            network: options.network.clone(),
         })?;
         let phone = Rc::new(Self {
             serial: crate::options::serial(number),

@@ -4,6 +4,7 @@ mod aa;
 mod bm;
 mod files;
 mod hidumper;
+mod network;
 mod processes;
 mod system;
 mod text;
@@ -35,6 +36,7 @@ pub const PROGRAMS: &[&str] = &[
     "file",
     "ftpget",
     "grep",
+    "hapscope-network",
     "head",
     "hidumper",
     "hilog",
@@ -245,6 +247,7 @@ pub async fn run(call: &mut Call<'_>) -> Outcome {
         "whoami" | "id" | "uname" => system::identity(call),
         "date" => system::date(call),
         "sleep" => system::sleep(call).await,
+        "hapscope-network" => network::run(call),
         "param" => system::param(call),
         "power-shell" => system::power_shell(call),
         "hilog" => system::hilog(call),

@@ -1,6 +1,6 @@
 //! Holds any policy to the user's rules.
 
-use hapscope_datahub::{Choice, Decision, Event, Hub, StopReason};
+use hapscope_datahub::{Choice, Decision, Event, Hub, NetworkStart, StopReason};
 
 use super::Guard;
 use crate::{Options, Policy, PolicyError};
@@ -77,6 +77,10 @@ impl Policy for Guarded {
 
     fn refused(&mut self, hub: &Hub, choice: &Choice) {
         self.inner.refused(hub, choice);
+    }
+
+    fn network(&self) -> NetworkStart<'_> {
+        self.inner.network()
     }
 
     fn wants_picture(&self) -> bool {

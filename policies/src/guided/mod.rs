@@ -50,6 +50,7 @@ pub(crate) fn stages(pipeline: Pipeline, options: &Options, uses_source: bool) -
         .score(params.novelty, Term { name: "novelty", model: model.clone(), of: Model::novelty })
         .score(params.uncovered_code, Term { name: "uncovered code", model: model.clone(), of: Model::uncovered_code })
         .score(FOLLOW_UP_WEIGHT * params.largest_weight(), FollowUp)
+        .trying_network(if options.has_server { params.network_share } else { 0.0 })
         .select(select::Planner::new(model, options))
 }
 

@@ -62,6 +62,8 @@ pub struct GuidedParams {
     pub source_values: bool,
     /// Whether to type empty, huge and strange values.
     pub odd_values: bool,
+    /// The largest share of the steps that goes to making requests fail, and to other invented answers.
+    pub network_share: f64,
     /// What the scores of some kinds of action are multiplied by.
     pub priority: Priorities,
 }
@@ -111,6 +113,7 @@ impl Default for GuidedParams {
             source_gestures: true,
             source_values: true,
             odd_values: true,
+            network_share: 0.25,
             priority: Priorities::default(),
         }
     }

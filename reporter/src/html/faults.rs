@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use hapscope_datahub::{Event, FaultGroup, FaultSummary, FindingGroup, FindingSummary, LogLine, Step, Tally};
+use hapscope_datahub::{
+    Event, FaultGroup, FaultSummary, FindingGroup, FindingSummary, LogLine, RequestSummary, Step, Tally,
+};
 use serde_json::{Value, json};
 
 use super::report::Report;
@@ -15,6 +17,7 @@ const FILM_STEPS: usize = 6;
 const LOG_LINES: usize = 40;
 const MAX_FRAMES: usize = 60;
 const MAX_OCCURRENCES: usize = 12;
+const MAX_REQUESTS: usize = 500;
 const MAX_TEXT: usize = 20_000;
 
 /// The step whose occurrence stands for a cause.
@@ -55,6 +58,7 @@ fn fault(report: &Report<'_>, group: &FaultGroup, summary: &FaultSummary, number
         "suspect": fault.suspect,
         "known": summary.known,
         "gaps": fault.suspect_of,
+        "injected": fault.injected,
         "place": fault.location().map(|at| report.place(at)),
         "frames": Vec::from_iter(frames),
         "more_frames": fault.frames.len().saturating_sub(MAX_FRAMES),
@@ -66,11 +70,16 @@ fn fault(report: &Report<'_>, group: &FaultGroup, summary: &FaultSummary, number
         "logs": logs_before(report, first..=last),
         "context": fault.context,
         "log": clip(&fault.log, MAX_TEXT),
-        "script": report.run.repro(number).map(|(text, _)| clip(&text, MAX_TEXT).into_owned()),
+        "script": report.run.repro(number).map(|(text, _)| clip(without_answers(&text), MAX_TEXT).into_owned()),
         "script_path": summary.script,
         "repro": summary.repro,
         "replay": replay_command(report.run, summary),
     })
+}
+
+/// A script's answers are long, and stay in its file.
+fn without_answers(script: &str) -> &str {
+    script.find("\nanswers:").map_or(script, |at| &script[..=at])
 }
 
 fn logs_before(report: &Report<'_>, steps: RangeInclusive<usize>) -> Vec<LogLine> {
@@ -99,6 +108,16 @@ pub(super) fn tallies(report: &Report<'_>, tallies: &[Tally<'_>]) -> Vec<Value> 
         json!({ "name": clip(tally.name, 500), "count": tally.count, "step": tally.first_step, "place": place })
     };
     tallies.iter().map(row).collect()
+}
+
+pub(super) fn requests(report: &Report<'_>) -> Vec<Value> {
+    let row = |it: &RequestSummary| {
+        json!({
+            "name": clip(&format!("{} {}", it.method, it.url), 300), "answer": it.answer, "injected": it.injected,
+            "count": it.count, "step": it.first_step, "place": it.source.as_ref().map(|at| report.place(at)),
+        })
+    };
+    report.summary.requests.iter().take(MAX_REQUESTS).map(row).collect()
 }
 
 pub(super) fn scripts(report: &Report<'_>, site: &Site) -> Vec<Value> {

@@ -58,6 +58,7 @@ fn write(analysis: &Analysis<'_>, dir: &Path, budget: Budget) -> Result<PathBuf>
         "objections": report.summary.objections,
         "findings": faults::findings(&report),
         "simulated": faults::tallies(&report, &analysis.simulated),
+        "requests": faults::requests(&report),
         "gaps": faults::tallies(&report, &analysis.gaps),
         "scripts": faults::scripts(&report, &site),
         "remedies": uncovered::remedies(&report),

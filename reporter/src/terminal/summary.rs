@@ -5,8 +5,8 @@ use std::path::Path;
 
 use console::{style, truncate_str};
 use hapscope_datahub::{
-    CampaignEntry, DeviceKind, FaultKind, FaultSummary, FindingSummary, GapSummary, Objection, ScriptResult, Share,
-    StopReason, Summary, Verdict, plural,
+    Answerer, CampaignEntry, DeviceKind, FaultKind, FaultSummary, FindingSummary, GapSummary, Objection, Ratio,
+    ScriptResult, Share, StopReason, Summary, Verdict, plural,
 };
 
 use super::{printable, table};
@@ -50,6 +50,7 @@ pub fn summary(summary: &Summary, dir: &Path, report: Option<&Path>) -> String {
     if !summary.simulated.is_empty() {
         row("simulated", &format!("the virtual device invented the answers of {}", some_of(&summary.simulated)));
     }
+    request_line(summary).inspect(|line| row("requests", line));
     text += &script_lines(&summary.scripts);
     text += &fault_lines(&summary.faults, dir);
     text += &finding_lines(&summary.findings);
@@ -57,6 +58,24 @@ pub fn summary(summary: &Summary, dir: &Path, report: Option<&Path>) -> String {
     let (label, path) = report.map_or(("Run", dir), |report| ("Report", report));
     let _ = writeln!(text, "{} {}", style(format!("{label}:")).bold(), printable(&path.display().to_string()));
     text
+}
+
+/// Who answered, and how much of the coverage may rest on that.
+fn request_line(summary: &Summary) -> Option<String> {
+    let answers = [
+        (Answerer::Synthetic, "invented"),
+        (Answerer::Recorded, "recorded"),
+        (Answerer::Rule, "by a rule"),
+        (Answerer::Live, "live"),
+        (Answerer::Failed, "failed or made to fail"),
+    ];
+    let count = |answer| summary.requests.iter().filter(|it| it.answer == answer).map(|it| it.count).sum::<usize>();
+    let parts =
+        answers.into_iter().filter(|it| count(it.0) > 0).map(|(answer, word)| format!("{} {word}", count(answer)));
+    let invented = summary.coverage.invented_lines.map(|lines| lines.total()).filter(|&lines| lines > 0);
+    let share = invented.zip(summary.coverage.lines).map(|(covered, all)| Ratio { covered, total: all.covered });
+    let rests = share.map(|share| format!("; at most {share} of the covered lines rest on invented answers"));
+    Some(Vec::from_iter(parts).join(", ") + &rests.unwrap_or_default()).filter(|line| !line.is_empty())
 }
 
 fn some_of(all: &[GapSummary]) -> String {
@@ -163,6 +182,9 @@ fn fault_lines(faults: &[FaultSummary], dir: &Path) -> String {
             (_, 1) => writeln!(text, "      {place}once, at step {}", fault.first_step),
             (_, count) => writeln!(text, "      {place}{count} times, first at step {}", fault.first_step),
         };
+        if !fault.injected.is_empty() {
+            let _ = writeln!(text, "      after a failure of the network: {}", fault_line(&fault.injected.join(", ")));
+        }
         if let Some(script) = &fault.script {
             let _ = writeln!(text, "      {}", style(format!("script: {}", dir.join(script).display())).dim());
         }

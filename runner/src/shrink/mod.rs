@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use hapscope_checks::Checks;
-use hapscope_datahub::{Event, Fault, FaultGroup, Hub, Repro, RunFolder, Secrets, StateId, Step};
+use hapscope_datahub::{Event, Fault, FaultGroup, Hub, NetworkState, Repro, RunFolder, Secrets, StateId, Step};
 use hapscope_executor::Session;
 use hapscope_scenarios::{Command, Replay, Script, transcribe};
 
 use self::reduce::{Reducer, Verdict};
+use crate::network::with_network;
 use crate::run::{starts_clean, starts_process};
 use crate::{Error, Limits, Run, Screenshots};
 
@@ -21,6 +22,10 @@ const CONFIRMATIONS: u32 = 3;
 const OCCURRENCES: usize = 3;
 /// How long a script waits for a fault that comes by itself.
 const TIMER_WAIT_MS: u32 = 15_000;
+
+/// The kinds of an item that sets the network: before the app is started, and later.
+const NETWORK_AT_START: &str = "network at the start";
+const NETWORK: &str = "network";
 
 /// A step of the run, as a script would make it.
 #[derive(Clone)]
@@ -70,7 +75,7 @@ impl Shrinker<'_> {
         let goal = Goal { cause: &fault.cause, may_be_suspect: fault.fault.suspect };
         let mut starts = self.starting_points(fault);
         let working = starts.iter().find_map(|steps| {
-            let items = self.items(steps);
+            let items = self.items(steps, fault);
             match self.attempt(&items, goal, deadline) {
                 Verdict::Holds(used) => Some(used.into_iter().map(|index| items[index].clone()).collect()),
                 _ => None,
@@ -78,9 +83,9 @@ impl Shrinker<'_> {
         });
         let (items, minimal) = match working {
             Some(items) => self.reduce(items, goal, deadline),
-            None => (self.items(&starts.pop().unwrap_or_default()), false),
+            None => (self.items(&starts.pop().unwrap_or_default(), fault), false),
         };
-        let script = self.script(&items);
+        let mut script = self.script(&items);
         let (mut reproduced, mut attempts) = (0, 0);
         let deadline = Instant::now() + self.budget;
         while attempts < CONFIRMATIONS {
@@ -89,6 +94,12 @@ impl Shrinker<'_> {
                 verdict => reproduced += u32::from(matches!(verdict, Verdict::Holds(_))),
             }
             attempts += 1;
+        }
+        if reproduced > 0 && script.has_server && self.failure.is_none() {
+            let mut answers =
+                self.session.recent_answers().map_err(|error| self.failure = Some(error.into())).unwrap_or_default();
+            self.secrets.hide_in(&mut answers);
+            script.carry(answers);
         }
         // The step that met the gap may have been among those that were left out.
         let unaided = Goal { may_be_suspect: false, ..goal };
@@ -103,7 +114,9 @@ impl Shrinker<'_> {
         if reducer.items.len() > 12 {
             let last = reducer.items.len() - 1;
             reducer.keep(|index, item| index == last || !item.is_idle);
-            reducer.keep(|_, item| matches!(item.kind, "click" | "text" | "back" | "launch" | "restart"));
+            reducer.keep(|_, item| {
+                matches!(item.kind, "click" | "text" | "back" | "launch" | "restart" | NETWORK | NETWORK_AT_START)
+            });
             reducer.cut_loops(|item| item.from);
         }
         let minimal = reducer.minimise();
@@ -169,7 +182,7 @@ impl Shrinker<'_> {
         starts
     }
 
-    fn items(&self, indices: &[usize]) -> Vec<Item> {
+    fn items(&self, indices: &[usize], fault: &FaultGroup) -> Vec<Item> {
         let steps = self.run.steps();
         let item = |&index: &usize| {
             let (step, before) = (&steps[index], steps[index - 1].screen);
@@ -181,13 +194,27 @@ impl Shrinker<'_> {
             let is_idle = step.screen == before && step.new_probes.is_empty();
             Some(Item { command, from: step.from, kind: step.event.name(), is_idle })
         };
-        indices.iter().filter_map(item).collect()
+        let setting = |command, kind| Item { command, from: None, kind, is_idle: false };
+        // With no steps, the fault came with the start itself.
+        let first = indices
+            .first()
+            .copied()
+            .or_else(|| fault.steps.iter().copied().find(|&end| end <= steps.len() && starts_process(steps, end - 1)));
+        let started = first.and_then(|first| (0..first).rfind(|&index| starts_process(steps, index)));
+        let state = NetworkState::after(&steps[..started.unwrap_or(0)]);
+        let first = (state != NetworkState::default()).then(|| setting(Command::set_network(&state), NETWORK_AT_START));
+        let rest = with_network(steps, indices.iter().copied(), state);
+        let rest =
+            rest.flat_map(|(change, index)| change.map(|it| setting(it, NETWORK)).into_iter().chain(item(&index)));
+        first.into_iter().chain(rest).collect()
     }
 
     fn script(&self, items: &[Item]) -> Script {
-        let commands = items.iter().map(|item| item.command.clone());
-        let start = std::iter::once(Command::restart(self.session.may_clear()));
-        let mut script = Script::new(&self.run.info().app, start.chain(commands).collect());
+        let mut commands: Vec<Command> = items.iter().map(|item| item.command.clone()).collect();
+        let place = items.iter().take_while(|item| item.kind == NETWORK_AT_START).count();
+        commands.insert(place, Command::restart(self.session.may_clear()));
+        let mut script = Script::new(&self.run.info().app, commands);
+        script.has_server = self.session.has_server();
         script.secrets = self.secrets.named_in(&script.to_yaml("").unwrap_or_default());
         script
     }
@@ -238,7 +265,7 @@ impl Shrinker<'_> {
         if faulted.is_some_and(is_wait) && last_made.is_none_or(|last| items[last].kind != "wait") {
             return Verdict::Fails;
         }
-        // The script's first step is the start, which is not one of the items.
+        // The start is not one of the items. One that comes before it is always made, so the numbers come out the same.
         Verdict::Holds(replay.made().iter().filter_map(|step| step.checked_sub(1)).collect())
     }
 }

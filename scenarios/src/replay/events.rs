@@ -50,6 +50,7 @@ pub(super) fn event_of(command: &Command, component: Option<usize>, middle: Opti
             quarter_turns: Orientation::ALL.iter().position(|other| other == orientation).unwrap_or(0) as u8,
         },
         Command::SetDarkMode(on) => Event::DarkMode { on: *on },
+        Command::SetNetwork(network) => Event::Network(network.state()),
         Command::SetLanguage(tag) => Event::Language { tag: tag.clone() },
         Command::SwitchApp(bundle) => Event::SwitchApp { bundle: bundle.clone() },
         Command::RevokePermission(permission) => Event::RevokePermission { permission: permission.clone() },

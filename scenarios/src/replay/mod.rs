@@ -17,7 +17,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use hapscope_datahub::{
-    Choice, Decision, Divergence, Event, FaultKind, Hub, Repair, Screen, ScriptResult, Step, StopReason,
+    Choice, Decision, Divergence, Event, FaultKind, Hub, NetworkStart, Repair, Screen, ScriptResult, Step, StopReason,
 };
 use hapscope_policies::{Policy, PolicyError};
 
@@ -217,7 +217,9 @@ impl Replay {
     /// The event that must come before the first step, if any.
     fn opening(&self) -> Option<Choice> {
         let clean = self.options.starts_clean;
-        match self.plan.command(0) {
+        // The network may be set for the app's very start.
+        let mut commands = (0..).map(|step| self.plan.command(step));
+        match commands.find(|command| !matches!(command, Some(Command::SetNetwork(_)))).flatten() {
             Some(Command::LaunchApp(launch)) if launch.stop_app != Some(false) => None,
             Some(first) if first.starts_app() => clean.then(|| Choice::new(Event::ClearData, "starting clean")),
             _ if self.options.continues && !clean => None,
@@ -403,6 +405,10 @@ impl Policy for Replay {
                 return Ok(Decision::Stop(StopReason::Finished));
             }
         }
+    }
+
+    fn network(&self) -> NetworkStart<'_> {
+        self.plan.network()
     }
 
     fn wants_picture(&self) -> bool {

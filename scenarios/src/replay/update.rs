@@ -95,6 +95,7 @@ impl Replay {
     pub fn transcript(&self) -> Transcript {
         let mut transcript =
             Transcript::new(self.plan.script().app_id.as_deref().unwrap_or_default(), self.options.locale.clone());
+        transcript.set_server(self.plan.script().has_server);
         transcript.script.secrets = self.plan.script().secrets.clone();
         self.done.iter().chain(&self.pending).for_each(|done| transcript.push(&done.memory));
         transcript

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use hapscope_datahub::Direction;
+use hapscope_datahub::{Direction, NetworkCondition, NetworkState};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::spelling::{shorthand, unknown};
@@ -42,6 +42,7 @@ pub enum Command {
     SetOrientation(Orientation),
     SetDarkMode(bool),
     SetLanguage(String),
+    SetNetwork(SetNetwork),
     SwitchApp(String),
     RevokePermission(String),
     Wake,
@@ -75,6 +76,31 @@ shorthand!(OpenLink, link, "a link, or the keys link and ability");
 impl OpenLink {
     fn mistake(&self) -> Option<&'static str> {
         (*self == Self::default()).then_some("give a `link`, an `ability` or both")
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(remote = "Self", default, deny_unknown_fields)]
+pub struct SetNetwork {
+    condition: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    url: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    variant: u32,
+}
+shorthand!(SetNetwork, condition, "a condition such as offline, or the keys condition, url and variant");
+
+impl SetNetwork {
+    fn mistake(&self) -> Option<&'static str> {
+        self.condition.as_deref().and_then(NetworkCondition::named).is_none().then_some(
+            "the network's `condition` is normal, offline, timeout, unauthorized, server-error, not-json, slow, empty, \
+             sparse, refused or no-server",
+        )
+    }
+
+    pub(crate) fn state(&self) -> NetworkState {
+        let condition = self.condition.as_deref().and_then(NetworkCondition::named).unwrap_or_default();
+        NetworkState { condition, url: self.url.clone(), variant: self.variant }
     }
 }
 
@@ -285,6 +311,11 @@ impl Command {
         Self::LaunchApp(LaunchApp { clear_state: clean, stop_app: None })
     }
 
+    pub fn set_network(NetworkState { condition, url, variant }: &NetworkState) -> Self {
+        let condition = Some(condition.name().to_owned());
+        Self::SetNetwork(SetNetwork { condition, url: url.clone(), variant: *variant })
+    }
+
     /// The component that it is about.
     pub(crate) fn target(&self) -> Option<&Selector> {
         match self {
@@ -331,7 +362,7 @@ impl Command {
 
     /// Whether it changes the device in a way that clearing the app does not undo.
     pub(crate) fn changes_device(&self) -> bool {
-        matches!(self, Self::SetOrientation(_) | Self::SetDarkMode(_) | Self::SetLanguage(_))
+        matches!(self, Self::SetOrientation(_) | Self::SetDarkMode(_) | Self::SetLanguage(_) | Self::SetNetwork(_))
     }
 
     pub(super) fn mistake(&self) -> Option<&'static str> {

@@ -9,7 +9,7 @@ pub(crate) mod variables;
 use std::fmt::{Display, Write};
 use std::path::{Path, PathBuf};
 
-use hapscope_datahub::Secrets;
+use hapscope_datahub::{CarriedAnswer, Secrets};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_saphyr::Spanned;
@@ -24,6 +24,7 @@ pub(crate) use spot::Spot;
 use variables::Variables;
 
 const MAX_MEGABYTES: u64 = 4;
+const MOST_ANSWERS: usize = 2000;
 
 /// The JSON Schema of a script, for editors.
 pub const SCHEMA: &str = include_str!("../../script.schema.json");
@@ -60,6 +61,10 @@ pub struct Script {
     /// The environment variables whose values `${NAME}` stands for.
     pub secrets: Vec<String>,
     pub steps: Vec<Command>,
+    /// Whether the app has a server on the virtual device. In a script of version 1 it has only the user's own answers.
+    pub has_server: bool,
+    /// What servers answered when it was made.
+    pub answers: Vec<CarriedAnswer>,
     /// The defaults of its variables.
     pub(crate) env: Variables,
     /// The line of each step, if the script was read from text. Otherwise its texts hold no variables.
@@ -79,11 +84,13 @@ struct Document<Step> {
     #[serde(default, skip_serializing_if = "is_default")]
     secrets: Vec<String>,
     steps: Vec<Step>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    answers: Vec<CarriedAnswer>,
 }
 
 impl Script {
-    /// The newest version of the format that can be read, and the one that is written.
-    pub const VERSION: u32 = 1;
+    /// The newest version of the format that can be read. A script without a server is written as version 1.
+    pub const VERSION: u32 = 2;
 
     pub fn new(app_id: &str, steps: Vec<Command>) -> Self {
         Self { app_id: Some(app_id.to_owned()), steps, ..Self::default() }
@@ -111,12 +118,16 @@ impl Script {
             }
             Some(_) => {}
         }
-        let Document { app_id, name, env, secrets, steps, .. } = from_yaml::<Document<Spanned<Command>>>(text)?;
+        let Document { version, app_id, name, env, secrets, steps, answers } =
+            from_yaml::<Document<Spanned<Command>>>(text)?;
         if steps.is_empty() {
             return refuse("the script has no steps");
         }
+        if version == 1 && !answers.is_empty() {
+            return refuse("a script with `answers` starts with `version: 2`");
+        }
         let (lines, steps) = steps.into_iter().map(|step| (step.referenced.line(), step.value)).unzip();
-        Ok(Self { app_id, name, env, secrets, steps, lines })
+        Ok(Self { app_id, name, env, secrets, steps, has_server: version > 1, answers, lines })
     }
 
     /// The script as YAML, below a comment.
@@ -132,8 +143,20 @@ impl Script {
             true => self.steps.clone(),
             false => self.steps.iter().map(|step| step.escaped(&self.secrets)).collect::<Result<_, _>>()?,
         };
-        let Self { app_id, name, env, secrets, .. } = self.clone();
-        Ok(yaml + &to_yaml(&Document { version: Self::VERSION, app_id, name, env, secrets, steps })?)
+        let Self { app_id, name, env, secrets, answers, has_server, .. } = self.clone();
+        let version = if has_server { Self::VERSION } else { 1 };
+        Ok(yaml + &to_yaml(&Document { version, app_id, name, env, secrets, steps, answers })?)
+    }
+
+    /// Has it carry these answers, or as many of the first as leave its file small enough to be read.
+    pub fn carry(&mut self, mut answers: Vec<CarriedAnswer>) {
+        let mut room = (MAX_MEGABYTES << 20) as usize / 2;
+        let fits = |answer: &&CarriedAnswer| {
+            let size = serde_json::to_string(answer).map_or(usize::MAX, |json| json.len());
+            room.checked_sub(size).inspect(|left| room = *left).is_some()
+        };
+        answers.truncate(answers.iter().take(MOST_ANSWERS).take_while(fits).count());
+        self.answers = answers;
     }
 
     /// Whether `${NAME}` in its texts is a variable, as in a file, and not just text, as on a screen.

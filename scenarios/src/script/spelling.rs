@@ -138,6 +138,7 @@ spellings! {
         "setOrientation" => SetOrientation,
         "setDarkMode" => SetDarkMode,
         "setLanguage" => SetLanguage,
+        "setNetwork" => SetNetwork,
         "switchApp" => SwitchApp,
         "revokePermission" => RevokePermission,
         "assertVisible" => AssertVisible,

@@ -24,16 +24,27 @@ fn the_first_version_still_opens_and_is_written_back_the_same() {
 }
 
 #[test]
-fn the_schema_and_the_fixture_have_every_command() {
+fn the_second_version_has_a_server_and_its_answers() {
+    let script = Script::parse(include_str!("../../fixtures/version-2.yaml")).unwrap();
+    assert!(script.has_server && script.answers[0].invented);
+    assert_eq!((script.steps.len(), &*script.answers[1].body), (4, "007\n${NOT_A_VARIABLE}"));
+    let again = Script::parse(&script.to_yaml("").unwrap()).unwrap();
+    assert_eq!((again.steps, again.answers, again.has_server), (script.steps, script.answers, true));
+    check_error("  - setNetwork: of line", &["offline, timeout", "line 4"]);
+}
+
+#[test]
+fn the_schema_and_the_fixtures_have_every_command() {
+    let fixtures = [include_str!("../../fixtures/version-1.yaml"), include_str!("../../fixtures/version-2.yaml")];
     for name in spelling::NAMES {
         assert!(SCHEMA.contains(&format!("\"{name}\"")), "{name}");
-        assert!(include_str!("../../fixtures/version-1.yaml").contains(&format!("- {name}")), "{name}");
+        assert!(fixtures.iter().any(|fixture| fixture.contains(&format!("- {name}"))), "{name}");
     }
 }
 
 #[test]
 fn a_newer_version_is_refused_before_its_commands_are_read() {
-    let error = Script::parse("version: 2\nsteps:\n  - teleport\n").unwrap_err().to_string();
+    let error = Script::parse("version: 3\nsteps:\n  - teleport\n").unwrap_err().to_string();
     assert!(error.contains("needs a newer hapscope"), "{error}");
 }
 

@@ -38,12 +38,12 @@ impl Setup {
             return Err(Error::input("this command takes one device; name it with -t"));
         }
         let (server, key, profile, built_in) = if key == Some(VIRTUAL) || (prefers_virtual && named.is_unspecified()) {
-            let options = Options { seed: config.seed(), shares_host_files: false, ..config.device.options()? };
+            let options = Options { seed: config.seed(), shares_host_files: false, ..config.device_options()? };
             let profile = options.profile.clone();
             let built_in = VirtualDevice::start(options).map_err(Error::input)?;
             (Server::new(built_in.address()), None, Some(profile), Some(built_in))
         } else if self.has_own_profile {
-            let flags = "--screen, --locale, --dark, --api-level, --stand-ins and --har";
+            let flags = "--screen, --locale, --dark, --api-level, --stand-ins, --har and --network";
             return Err(Error::Input(format!("only the built-in virtual device can be set up by {flags}")));
         } else {
             (running_server(named, observers)?, key, None, None)

@@ -87,7 +87,7 @@ export class AVPlayer extends Machine<string> {
   }
 
   prepare(): void {
-    if (this.state === 'initialized' && /^https?:/.test(String(this._source)) && !__host.online) {
+    if (this.state === 'initialized' && /^https?:/.test(String(this._source)) && !__network.isOnline()) {
       const error = businessError(5400103, 'IO Error: the network is not available.');
       this._tell('error', error);
       this._enter('error');

@@ -225,7 +225,7 @@ impl Search<'_> {
         let terms = statements.into_iter().flat_map(|statement| program.statements[statement].terms.iter().copied());
         let calls =
             terms.filter_map(|term| Some((term, self.invention_in(self.at(program.call(term)?.callee, None))?)));
-        calls.filter(|&(_, mark)| !matches!(self.origin(mark), Origin::Simulated | Origin::Real)).collect()
+        calls.filter(|&(_, mark)| !self.origin(mark).is_plausible() && self.origin(mark) != Origin::Real).collect()
     }
 
     /// The functions that were handed to a gap, alone or in an object, each with that call and its mark.

@@ -77,7 +77,7 @@ impl Search<'_> {
                 let is_error = index == 0 && count > 1;
                 let link = if self.origin(mark).is_inert() { Link::Derived } else { Link::Same };
                 Vec::from_iter(
-                    (!is_error || self.origin(mark) != Origin::Simulated)
+                    (!is_error || !self.origin(mark).is_plausible())
                         .then_some((link, Question::Found(Object::Invented(mark)))),
                 )
             }

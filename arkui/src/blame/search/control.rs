@@ -119,7 +119,7 @@ impl Search<'_> {
             })
         };
         // A library may call back at once, and the platform only later.
-        let is_owed = |mark| self.origin(mark) == Origin::Package || self.is_due(mark);
+        let is_owed = |mark| matches!(self.origin(mark), Origin::Package | Origin::Injected) || self.is_due(mark);
         let handed = self.handed_to_gaps();
         let withheld = handed.iter().filter(|&&(each, call, mark)| each == id && is_timely(call) && is_owed(mark));
         let mut edges: Vec<Edge> = withheld.map(|&(.., mark)| invented(mark)).collect();
@@ -206,7 +206,7 @@ impl Search<'_> {
         );
         match self.invention_in(self.at(call.callee, at.context)) {
             _ if !functions.is_empty() => self.ended_badly(functions),
-            Some(mark) if self.origin(mark) == Origin::Gap => vec![derived(Question::Found(Object::Invented(mark)))],
+            Some(mark) if self.origin(mark).is_failure() => vec![derived(Question::Found(Object::Invented(mark)))],
             None if !is_log => self.opaque(at, call).into_iter().map(|(_, question)| derived(question)).collect(),
             _ => Vec::new(),
         }
@@ -261,7 +261,7 @@ impl Search<'_> {
                 Vec::new()
             }
             _ => match self.invention_in(self.at(call.callee, at.context)) {
-                Some(mark) if self.origin(mark) != Origin::Simulated => {
+                Some(mark) if !self.origin(mark).is_plausible() => {
                     vec![(Link::Awaited, Question::Found(Object::Invented(mark)))]
                 }
                 _ => self.threw(at, call),

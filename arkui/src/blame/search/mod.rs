@@ -150,7 +150,8 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(program: &'a Program, history: &'a History, now_ms: i64) -> Self {
+    /// Without `sees_failures`, it is as if no failure had been injected.
+    pub fn new(program: &'a Program, history: &'a History, now_ms: i64, sees_failures: bool) -> Self {
         let mut search = Self {
             program,
             history,
@@ -168,7 +169,7 @@ impl<'a> Search<'a> {
             uses: Memo::default(),
             handed: Memo::default(),
         };
-        let mut inventions: Vec<_> = history.inventions.iter().collect();
+        let mut inventions: Vec<_> = history.inventions.iter().filter(|(key, _)| sees_failures || !key.2).collect();
         inventions.sort_by_key(|(key, invention)| (invention.tick, *key));
         let unnamed: Vec<_> = inventions.into_iter().filter_map(|(_, invention)| search.mark(invention)).collect();
         let calls: Vec<_> =
@@ -316,6 +317,7 @@ impl<'a> Search<'a> {
         match (self.origin(mark), mode) {
             (Origin::Real, _) | (Origin::Simulated, Mode::Path) => false,
             (Origin::Inert | Origin::Package, Mode::Missing | Mode::Holder) => false,
+            (Origin::Injected, _) => true,
             (_, Mode::Awaited) => self.is_due(mark),
             _ => true,
         }
@@ -347,7 +349,7 @@ impl<'a> Search<'a> {
             match &question {
                 Question::Found(Object::Invented(mark)) => {
                     let Invention { given, first_tick, .. } = self.marks[*mark].invention;
-                    names.extend((self.counts(*mark, mode) && *first_tick < before).then(|| given.name.clone()));
+                    names.extend((self.counts(*mark, mode) && *first_tick < before).then(|| given.title()));
                 }
                 Question::Value(at) if mode == Mode::Missing && self.is_never_missing(at.term) => continue,
                 // A promise gets its value after the call that made it.

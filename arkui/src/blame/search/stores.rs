@@ -108,7 +108,7 @@ impl Search<'_> {
             sources.iter().map(|source| (link, read(source))).collect()
         };
         match object {
-            Object::Invented(mark) if *is_copy || wanted.is_shape || self.origin(*mark) == Origin::Gap => {
+            Object::Invented(mark) if *is_copy || wanted.is_shape || self.origin(*mark).is_failure() => {
                 vec![derived(Question::Found(object.clone()))]
             }
             Object::Invented(_) => vec![found(object.clone())],

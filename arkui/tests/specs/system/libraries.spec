@@ -13,7 +13,7 @@ api.interceptors.request.use((config) => { config.headers.order = 'b'; return co
 api.interceptors.response.use((response) => response.data)
 equal(await api.post('/cart', { id: 1 }, { params: { q: 'a b', none: undefined } }), ['post', 'https://example.com/v1/cart?q=a%20b', '{"id":1}', 'shop', 'ba'])
 const offline = await axios.get('https://example.com/').catch((error) => error)
-equal([offline instanceof AxiosError, offline.code, offline.response], [true, 2300006, undefined])
+equal([offline instanceof AxiosError, offline.code, offline.response.status], [true, 2300006, undefined])
 --- steps
 gap "@ohos/axios (no source in oh_modules; a built-in stand-in ran)"
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::{Barrier, BarrierKind, Code};
+use crate::run::requests::answered;
 use crate::{FailureKind, Frame, RegionKind, SourcePosition};
 
 /// By the statement's probe.
@@ -32,10 +33,11 @@ pub(super) fn find(code: &Code<'_>) -> FxHashMap<u32, Barrier> {
 
 /// Each with the place where it arose, and a place that it held up.
 fn met<'a>(code: &Code<'a>) -> BTreeSet<(BarrierKind, String, &'a SourcePosition, &'a SourcePosition)> {
-    let mut all = BTreeSet::new();
+    let (mut all, answered) = (BTreeSet::new(), answered(code.analysis.run.steps()));
     for step in code.analysis.run.steps() {
         let gaps = step.gaps.iter().map(|gap| (BarrierKind::Gap, &gap.name, &gap.source));
         let failures = step.failures.iter().filter_map(|failure| match failure.kind {
+            FailureKind::Request if answered.contains(&failure.name) => None,
             FailureKind::Request => Some((BarrierKind::Request, &failure.name, &failure.source)),
             FailureKind::Route => Some((BarrierKind::Route, &failure.name, &failure.source)),
             FailureKind::Resource => None,
@@ -47,7 +49,10 @@ fn met<'a>(code: &Code<'a>) -> BTreeSet<(BarrierKind, String, &'a SourcePosition
             let places = frames.iter().filter_map(|frame| frame.source.as_ref());
             all.extend(places.filter_map(|place| Some((BarrierKind::Error, name.clone(), origin?, place))));
         };
-        step.faults.iter().for_each(|fault| thrown(fault.title(), fault.location(), &fault.frames));
+        step.faults
+            .iter()
+            .filter(|fault| fault.injected.is_empty())
+            .for_each(|fault| thrown(fault.title(), fault.location(), &fault.frames));
         step.rejections.iter().for_each(|it| thrown(it.message.clone(), it.location(), &it.frames));
     }
     all
