@@ -6,7 +6,7 @@
 //! # Ok::<(), hapscope::Error>(())
 //! ```
 //!
-//! Each job is a [`Builder`]: [`Explore`], [`Replay`], [`Campaign`], [`Compare`], [`Generate`] and [`Record`]. To add
+//! Each job is a [`Builder`]: [`Explore`], [`Test`], [`Replay`], [`Campaign`], [`Compare`], [`Generate`] and [`Record`]. To add
 //! policies and checks to the command line instead, hand [`Extensions`] to [`main_extended`].
 //! `docs/writing-policies.md` walks through both.
 
@@ -20,7 +20,7 @@ pub use hapscope_reporter::{Comparison, Export};
 pub use hapscope_runner::{Error, ErrorKind, Limits, Observer, Result, Update};
 pub use library::{
     Builder, Campaign, CampaignRun, Compare, Compared, Explore, Explored, Extensions, Generate, Generated, Goal,
-    Record, Replay, Run, Tools, merge,
+    Record, Replay, Run, Test, Tools, merge,
 };
 
 /// What most programs need: `use hapscope::prelude::*`.
@@ -38,7 +38,7 @@ pub mod config {
     };
     pub use hapscope_datahub::Floor;
     pub use hapscope_executor::Route;
-    pub use hapscope_instrument::Settings as InstrumentConfig;
+    pub use hapscope_instrument::{Settings as InstrumentConfig, TestKind};
     pub use hapscope_policies::{AvoidRule, InputRule};
     pub use hapscope_runner::Screenshots;
     pub use hapscope_runner::campaign::{Selection, Shard};
@@ -80,6 +80,7 @@ pub mod probe {
 
 /// The parts of results: of a run's summary, a campaign, a comparison of policies, and the doctor's tests.
 pub mod results {
+    pub use hapscope_datahub::{CaseSummary, TestCase, TestStatus, TestsSummary};
     pub use hapscope_datahub::{
         FaultSummary, FindingSummary, InventedLines, Objection, Ratio, RequestSummary, ScriptResult,
     };

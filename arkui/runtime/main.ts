@@ -9,6 +9,7 @@ import './overlay/index';
 import './system/globals';
 import { key, touch, typeText } from './input/index';
 import { dumpAbilities, launch, leaveForeground } from './system/ability/abilities';
+import type * as Testing from './system/testing/process';
 import { advanceTo, perform, waitForIdle } from './core/event-loop';
 import { forgetLogged } from './host/log';
 import { refreshNetwork } from './host/network';
@@ -35,6 +36,8 @@ const methods: Record<string, (...args: never[]) => unknown> = {
   advance: advanceTo,
   waitForIdle,
   dump: dumpAbilities,
+  test: (name: keyof typeof Testing.calls, ...args: [never, never]) =>
+    (__host.requireRuntime('system/testing/process.ts') as typeof Testing).calls[name](...args),
 };
 
 __host.call = (method, args) => {

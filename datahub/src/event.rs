@@ -79,6 +79,10 @@ pub enum Event {
     Rotate {
         quarter_turns: u8,
     },
+    /// One of the project's own test cases, or what a list of them did outside its cases. No policy chooses it.
+    Test {
+        name: String,
+    },
     /// Wakes and unlocks the screen.
     Wake,
     DarkMode {
@@ -122,6 +126,7 @@ impl Event {
             Self::ClearData => "clear_data",
             Self::SwitchApp { .. } => "switch_app",
             Self::Rotate { .. } => "rotate",
+            Self::Test { .. } => "test",
             Self::Wake => "wake",
             Self::DarkMode { .. } => "dark_mode",
             Self::Language { .. } => "language",
@@ -174,6 +179,7 @@ impl fmt::Display for Event {
             Self::DarkMode { on } => f.write_str(if *on { " on" } else { " off" }),
             Self::Network(state) => write!(f, " {state}"),
             Self::Launch { ability: Some(name), .. }
+            | Self::Test { name }
             | Self::SwitchApp { bundle: name }
             | Self::Language { tag: name }
             | Self::RevokePermission { permission: name } => write!(f, " {name}"),

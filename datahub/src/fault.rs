@@ -147,7 +147,7 @@ impl Frame {
     }
 }
 
-fn innermost(frames: &[Frame]) -> Option<&SourcePosition> {
+pub(crate) fn innermost(frames: &[Frame]) -> Option<&SourcePosition> {
     let mut places = frames.iter().flat_map(|frame| &frame.source);
     places.clone().find(|at| !at.file.contains("oh_modules/")).or_else(|| places.next())
 }

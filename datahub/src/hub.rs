@@ -144,6 +144,7 @@ impl Hub {
             performance: seen.performance,
             restless: seen.restless,
             trouble: seen.trouble,
+            test: seen.test,
         };
         self.graph.connect(&step);
         self.steps.push(step);
@@ -172,6 +173,7 @@ impl Hub {
             logs: step.logs,
             performance: step.performance,
             trouble: step.trouble,
+            test: step.test,
         };
         let number = self.record(choice, seen, Duration::from_millis(step.elapsed_ms)).number;
         self.add_findings(step.findings);

@@ -19,6 +19,7 @@ mod screen;
 mod secrets;
 mod source;
 mod step;
+mod test_case;
 pub mod ui;
 
 pub use event::{Direction, Event};
@@ -37,6 +38,7 @@ pub use screen::{Component, Screen, ScreenId, SourcePosition, Window};
 pub use secrets::Secrets;
 pub use source::*;
 pub use step::{Choice, Decision, Reason, Step, StopReason, Touched};
+pub use test_case::{CaseSummary, TestCase, TestStatus, TestsSummary};
 
 /// Lets serde leave out empty fields, which keeps a long run small.
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {

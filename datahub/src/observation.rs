@@ -61,4 +61,5 @@ pub struct Observation {
     pub performance: PerformanceSample,
     /// Why the event was not carried out as asked: the device refused it, or typed text read back differently.
     pub trouble: Option<String>,
+    pub test: Option<Box<crate::TestCase>>,
 }

@@ -17,6 +17,10 @@ impl LogLine {
     pub fn is_reserved(&self) -> bool {
         self.tag.starts_with(PREFIX)
     }
+
+    pub fn is_gap(&self) -> bool {
+        self.tag.strip_prefix(PREFIX) == Some("Gap")
+    }
 }
 
 /// Moves the lines with a reserved tag out of an observation's logs, into its other lists.

@@ -195,6 +195,9 @@ pub struct Step {
     /// Why the event was not carried out as asked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub trouble: Option<String>,
+    /// The test case that this step ran.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub test: Option<Box<crate::TestCase>>,
 }
 
 impl Step {

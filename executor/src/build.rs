@@ -43,6 +43,8 @@ pub struct Build {
     pub product: String,
     /// The modules to build.
     pub modules: Vec<BuildModule>,
+    /// The modules whose tests are built too, each into a package of its own. Any library counts as shared here.
+    pub tested: Vec<BuildModule>,
     /// Raised to end the build.
     pub interrupt: Arc<AtomicBool>,
 }
@@ -68,8 +70,20 @@ impl Build {
         arguments.extend(["-p", "buildMode=debug", "-p", "debugLine=true", "assembleHap"]);
         arguments.extend(self.modules.iter().any(|module| module.is_shared).then_some("assembleHsp"));
         arguments.push("--no-daemon");
-        self.execute(hvigorw, &arguments)?;
-        self.modules.iter().map(|module| Package::open(&self.output_of(module)?)).collect()
+        if !self.modules.is_empty() {
+            self.execute(hvigorw, &arguments)?;
+        }
+        let outputs = self.modules.iter().map(|module| self.output_of(module, false));
+        let mut packages = outputs.map(|file| Package::open(&file?)).collect::<Result<Vec<_>>>()?;
+        for module in &self.tested {
+            let target = format!("module={}@ohosTest", module.name);
+            let mut arguments = vec!["--mode", "module", "-p", &product, "-p", &target, "-p", "isOhosTest=true"];
+            let task = if module.is_shared { "genOnDeviceTestHap" } else { "assembleHap" };
+            arguments.extend(["-p", "buildMode=test", task, "--no-daemon"]);
+            self.execute(hvigorw, &arguments)?;
+            packages.push(Package::open(&self.output_of(module, true)?)?);
+        }
+        Ok(packages)
     }
 
     /// Checks the product's name, and points the signing settings at the original's keys, which may lie outside it.
@@ -129,14 +143,19 @@ impl Build {
     }
 
     /// Packages lie in `build/<product>/outputs/<target>/`.
-    fn output_of(&self, module: &BuildModule) -> Result<PathBuf> {
+    fn output_of(&self, module: &BuildModule, is_test: bool) -> Result<PathBuf> {
         let outputs = self.folder.join(&module.folder).join("build").join(&self.product).join("outputs");
         let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let extension = OsStr::new(if module.is_shared { "hsp" } else { "hap" });
+        let extension = OsStr::new(if module.is_shared && !is_test { "hsp" } else { "hap" });
         let files = entries(&outputs).flat_map(|target| entries(&target));
         let rank = |file: &PathBuf| {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
-            (name.contains("ohosTest"), name.contains("-unsigned."), !name.contains("-default-"), file.clone())
+            (
+                name.contains("ohosTest") != is_test,
+                name.contains("-unsigned."),
+                !name.contains("-default-"),
+                file.clone(),
+            )
         };
         let best = files.filter(|file| file.extension() == Some(extension)).min_by_key(rank);
         best.ok_or_else(|| Error::file(outputs, format!("hvigor left no package of the module `{}`", module.name)))

@@ -75,6 +75,11 @@ fn parse<'a>(line: &'a str, bundle: &str) -> Option<Line<'a>> {
     })
 }
 
+/// The process that logged a line.
+pub(crate) fn pid_of(line: &str) -> Option<u32> {
+    parse(line, "").map(|line| line.pid)
+}
+
 /// An app's processes are named after its bundle, the lesser ones with a suffix after a colon.
 pub(crate) fn is_process_of(process: &str, bundle: &str) -> bool {
     process.strip_prefix(bundle).is_some_and(|suffix| suffix.is_empty() || suffix.starts_with(':'))

@@ -51,7 +51,15 @@ impl<'a> Imports<'a> {
 
     /// The files that a build compiles, and the syntax errors in them. It never reads a file that nothing imports.
     pub fn compiled(&mut self) -> (HashSet<String>, Vec<UnparsedFile>) {
-        let compiled = self.reached_from(self.project.modules.iter().flat_map(|module| module.build_inputs()));
+        self.compiled_from(self.project.modules.iter().flat_map(|module| module.build_inputs()))
+    }
+
+    /// The same, for a build that starts from these files.
+    pub fn compiled_from<'b>(
+        &mut self,
+        starts: impl Iterator<Item = &'b String>,
+    ) -> (HashSet<String>, Vec<UnparsedFile>) {
+        let compiled = self.reached_from(starts);
         let mut met: Vec<UnparsedFile> = self.errors.iter().filter(|it| compiled.contains(&it.file)).cloned().collect();
         met.sort_by(|a, b| a.file.cmp(&b.file));
         (compiled, met)

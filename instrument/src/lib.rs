@@ -15,6 +15,7 @@ mod reach;
 mod runtime;
 mod settings;
 mod syntax;
+mod testing;
 
 pub use built::{Counting, Source};
 pub use error::InstrumentError;
@@ -23,3 +24,4 @@ pub use instrumenter::Instrumenter;
 pub use output::{Instrumented, plain_package};
 pub use probe::{CallSite, FunctionSite, Probe, Watch};
 pub use settings::Settings;
+pub use testing::{TestEntry, TestKind};

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use hapscope_arkts::Project;
 use hapscope_datahub::SourceMaps;
-use serde_json::json;
+use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
@@ -28,6 +28,10 @@ pub struct Instrumented {
     /// The files that a build compiles.
     pub(crate) compiled: HashSet<String>,
     pub(crate) warnings: Vec<String>,
+    /// The folder of each module whose tests have been added, and the manifest of its test module.
+    pub(crate) tested: Vec<(String, Value)>,
+    /// The text of the files that a build would generate, and so only the source package gets.
+    pub(crate) built: BTreeMap<String, String>,
 }
 
 impl Instrumented {
@@ -46,6 +50,8 @@ impl Instrumented {
             changed: BTreeMap::new(),
             compiled: HashSet::new(),
             warnings: Vec::new(),
+            tested: Vec::new(),
+            built: BTreeMap::new(),
         }
     }
 
@@ -81,14 +87,15 @@ impl Instrumented {
     /// It is a zip with a HAP's `module.json`, a `source.json` with its format, and the project's files under `src/`.
     pub fn write_package(&self, file: &Path) -> Result<(), InstrumentError> {
         let project = &self.project;
-        let entry = project.entry_module().ok_or_else(|| InstrumentError::NoAbility(project.root.clone()))?;
+        let entry = project.entry_module().map(|it| &it.manifest).or(self.tested.first().map(|(_, manifest)| manifest));
+        let entry = entry.ok_or_else(|| InstrumentError::NoAbility(project.root.clone()))?;
         let mut app = project.app.clone();
         app["debug"] = true.into();
         if let Some(level) = project.compatible_api {
             app["minAPIVersion"] = level.into();
         }
         let manifests = [
-            ("module.json", json!({ "app": app, "module": entry.manifest })),
+            ("module.json", json!({ "app": app, "module": entry })),
             ("source.json", json!({ "format": PACKAGE_FORMAT })),
         ];
         // The device would find out only when it came to load such a file.
@@ -105,7 +112,7 @@ impl Instrumented {
         manifests.iter().try_for_each(|(name, manifest)| add(name, manifest.to_string().as_bytes()))?;
         for path in self.package_files()? {
             let (name, from) = (format!("src/{path}"), project.locate(&path));
-            match self.text(&path) {
+            match self.changed.get(&path).or(self.built.get(&path)) {
                 Some(text) => add(&name, text.as_bytes())?,
                 None => add(&name, &fs::read(&from).map_err(InstrumentError::io(&from))?)?,
             }
@@ -118,12 +125,15 @@ impl Instrumented {
         let project = &self.project;
         let mut folders = project.package_folders();
         folders.extend(["AppScope".to_owned(), "oh_modules".to_owned()]);
-        let mut paths: BTreeSet<String> = self.changed.keys().chain(&self.compiled).cloned().collect();
+        let mut paths: BTreeSet<String> =
+            self.changed.keys().chain(self.built.keys()).chain(&self.compiled).cloned().collect();
         for folder in folders {
             let is_needed = |path: &String| {
                 let inner = path[folder.len()..].trim_start_matches('/');
-                let unused = ["src/ohosTest/", "src/test/", "src/main/cpp/", "libs/", "hvigorfile."];
-                !unused.iter().any(|start| inner.starts_with(start))
+                let is_in = |starts: &[&str]| starts.iter().any(|start| inner.starts_with(start));
+                let is_tested = self.tested.iter().any(|(dir, _)| *dir == folder);
+                !is_in(&["src/main/cpp/", "libs/", "hvigorfile."])
+                    && (is_tested || !is_in(&["src/ohosTest/", "src/test/"]))
             };
             paths.extend(project.files(&folder)?.into_iter().filter(is_needed));
         }

@@ -14,6 +14,7 @@ mod run;
 mod shrink;
 mod suite;
 mod target;
+mod testing;
 mod watch;
 mod workbench;
 
@@ -25,5 +26,6 @@ pub use run::{Limits, Outcome, Run, Screenshots, resume};
 use shrink::Shrinker;
 pub use suite::check_suite_folder;
 pub use target::{Drive, Target};
+pub use testing::{TestList, TestOptions};
 pub use watch::CoverageWatch;
 pub use workbench::{SavedScript, Workbench};

@@ -1,6 +1,6 @@
 //! Watching a job while it goes on.
 
-use hapscope_datahub::{Hub, Step};
+use hapscope_datahub::{Hub, Step, TestCase};
 
 use crate::Limits;
 
@@ -12,6 +12,10 @@ pub enum Update<'a> {
     Begin(&'a Limits),
     /// A step has been recorded; it is the hub's last.
     Step(&'a Hub, &'a Step),
+    /// The list of tests in this folder begins, with so many cases.
+    Tests(&'a str, usize),
+    /// A test case has ended.
+    Case(&'a TestCase),
     /// The loop has ended. A job may run it again.
     End,
     /// What the job is busy with, or has just done.

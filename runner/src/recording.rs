@@ -19,10 +19,10 @@ pub struct Recording {
     pub(crate) hub: Hub,
     pub(crate) writer: RunWriter,
     checks: Checks,
-    running: Running,
-    reason: StopReason,
-    elapsed: Duration,
-    failure: Option<Error>,
+    pub(crate) running: Running,
+    pub(crate) reason: StopReason,
+    pub(crate) elapsed: Duration,
+    pub(crate) failure: Option<Error>,
 }
 
 impl Recording {

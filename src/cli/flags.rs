@@ -35,17 +35,8 @@ impl Flags for () {
 #[command(next_help_heading = "App")]
 pub(super) struct TargetFlags {
     /// The source of a HAP or an installed app: the instrumented copy that it was built from, or the plain project
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", conflicts_with = "no_probes")]
     source: Option<PathBuf>,
-    /// Put no probes into a project; everything but code coverage still works
-    #[arg(long, conflicts_with = "source")]
-    no_probes: bool,
-    /// The product to build for a real device [default: default]
-    #[arg(long, value_name = "NAME")]
-    product: Option<String>,
-    /// Build in this folder, and keep it [default: a temporary one]
-    #[arg(long, value_name = "DIR")]
-    build_dir: Option<PathBuf>,
     /// The module whose ability starts [default: the entry module]
     #[arg(long, value_name = "NAME")]
     module: Option<String>,
@@ -55,12 +46,8 @@ pub(super) struct TargetFlags {
     /// The URI that the ability starts with
     #[arg(long, value_name = "URI")]
     uri: Option<String>,
-    /// Let the app's data be cleared on a real device
-    #[arg(long)]
-    allow_clear: bool,
-    /// Read coverage only by this route: hdc, ftp or ftpget [default: the first that works]
-    #[arg(long, value_name = "ROUTE")]
-    route: Option<Route>,
+    #[command(flatten)]
+    build: BuildFlags,
     #[command(flatten)]
     device: DeviceFlags,
 }
@@ -69,15 +56,42 @@ impl Flags for TargetFlags {
     fn apply(&self, config: &mut RunConfig) {
         let target = &mut config.target;
         set(&mut target.source, &self.source);
-        set(&mut target.product, &self.product);
-        set(&mut target.build_dir, &self.build_dir);
         set(&mut target.module, &self.module);
         set(&mut target.ability, &self.ability);
         set(&mut target.uri, &self.uri);
+        self.build.apply(config);
+        self.device.apply(config);
+    }
+}
+
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "App")]
+pub(super) struct BuildFlags {
+    /// Put no probes into a project; everything but code coverage still works
+    #[arg(long)]
+    no_probes: bool,
+    /// The product to build for a real device [default: default]
+    #[arg(long, value_name = "NAME")]
+    product: Option<String>,
+    /// Build in this folder, and keep it [default: a temporary one]
+    #[arg(long, value_name = "DIR")]
+    build_dir: Option<PathBuf>,
+    /// Let the app's data be cleared on a real device
+    #[arg(long)]
+    allow_clear: bool,
+    /// Read coverage only by this route: hdc, ftp or ftpget [default: the first that works]
+    #[arg(long, value_name = "ROUTE")]
+    route: Option<Route>,
+}
+
+impl Flags for BuildFlags {
+    fn apply(&self, config: &mut RunConfig) {
+        let target = &mut config.target;
+        set(&mut target.product, &self.product);
+        set(&mut target.build_dir, &self.build_dir);
         set(&mut target.route, &self.route);
         target.no_probes |= self.no_probes;
         target.allow_clear |= self.allow_clear;
-        self.device.apply(config);
     }
 }
 

@@ -10,6 +10,7 @@ mod progress;
 mod results;
 mod scripts;
 mod serve;
+mod test;
 mod tools;
 
 use std::path::PathBuf;
@@ -26,7 +27,7 @@ use crate::{Builder, Extensions, Result, RunConfig};
 
 const EXIT_CODES: &str = "Exit codes:
   0    passed: the app was tested, and nothing was found that fails it
-  1    failed: a fault, a failed script, or what --fail-under or --fail-on forbids
+  1    failed: a fault, a failed script or test, or what --fail-under or --fail-on forbids
   2    bad usage or input
   3    device trouble
   4    inconclusive: the app was not really tested
@@ -46,6 +47,8 @@ struct Cli {
 enum Command {
     /// Explore an app, and report its coverage, page graph and faults
     Explore(Box<explore::Args>),
+    /// Run a project's own Hypium tests, with coverage
+    Test(Box<test::Args>),
     /// Build a run's report again, compare it with another, or write it in a format for CI
     Report(results::ReportArgs),
     /// Join several runs of one app into one
@@ -113,6 +116,7 @@ impl Command {
     fn run(self, global: &Global) -> Result<Exit> {
         match self {
             Self::Explore(args) => args.run(global),
+            Self::Test(args) => args.run(global),
             Self::Report(args) => args.run(),
             Self::Merge(args) => args.run(),
             Self::Instrument(args) => args.run(global),

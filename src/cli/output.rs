@@ -91,7 +91,8 @@ pub(super) fn error(text: impl Display) {
     to_stderr(style("error: ").for_stderr().red().bold(), text);
 }
 
-fn to_stderr(label: impl Display, text: impl Display) {
+/// Prints a line on standard error, after a label that may have a colour.
+pub(super) fn to_stderr(label: impl Display, text: impl Display) {
     // With standard error closed there is nowhere left to complain.
     let _ = writeln!(io::stderr(), "{label}{}", printable(&text.to_string()));
 }

@@ -7,7 +7,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::output;
 use crate::record::{Hub, Step};
-use crate::text::{fault_line, plural, printable};
+use crate::results::TestCase;
+use crate::text::{fault_line, plural, printable, test_status};
 use crate::{Limits, Observer, Update};
 
 const REDRAW: Duration = Duration::from_millis(100);
@@ -30,6 +31,8 @@ impl Observer for Progress {
         match update {
             Update::Begin(limits) => self.begin(limits),
             Update::Step(hub, step) => self.step(hub, step),
+            Update::Tests(folder, count) if !self.quiet => self.begin_tests(folder, count),
+            Update::Case(case) if !self.quiet => self.case(case),
             Update::End => self.bar.finish_and_clear(),
             Update::Status(text) if !self.quiet => {
                 self.bar.suspend(|| output::note(format_args!("{}{text}", self.prefix)))
@@ -58,6 +61,21 @@ impl Progress {
         if let Ok(style) = ProgressStyle::with_template(template) {
             self.bar.set_style(style.progress_chars("━╸─"));
         }
+    }
+
+    fn begin_tests(&mut self, folder: &str, count: usize) {
+        self.bar.finish_and_clear();
+        output::note(format_args!("Running {} in {folder}", plural(count, "test")));
+        self.bar = ProgressBar::with_draw_target(Some(count as u64), ProgressDrawTarget::stderr());
+        if let Ok(style) = ProgressStyle::with_template("{bar:20.cyan/black.bright} {pos}/{len}") {
+            self.bar.set_style(style.progress_chars("━╸─"));
+        }
+    }
+
+    fn case(&mut self, case: &TestCase) {
+        let line = format!(" [{:>8.3}s] {}", case.ms as f64 / 1000.0, fault_line(&case.to_string()));
+        self.bar.suspend(|| output::to_stderr(test_status(case.status).for_stderr(), line));
+        self.bar.inc(1);
     }
 
     fn step(&mut self, hub: &Hub, step: &Step) {

@@ -48,6 +48,8 @@ pub(super) struct Setup {
     pub inputs: Inputs,
     /// The virtual device was set up by more than the settings file, which a real device would ignore.
     pub has_own_profile: bool,
+    /// The project's own tests that are installed with it.
+    pub tests: Option<super::test::TestChoice>,
     pub extensions: Extensions,
     pub interrupt: Arc<AtomicBool>,
 }
@@ -161,7 +163,7 @@ impl Recipe {
             (&config.device, config.request.iter().flat_map(|it| &it.file));
         inputs.add("the HTTP Archive or a stand-in", har.iter().chain(stand_ins).chain(answers));
         let (extensions, interrupt) = (self.extensions.clone(), self.interrupt.clone());
-        Ok(Setup { has_own_profile: config.device != base.device, config, inputs, extensions, interrupt })
+        Ok(Setup { has_own_profile: config.device != base.device, tests: None, config, inputs, extensions, interrupt })
     }
 
     /// The folder that is named; else the next default one or, to go on with a run, the last.

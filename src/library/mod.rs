@@ -11,6 +11,7 @@ mod generate;
 mod run;
 mod scripts;
 mod target;
+mod test;
 mod tools;
 
 pub use self::builder::Builder;
@@ -21,4 +22,5 @@ pub use self::extensions::Extensions;
 pub use self::generate::{Generate, Generated, Goal};
 pub use self::run::Run;
 pub use self::scripts::{Record, Replay, export_script, write_generated};
+pub use self::test::Test;
 pub use self::tools::{Served, Tools};

@@ -17,8 +17,8 @@ use crate::{Error, Result};
 /// A run whose every input has been read and checked.
 pub(super) struct Ready {
     pub setup: Setup,
-    app: Prepared,
-    secrets: Secrets,
+    pub app: Prepared,
+    pub secrets: Secrets,
     checks: Checks,
     baseline: Option<Baseline>,
     pub setup_script: Option<Plan>,

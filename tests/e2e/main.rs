@@ -25,5 +25,6 @@ mod secrets;
 mod sharing;
 mod stand_in;
 mod support;
+mod testing;
 mod uncovered;
 mod verdict;

@@ -81,6 +81,16 @@ export function advanceTo(time: number): void {
   runUntil(() => time);
 }
 
+/** The same, but time stands still from the instant at which `stops` holds. */
+export function advanceUntil(time: number, stops: () => boolean): void {
+  runUntil(() => (stops() ? Math.min(now(), time) : time));
+}
+
+/** For how many milliseconds nothing has happened. */
+export function quietFor(): number {
+  return now() - lastActivity;
+}
+
 /** Runs one task now, with what it posts for the same instant, and draws the result. */
 export function perform(task: () => unknown): void {
   runTask(task);

@@ -6,6 +6,9 @@ import { inertModule, systemModule } from './system-modules';
 
 type Namespace = Record<string, unknown>;
 
+/** The file that stands for an import, or for another file, in a test process. */
+const mocks = new Map<string, string>();
+
 /** One thread's modules. A worker has its own. */
 export class Modules {
   private readonly loaded = new Map<string, Namespace>();
@@ -48,10 +51,12 @@ export class Modules {
     const specifier = written.replace(/^@ohos:/, '@ohos.');
     const [, module, inner] = /^@bundle:[^/]+\/([^/]+)\/(.+)$/.exec(specifier) ?? [];
     const path = inner === undefined ? __host.resolve(importer, specifier) : sourceFile(module, inner);
+    const mock = mocks.get(path ?? specifier) ?? mocks.get(specifier);
+    if (mock !== undefined && mock !== importer) return this.load(mock);
     // A stand-in that imports the module that it stands for gets the built-in one.
     if (path !== undefined && path !== importer) return this.load(path);
     return systemModule(specifier, (name) => {
-      const standIn = __host.resolve(importer, name);
+      const standIn = mocks.get(name) ?? __host.resolve(importer, name);
       return standIn !== undefined && standIn !== importer ? this.load(standIn) : this.own(name);
     });
   }
@@ -59,10 +64,10 @@ export class Modules {
 
 export const mainModules = new Modules();
 
-/** The file that a manifest names, relative to a module's `src/main`, with or without its extension. */
+/** The file that a manifest names, relative to a module's source set, with or without its extension. */
 export function sourceFile(moduleName: string | undefined, relative: string): string | undefined {
-  const { root } = moduleNamed(moduleName) ?? manifest.modules[0];
-  return __host.resolve(`${root}/src/main/module.json5`, `./${relative}`);
+  const { root, sourceSet } = moduleNamed(moduleName) ?? manifest.modules[0];
+  return __host.resolve(`${root}/${sourceSet}/module.json5`, `./${relative}`);
 }
 
 /**
@@ -83,6 +88,16 @@ export function workerFile(script: string): string | undefined {
   if (inner !== undefined) return sourceFile(module, inner);
   const caller = placeOf(new Error().stack)?.replace(/:\d+$/, '') ?? '';
   return __host.resolve(caller, `./${bare}`) ?? sourceFile(undefined, `ets/${bare}`);
+}
+
+/** Takes up a `mock-config.json5`, which names imports and files below `src/main/ets`, and gives each a file. */
+export function useMocks(moduleName: string | undefined, sources: Record<string, string>): void {
+  const { root } = moduleNamed(moduleName) ?? manifest.modules[0];
+  const file = (path: string): string | undefined => __host.resolve(`${root}/oh-package.json5`, `./${path}`);
+  for (const [name, source] of Object.entries(sources)) {
+    const mock = file(source);
+    if (mock !== undefined) mocks.set(file(`src/main/ets/${name}`) ?? name, mock);
+  }
 }
 
 /** Evaluates a file of the app, once, and gives its exports. */

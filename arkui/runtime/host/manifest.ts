@@ -26,6 +26,8 @@ export interface ModuleManifest {
   type: string;
   /** The module's folder from the project's root, such as `entry` or `features/cart`. */
   root: string;
+  /** The folder in that which holds its code: `src/main`, or `src/ohosTest` for a test module. */
+  sourceSet: string;
   mainElement?: string;
   srcEntry?: string;
   srcEntrance?: string;
@@ -35,6 +37,7 @@ export interface ModuleManifest {
   deviceTypes?: string[];
   metadata?: Metadata[];
   abilities?: AbilityManifest[];
+  extensionAbilities?: { name: string }[];
   requestPermissions?: { name: string; reason?: string }[];
   /** The router's pages, such as `pages/Index`. */
   pageNames: string[];

@@ -10,6 +10,7 @@ type Override = (name: string) => Namespace | undefined;
 export const ALIASES: Readonly<Record<string, string>> = {
   '@ohos.application.Ability': '@ohos.app.ability.UIAbility',
   '@ohos.application.AbilityStage': '@ohos.app.ability.AbilityStage',
+  '@ohos.application.abilityDelegatorRegistry': '@ohos.app.ability.abilityDelegatorRegistry',
   '@ohos.application.errorManager': '@ohos.app.ability.errorManager',
   '@ohos.application.formBindingData': '@ohos.app.form.formBindingData',
   '@ohos.application.BackupExtensionAbility': '@ohos.app.ability.ExtensionAbility',
@@ -22,6 +23,7 @@ export const ALIASES: Readonly<Record<string, string>> = {
   '@ohos.data.sendablePreferences': '@ohos.data.preferences',
   '@ohos.notification': '@ohos.notificationManager',
   '@ohos.reminderAgent': '@ohos.reminderAgentManager',
+  '@ohos.uitest': '@ohos.UiTest',
   '@ohos.wantAgent': '@ohos.app.ability.wantAgent',
   '@ohos.distributedHardware.deviceManager': '@ohos.distributedDeviceManager',
   '@ohos.systemTime': '@ohos.systemDateTime',
@@ -100,6 +102,8 @@ function missingPackage(specifier: string): Namespace {
 
 /** The stand-in for a package may differ from the app's version of it, so its use is a gap all the same. */
 function library(name: string): Namespace | undefined {
+  // The test kit is no part of the app.
+  if (/^@ohos\/(?:hypium|hamock)$/.test(name)) return __host.requireRuntime(`libraries/${name.slice('@ohos/'.length)}.ts`);
   const isGenerated = /(?:^|\/)BuildProfile$/.test(name);
   if (!isGenerated && !Object.hasOwn(LIBRARIES, name)) return undefined;
   if (!isGenerated) reportGap(`${name} (no source in oh_modules; a built-in stand-in ran)`);

@@ -80,6 +80,8 @@ declare const __host: {
   setAbilities(abilities: string): void;
   /** Asks the device to start another app's ability. False if there is no such ability. */
   startAbility(want: string): boolean;
+  /** Passes on what a test process asks for: the JSON of a `TestRequest` in `src/device/testing.rs`. */
+  requestForTest(request: string): void;
   /** Tells the device that the app has turned the screen. */
   rotate(quarterTurns: number): void;
   /** Has the scene take up the device's settings, in the colour mode that the app has chosen. */

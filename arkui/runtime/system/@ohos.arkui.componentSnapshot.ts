@@ -9,7 +9,7 @@ import { contentCode } from '../controls/content';
 import { currentWindow } from '../navigation/window';
 import { PixelMap } from '../visual/pixel-map';
 
-function portrait(element: Element | undefined): PixelMap {
+export function portrait(element: Element | undefined): PixelMap {
   layoutNow();
   const file = __scene.portrait(element?.id ?? 0);
   if (file.length === 0) throw businessError(100001, 'Invalid ID.');

@@ -3,7 +3,13 @@ import { defineLazyGlobals } from '../host/globals';
 
 const intl = (): Record<string, unknown> => __host.requireRuntime('system/intl/index.ts');
 
+const inspector = (name: string) => (): unknown => __host.requireRuntime('system/testing/inspector.ts')[name];
+
 defineLazyGlobals({
+  getInspectorByKey: inspector('getInspectorByKey'),
+  getInspectorTree: inspector('getInspectorTree'),
+  sendEventByKey: inspector('sendEventByKey'),
+  sendTouchEvent: inspector('sendTouchEvent'),
   canIUse: () => __host.requireRuntime('system/capabilities.ts').canIUse,
   Intl: () => intl().Intl,
 });

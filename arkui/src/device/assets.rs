@@ -81,13 +81,12 @@ impl Assets for AppAssets {
             return resources.places(&format!("rawfile/{name}")).find_map(|place| files.read(&place));
         }
         // `Image('common/a.png')` is a path from a module's `ets` folder.
-        let beside_code = |root: &String| files.read(&join(&format!("{root}/src/main/ets"), source)?);
+        let beside_code = |root: &String| files.read(&join(&format!("{root}/ets"), source)?);
         // A path that climbs further never leaves the module, where `resources` lies beside `ets`.
-        let in_module =
-            |root: &String| files.read(&join(&format!("{root}/src/main"), source.trim_start_matches("../"))?);
+        let in_module = |root: &String| files.read(&join(root, source.trim_start_matches("../"))?);
         files
             .read(source)
-            .or_else(|| manifest.roots.iter().find_map(|root| beside_code(root).or_else(|| in_module(root))))
+            .or_else(|| manifest.source_sets.iter().find_map(|root| beside_code(root).or_else(|| in_module(root))))
             .or_else(|| self.installed(source))
             .or_else(|| std::fs::read(self.sandbox.host_path(source)?).ok().map(Arc::from))
     }

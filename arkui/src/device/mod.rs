@@ -5,6 +5,7 @@ pub(crate) mod assets;
 mod options;
 mod process;
 pub(crate) mod sandbox;
+mod testing;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use self::assets::NoAssets;
 use self::options::StandIns;
 pub use self::options::{DeviceError, DeviceOptions};
 use self::process::{Process, Reply};
+pub use self::testing::TestRequest;
 use crate::native::{Launch, Shared};
 use crate::scene::Scene;
 use crate::{Fault, LogLine, ProcessInfo, Profile, START_TIME_MS, Touch, Want, lock};
@@ -50,6 +52,7 @@ pub struct Device {
     running: Vec<Live>,
     logs: Vec<LogLine>,
     faults: Vec<Fault>,
+    test_requests: Vec<TestRequest>,
 }
 
 impl Device {
@@ -67,6 +70,7 @@ impl Device {
             running: Vec::new(),
             logs: Vec::new(),
             faults: Vec::new(),
+            test_requests: Vec::new(),
         })
     }
 
@@ -275,6 +279,7 @@ impl Device {
         let Reply { value, outbox } = reply.unwrap_or_else(panicked);
         self.now = self.now.max(outbox.now);
         self.logs.extend(outbox.logs);
+        self.test_requests.extend(outbox.test_requests);
         let live = &mut self.running[at];
         if let Some(abilities) = outbox.abilities {
             live.info.abilities = abilities;

@@ -116,6 +116,9 @@ fn process<'js>(natives: &Natives<'js>, host: &Rc<Host>) -> rquickjs::Result<()>
     native!(natives, host, "setAbilities", move |abilities: String| {
         host.outbox.borrow_mut().abilities = serde_json::from_str(&abilities).ok();
     });
+    native!(natives, host, "requestForTest", move |request: String| {
+        host.outbox.borrow_mut().test_requests.extend(serde_json::from_str(&request).ok());
+    });
     native!(natives, host, "startAbility", move |want: Text| {
         let Ok(want) = serde_json::from_str::<Want>(&want.0) else { return false };
         let installed = lock(&host.launch.shared.installed);

@@ -63,6 +63,7 @@ pub(crate) struct Outbox {
     /// `None` if nothing about them has changed.
     pub(crate) abilities: Option<Vec<RunningAbility>>,
     pub(crate) starts: Vec<Want>,
+    pub(crate) test_requests: Vec<crate::TestRequest>,
 }
 
 /// The native state of one process.

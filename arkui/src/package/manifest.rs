@@ -10,8 +10,8 @@ pub(crate) struct Manifest {
     pub(crate) info: AppInfo,
     /// For the runtime; `runtime/host/manifest.ts` gives its shape.
     pub(crate) json: String,
-    /// The folders of the modules in `info`, then those of the libraries in `oh_modules`.
-    pub(crate) roots: Vec<String>,
+    /// The folders with the code and resources of the test modules, of the app's modules, and of the libraries in `oh_modules`.
+    pub(crate) source_sets: Vec<String>,
 }
 
 impl Manifest {
@@ -28,6 +28,10 @@ impl Manifest {
             let rank = kinds.iter().position(|kind| module.kind == *kind);
             (Some(&module.dir) != started, is_installed(&module.dir), rank, module.manifest_path())
         });
+        let tests = project.modules.iter().filter_map(|module| module.test_module(project).transpose());
+        let tests = tests.collect::<Result<Vec<_>, _>>()?;
+        let source_sets = tests.iter().chain(modules.iter().copied()).map(|it| it.path(it.source_set)).collect();
+        modules.extend(&tests);
         let requests = modules.iter().flat_map(|module| list(&module.manifest["requestPermissions"]));
         let mut permissions: Vec<String> = requests.map(|request| text(&request["name"])).collect();
         permissions.sort();
@@ -42,13 +46,14 @@ impl Manifest {
         };
         let described: Vec<Value> = modules.iter().copied().map(describe).collect();
         let json = json!({ "app": app, "modules": described, "targetApi": project.target_api }).to_string();
-        Ok(Self { info, json, roots: modules.iter().map(|module| module.dir.clone()).collect() })
+        Ok(Self { info, json, source_sets })
     }
 }
 
 fn describe(module: &Module) -> Value {
     let mut described = module.manifest.clone();
     described["root"] = module.dir.as_str().into();
+    described["sourceSet"] = module.source_set.into();
     described["pageNames"] = module.listed_pages.clone().into();
     described["routes"] = module.listed_routes.clone().into();
     described

@@ -68,7 +68,7 @@ impl Package {
         let files = Arc::new(files);
         let project = Project::in_archive(files.clone())?;
         let manifest = Manifest::of(&project)?;
-        let resources = Resources::read(&project, &files, &manifest.roots)?;
+        let resources = Resources::read(&project, &files, &manifest.source_sets)?;
         Ok(Self { files, manifest, resources, project, code: Arc::default(), hints: OnceLock::new() })
     }
 

@@ -74,8 +74,8 @@ pub(crate) struct Resources {
 }
 
 impl Resources {
-    pub(super) fn read(project: &Project, files: &Archive, module_roots: &[String]) -> Result<Self, ProjectError> {
-        let modules = module_roots.iter().filter_map(|root| join(root, "src/main/resources"));
+    pub(super) fn read(project: &Project, files: &Archive, source_sets: &[String]) -> Result<Self, ProjectError> {
+        let modules = source_sets.iter().filter_map(|root| join(root, "resources"));
         let folders: Vec<String> = std::iter::once("AppScope/resources".to_owned()).chain(modules).collect();
         let mut table = BTreeMap::<String, Vec<Variant>>::new();
         let mut add =

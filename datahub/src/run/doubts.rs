@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Analysis, Objection, Obstacle, ObstacleKind, Symptom};
 use crate::ui::Ui;
-use crate::{Event, FailureKind, ScreenId, SourcePosition, Step, StopReason};
+use crate::{Event, FailureKind, ScreenId, SourcePosition, Step, StopReason, TestStatus};
 
 /// How many obstacles of one kind a reason names, and how many kinds.
 const OBSTACLES_NAMED: usize = 3;
@@ -43,13 +43,25 @@ impl Analysis<'_> {
         if let Some(doubt) = self.cut().or(damage) {
             return vec![doubt];
         }
+        let steps = self.run.steps();
+        let troubles = steps.iter().filter(|step| step.runs_tests()).filter_map(|step| step.trouble.clone());
+        let mut doubts = Vec::from_iter(troubles.map(|why| Objection::TestsCut { why }));
+        if steps.is_empty() || !steps.iter().all(Step::runs_tests) {
+            doubts.extend(self.untested());
+        } else if doubts.is_empty() && steps.iter().flat_map(|it| &it.test).all(|it| it.status == TestStatus::Skipped) {
+            doubts.push(Objection::NoTests);
+        }
+        doubts
+    }
+
+    fn untested(&self) -> Option<Objection> {
         let mut inquiry = Inquiry { analysis: self, steps: self.run.steps(), offers: FxHashMap::default() };
         let obstacles = inquiry.obstacles();
-        let Some(symptom) = inquiry.symptom(&obstacles) else { return Vec::new() };
+        let symptom = inquiry.symptom(&obstacles)?;
         let kinds = obstacles.chunk_by(|a, b| a.kind == b.kind).enumerate();
         let telling = kinds.take(KINDS_NAMED).filter(|(place, same)| *place == 0 || is_strong(&same[0]));
         let obstacles = telling.flat_map(|(_, same)| same.iter().take(OBSTACLES_NAMED)).cloned().collect();
-        vec![Objection::Untested { symptom, obstacles }]
+        Some(Objection::Untested { symptom, obstacles })
     }
 
     fn cut(&self) -> Option<Objection> {

@@ -47,6 +47,8 @@ pub struct Summary {
     pub requests: Vec<RequestSummary>,
     /// What came of each script, in a replay.
     pub scripts: Vec<ScriptResult>,
+    /// What came of the project's own tests, if they were run.
+    pub tests: Option<crate::TestsSummary>,
     pub warnings: Vec<String>,
 }
 
@@ -238,6 +240,7 @@ impl Analysis<'_> {
             simulated: self.simulated.iter().map(named).collect(),
             requests: self.requests(),
             scripts: info.scripts.clone(),
+            tests: crate::TestsSummary::of(run),
             warnings: run.damage().iter().chain(&info.warnings).cloned().collect(),
         };
         let objections = [Objection::failures(&summary, &info.criteria), self.doubts()].concat();

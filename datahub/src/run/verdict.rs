@@ -43,6 +43,17 @@ pub enum Objection {
         file: String,
         why: Option<String>,
     },
+    /// A test case that failed or errored.
+    Test {
+        title: String,
+        message: Option<String>,
+    },
+    /// A list of tests did not run to its end.
+    TestsCut {
+        why: String,
+    },
+    /// No test case ran.
+    NoTests,
     /// The findings of a check that `fail_on` names.
     Findings {
         check: String,
@@ -114,6 +125,7 @@ impl Objection {
     pub fn verdict(&self) -> Verdict {
         match self {
             Self::Cut { .. } | Self::Damaged { .. } | Self::Untested { .. } => Verdict::Inconclusive,
+            Self::TestsCut { .. } | Self::NoTests => Verdict::Inconclusive,
             _ => Verdict::Failed,
         }
     }
@@ -128,6 +140,8 @@ impl Objection {
         let scripts = summary.scripts.iter().filter(|it| !it.passed && (it.divergence.is_some() || !is_cut));
         let scripts = scripts
             .map(|it| Self::Script { file: it.file.clone(), why: it.divergence.as_ref().map(|at| at.to_string()) });
+        let tests = summary.tests.iter().flat_map(|tests| tests.bad());
+        let scripts = scripts.chain(tests.map(|it| Self::Test { title: it.title(), message: it.message.clone() }));
         let findings = criteria.fail_on.iter().filter_map(|check| {
             let count = summary.findings.iter().filter(|it| it.check == *check && !it.known).count();
             (count > 0).then(|| Self::Findings { check: check.clone(), count })
@@ -145,6 +159,12 @@ impl fmt::Display for Objection {
             Self::Fault { title, .. } => f.write_str(title),
             Self::Script { file, why: Some(why) } => write!(f, "{file} failed at {why}"),
             Self::Script { file, .. } => write!(f, "{file} did not come to its end"),
+            Self::Test { title, message: Some(why) } => write!(f, "The test {title} failed: {why}"),
+            Self::Test { title, .. } => write!(f, "The test {title} failed"),
+            Self::TestsCut { why } => f.write_str(why),
+            Self::NoTests => {
+                f.write_str("No test ran. A test runs if List.test calls its suite and the filters match it.")
+            }
             Self::Findings { check, count } => write!(f, "The check {check} must find nothing, and found {count}"),
             Self::Coverage { floor: Floor { measure, percent }, reached } => match reached {
                 Some(reached) => write!(f, "The run covers {reached} of the {measure}, which is under {percent}%"),

@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 
 use super::channel::Channel;
@@ -132,6 +133,24 @@ impl Link {
             Err(refusal(&self.key, &command, &said).unwrap_or(refused))
         };
         within(self.patience, line, start).await
+    }
+
+    /// Starts a shell command, and gives what it prints as that comes. Dropping the receiver ends the command.
+    pub(crate) async fn follow(&self, line: &str) -> Result<mpsc::UnboundedReceiver<Vec<u8>>> {
+        let mut channel = within(self.patience, line, self.start(&self.key, &format!("shell {line}"))).await?;
+        let (sender, receiver) = mpsc::unbounded_channel();
+        tokio::spawn(async move {
+            let pass_on = async {
+                while let Ok(Some(message)) = channel.receive().await {
+                    let _ = sender.send(message);
+                }
+            };
+            tokio::select! {
+                () = pass_on => {}
+                () = sender.closed() => {}
+            }
+        });
+        Ok(receiver)
     }
 
     /// Runs one shell command, and returns what it printed.

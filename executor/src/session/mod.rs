@@ -11,6 +11,7 @@ mod perform;
 mod probes;
 mod recover;
 mod system;
+mod testing;
 mod vitals;
 
 use std::sync::atomic::AtomicBool;
@@ -25,6 +26,7 @@ pub(crate) use self::faults::list_fault_logs;
 use self::probes::ProbeChannel;
 pub use self::probes::Probes;
 use self::system::Changes;
+pub use self::testing::{TestLaunch, TestRemains};
 use self::vitals::Vitals;
 use crate::app::{Ability, App};
 use crate::device::{Device, DeviceInfo, again};
@@ -52,6 +54,8 @@ pub struct SessionOptions {
     pub route: Option<Route>,
     /// Whether to ask a debug build's inspector for the components' source lines.
     pub inspect: bool,
+    /// Whether the app is driven by its own tests, and not by events.
+    pub runs_tests: bool,
     /// The screen is at rest once it has not changed for this long.
     pub quiet: Duration,
     /// The longest wait for it to come to rest.
@@ -74,6 +78,7 @@ impl Default for SessionOptions {
             probes: None,
             route: None,
             inspect: false,
+            runs_tests: false,
             quiet: Duration::from_millis(400),
             settle_limit: Duration::from_secs(3),
             recovery_limit: Duration::from_secs(120),
@@ -273,7 +278,7 @@ impl Drive {
     }
 
     fn note_driver(&mut self) {
-        if let Some(DriverKind::CommandLine(why)) = self.device.driver.kind() {
+        if let Some(DriverKind::CommandLine(why)) = self.device.driver.kind().filter(|_| !self.options.runs_tests) {
             self.note(format!("driving through the slower uitest command line: {why}"));
         }
     }

@@ -104,7 +104,7 @@ impl Drive {
         found
     }
 
-    async fn collect_faults(&mut self, listing: &str) -> Result<()> {
+    pub(super) async fn collect_faults(&mut self, listing: &str) -> Result<()> {
         for fault in self.faults.collect(&self.link, listing).await? {
             // An app that dies as it starts is never seen by pidof, but its log lines matter most.
             let pid = fault.context.iter().find(|(key, _)| key == "Pid").and_then(|(_, pid)| pid.parse().ok());
@@ -163,7 +163,7 @@ impl Drive {
         Ok(layout)
     }
 
-    async fn await_fault_log(&mut self) -> Result<()> {
+    pub(super) async fn await_fault_log(&mut self) -> Result<()> {
         for pause in LATE_LOG_PAUSES_MS.map(Duration::from_millis) {
             if !self.news.faults.is_empty() {
                 break;

@@ -117,6 +117,21 @@ pub struct Session<'a> {
     pub(super) capture: Option<Capture>,
 }
 
+fn reply(answer: Answer) -> Value {
+    match answer {
+        Ok(result) => json!({ "result": result }),
+        Err(Exception { code, message }) => json!({ "exception": { "code": code, "message": message } }),
+    }
+}
+
+/// Answers `@ohos.UiTest` in a test process, which makes the same calls as a client of the agent.
+pub async fn call_from_test(phone: &Phone, objects: &Objects, call: Value) -> Value {
+    reply(match serde_json::from_value(call) {
+        Ok(call) => Session { phone, objects, capture: None }.hypium(&call).await,
+        Err(error) => Err(Exception::internal(error.to_string())),
+    })
+}
+
 impl Session<'_> {
     pub async fn answer(&mut self, envelope: Envelope, body: &[u8]) -> String {
         let answer = match serde_json::from_slice(body) {
@@ -131,12 +146,7 @@ impl Session<'_> {
                 (_, api) => Err(Exception::no_handler(api)),
             },
         };
-        match answer {
-            Ok(result) => json!({ "result": result }).to_string(),
-            Err(Exception { code, message }) => {
-                json!({ "exception": { "code": code, "message": message } }).to_string()
-            }
-        }
+        reply(answer).to_string()
     }
 
     fn captures(&mut self, envelope: Envelope, call: &Params) -> Answer {

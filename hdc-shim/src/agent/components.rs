@@ -166,6 +166,12 @@ impl Session<'_> {
 
     pub(super) async fn component(&self, hashcode: &str, method: &str, call: &Params) -> Answer {
         let (phone, node) = (self.phone, self.node(hashcode)?);
+        // Our own: what a component shows, by which `@ohos.UiTest` tells that it has been scrolled to its end.
+        if method == "getContent" {
+            let nodes = self.nodes();
+            let inner = nodes[..node.end].iter().skip_while(|it| it.text("hashcode") != hashcode);
+            return Ok(inner.flat_map(|it| [it.text("bounds"), it.text("text")]).collect::<String>().into());
+        }
         let named = |prefix: &str, names: &[&'static str]| {
             names
                 .iter()

@@ -20,8 +20,8 @@ use crate::phone::files::{FileError, TEMP_FOLDER, View};
 use crate::phone::mishaps::Delivery;
 use crate::phone::processes::Role;
 use crate::phone::{Life, Phone};
-pub use calls::Objects;
 use calls::Session;
+pub use calls::{Objects, call_from_test};
 use framing::Envelope;
 
 const MARKER: &str = "UITEST_AGENT_LIBRARY@";

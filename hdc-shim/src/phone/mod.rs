@@ -10,7 +10,7 @@ pub mod record;
 pub mod screen;
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -194,6 +194,12 @@ impl Phone {
         self.act(|device| device.start(want))?;
         self.launched.borrow_mut().insert(want.bundle.clone());
         Ok(())
+    }
+
+    pub fn start_test(&self, bundle: &str, parameters: &BTreeMap<String, String>) -> Result<u32, DeviceError> {
+        let pid = self.act(|device| device.start_test(bundle, parameters))?;
+        self.launched.borrow_mut().insert(bundle.to_owned());
+        Ok(pid)
     }
 
     pub fn has_run(&self, bundle: &str) -> bool {

@@ -10,7 +10,7 @@ use super::{Call, Outcome, after};
 /// bftpd is unusable from this API level on.
 const FIRST_API_WITHOUT_FTP: u32 = 23;
 
-pub fn run(call: &Call) -> Outcome {
+pub fn run(call: &mut Call) -> Outcome {
     match call.words()[..] {
         ["start", ref words @ ..] => start(call, words),
         ["force-stop", bundle, ..] => match call.phone.act(|device| device.stop(bundle)) {
@@ -19,7 +19,8 @@ pub fn run(call: &Call) -> Outcome {
         },
         ["process", ref words @ ..] => process(call, words),
         ["dump", ref words @ ..] => dump(call, words),
-        _ => call.refuse("usage: aa start | force-stop | process | dump"),
+        ["test", ref words @ ..] => super::aa_test::run(call, words),
+        _ => call.refuse("usage: aa start | force-stop | process | dump | test"),
     }
 }
 

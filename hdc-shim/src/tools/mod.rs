@@ -1,6 +1,7 @@
 //! The programs in the device's `/system/bin`.
 
 mod aa;
+mod aa_test;
 mod bm;
 mod files;
 mod hidumper;

@@ -1,8 +1,11 @@
-//! JUnit's XML: a case for the run itself, and one for each script, cause of faults, floor and failing finding.
+//! JUnit's XML: a case for the run itself, and one for each script, test, cause of faults, floor and failing finding.
 
 use std::fmt::Write;
 
-use hapscope_datahub::{Analysis, FaultSummary, FindingSummary, Objection, RunFolder, ScriptResult, Summary, Verdict};
+use hapscope_datahub::{
+    Analysis, CaseSummary, FaultSummary, FindingSummary, Objection, RunFolder, ScriptResult, Summary, TestStatus,
+    Verdict,
+};
 
 use super::xml::Element;
 use super::{SourceRoot, fault_details};
@@ -14,6 +17,7 @@ pub(super) fn write(analysis: &Analysis<'_>, root: &SourceRoot) -> String {
     let (run, summary) = (analysis.run, analysis.summary());
     let mut cases = vec![run_case(&summary)];
     cases.extend(summary.scripts.iter().map(|script| script_case(run, script)));
+    cases.extend(summary.tests.iter().flat_map(|tests| &tests.cases).map(|test| test_case(run, test, root)));
     cases.extend(summary.faults.iter().enumerate().map(|(index, fault)| fault_case(run, fault, index, root)));
     let criteria = &run.info().criteria;
     let failing = summary.findings.iter().filter(|finding| criteria.fail_on.contains(&finding.check));
@@ -55,7 +59,7 @@ fn run_case(summary: &Summary) -> Element {
     let trouble = doubts.map(ToString::to_string).reduce(|all, next| all + " " + &next);
     let detail = summary.stop_detail.as_deref().unwrap_or_default();
     let error = trouble.map(|message| Element::new("error").with("type", "inconclusive").with("message", message));
-    let seconds = if summary.scripts.is_empty() { summary.seconds } else { 0.0 };
+    let seconds = if summary.scripts.is_empty() && summary.tests.is_none() { summary.seconds } else { 0.0 };
     case(&summary.app, "run", "the run comes to its end", seconds).children(error.map(|error| error.text(detail)))
 }
 
@@ -74,6 +78,24 @@ fn script_case(run: &RunFolder, script: &ScriptResult) -> Element {
     });
     let output = (!repairs.is_empty()).then(|| Element::new("system-out").text(&repairs));
     case(&run.info().app, "scripts", &name, ms as f64 / 1000.0).children(failure).children(output)
+}
+
+fn test_case(run: &RunFolder, test: &CaseSummary, root: &SourceRoot) -> Element {
+    let message = test.message.as_deref().unwrap_or_default();
+    let mut details = message.to_owned();
+    details.extend(test.location.iter().map(|location| format!("\nSource: {}", root.join(location))));
+    details.extend(test.gaps.iter().map(|gap| format!("\nThe virtual device does not model {gap}")));
+    let bad = |name| Element::new(name).with("message", clip(message, 300)).text(&details);
+    let outcome = match test.status {
+        TestStatus::Passed => None,
+        TestStatus::Failed => Some(bad("failure")),
+        TestStatus::Errored => Some(bad("error")),
+        TestStatus::Skipped => Some(Element::new("skipped").text(message)),
+    };
+    // Jenkins and GitLab show the file that such a line names.
+    let attachment = test.screenshot.iter().map(|file| format!("[[ATTACHMENT|{}]]", run.dir().join(file).display()));
+    let case = case(&test.list.replace('/', "."), &test.suite, &test.name, test.ms as f64 / 1000.0);
+    case.children(outcome).children(attachment.map(|line| Element::new("system-out").text(&line)))
 }
 
 fn fault_case(run: &RunFolder, fault: &FaultSummary, index: usize, root: &SourceRoot) -> Element {

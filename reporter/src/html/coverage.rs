@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::report::{File, Report, is_default};
 use super::site::Site;
+use super::test_cases::Reach;
 use super::uncovered;
 use crate::error::Result;
 use crate::text::split_path;
@@ -55,6 +56,9 @@ struct Line<'a> {
     hits: Option<u64>,
     #[serde(skip_serializing_if = "is_default")]
     step: Option<usize>,
+    /// How many of the project's tests reached it, and the names of the first few.
+    #[serde(skip_serializing_if = "is_default")]
+    tests: Option<(usize, Vec<String>)>,
     /// The arms that were not taken of branches that were reached, as keys of phrases.
     #[serde(skip_serializing_if = "is_default")]
     untaken: Vec<&'static str>,
@@ -72,7 +76,7 @@ struct Line<'a> {
 
 pub(super) fn write(report: &Report<'_>, site: &Site) -> Result<()> {
     let Some((coverage, source)) = report.analysis.coverage.as_ref().zip(report.run.source()) else { return Ok(()) };
-    let mut tables = Tables::default();
+    let (mut tables, reach) = (Tables::default(), Reach::of(report));
     let mut modules: BTreeMap<&str, CoverageTotals> = BTreeMap::new();
     for (index, file) in report.files.iter().enumerate() {
         let FileProbes { path, module, functions, .. } = file.probes;
@@ -91,6 +95,9 @@ pub(super) fn write(report: &Report<'_>, site: &Site) -> Result<()> {
         let mut lines = source_lines(report, coverage, file);
         for (line, cause) in uncovered::stretches(report, index) {
             lines.entry(line).or_default().why = Some(cause);
+        }
+        for line in file.probes.statements.chunk_by(|a, b| a.at.line == b.at.line) {
+            lines.entry(line[0].at.line).or_default().tests = reach.tests(line.iter().map(|it| it.probe));
         }
         let lines = Vec::from_iter(lines);
         let text = source.files.get(path).map_or("", String::as_str);

@@ -16,6 +16,7 @@ mod performance;
 mod report;
 mod site;
 mod steps;
+mod test_cases;
 mod trees;
 mod uncovered;
 mod words;
@@ -61,6 +62,7 @@ fn write(analysis: &Analysis<'_>, dir: &Path, budget: Budget) -> Result<PathBuf>
         "requests": faults::requests(&report),
         "gaps": faults::tallies(&report, &analysis.gaps),
         "scripts": faults::scripts(&report, &site),
+        "tests": test_cases::cases(&report),
         "remedies": uncovered::remedies(&report),
         "unmeasured": coverage::unmeasured(&report),
         "performance": performance::context(&report)?,

@@ -3,6 +3,7 @@
 mod graph;
 mod screen;
 mod summary;
+mod test_cases;
 
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
@@ -14,6 +15,7 @@ use hapscope_datahub::Fault;
 pub use self::graph::{static_graph, static_graph_dot};
 pub use self::screen::screen;
 pub use self::summary::{campaign, comparison, fault_line, summary};
+pub use self::test_cases::test_status;
 
 const SHOWN_FRAMES: usize = 16;
 

@@ -26,6 +26,7 @@ pub fn summary(summary: &Summary, dir: &Path, report: Option<&Path>) -> String {
     let why = match summary.stop_reason {
         None => "it was killed, or is still going on".into(),
         Some(StopReason::Finished) if !summary.scripts.is_empty() => "every script was tried".into(),
+        Some(StopReason::Finished) if summary.tests.is_some() => "every list of tests was tried".into(),
         Some(reason) => reason.to_string(),
     };
     let (app, steps) = (printable(&summary.app), plural(summary.steps, "step"));
@@ -43,7 +44,9 @@ pub fn summary(summary: &Summary, dir: &Path, report: Option<&Path>) -> String {
     }
     let (states, transitions) =
         (plural(summary.graph.states, "state"), plural(summary.graph.transitions, "transition"));
-    row("pages", &format!("{}, with {states} and {transitions}", share(coverage.pages)));
+    if summary.tests.is_none() || summary.graph.states > 0 {
+        row("pages", &format!("{}, with {states} and {transitions}", share(coverage.pages)));
+    }
     if !summary.gaps.is_empty() {
         row("gaps", &format!("the virtual device does not model {}", some_of(&summary.gaps)));
     }
@@ -52,6 +55,7 @@ pub fn summary(summary: &Summary, dir: &Path, report: Option<&Path>) -> String {
     }
     request_line(summary).inspect(|line| row("requests", line));
     text += &script_lines(&summary.scripts);
+    text.extend(summary.tests.iter().map(|tests| super::test_cases::test_lines(tests, dir)));
     text += &fault_lines(&summary.faults, dir);
     text += &finding_lines(&summary.findings);
     text += &verdict_lines(summary);
@@ -86,15 +90,17 @@ fn some_of(all: &[GapSummary]) -> String {
 
 /// The verdict, with those reasons that the lists of scripts and faults do not already give.
 fn verdict_lines(summary: &Summary) -> String {
-    let is_clean = summary.faults.is_empty() && summary.scripts.is_empty();
+    let is_clean = summary.faults.is_empty() && summary.scripts.is_empty() && summary.tests.is_none();
     let verdict = match summary.verdict {
         Verdict::Passed if is_clean => style("passed. No faults found").green(),
         Verdict::Passed => style("passed").green(),
         Verdict::Inconclusive => style("inconclusive. The app was not really tested").yellow(),
         Verdict::Failed => style("failed").red(),
     };
-    let unlisted =
-        summary.objections.iter().filter(|it| !matches!(it, Objection::Fault { .. } | Objection::Script { .. }));
+    let unlisted = summary
+        .objections
+        .iter()
+        .filter(|it| !matches!(it, Objection::Fault { .. } | Objection::Script { .. } | Objection::Test { .. }));
     let reasons: String = unlisted.map(|it| format!("  {}\n", printable(&it.to_string()))).collect();
     format!("{} {}\n{reasons}", style("Verdict:").bold(), verdict.bold())
 }

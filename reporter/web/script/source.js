@@ -40,9 +40,10 @@ function cause({ kind, name, arm, place }) {
  * @param {{ kind: string, text: string }[]} pieces
  * @param {SourceLine | undefined} about
  */
-function sourceLine(index, line, pieces, { hits, step, untaken = [], cold, faults, unmeasured = [], why } = {}) {
+function sourceLine(index, line, pieces, { hits, step, tests, untaken = [], cold, faults, unmeasured = [], why } = {}) {
   const status = hits === 0 ? 'missed' : untaken.length || cold ? 'partial' : hits ? 'covered' : '';
-  const title = step && t('line.first', { n: step });
+  const reached = tests ? [t('line.tests', { n: tests[0] }), ...tests[1]] : [];
+  const title = step && [t('line.first', { n: step }), ...reached].join('\n');
   const marked = cold ? markCold(pieces, cold) : pieces;
   const code = marked.map(({ kind, text }) => (kind === 'plain' ? text : html('span', { class: kind }, text)));
   return html(

@@ -72,6 +72,8 @@ interface SourceFile {
 }
 
 interface SourceLine {
+  /** How many tests reached it, and the names of the first few. */
+  tests?: [number, string[]];
   hits?: number;
   step?: number;
   untaken?: string[];

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use hapscope_datahub::{BjcCounts, Fault, Journal, RunSource, Secrets, SourceMaps};
 use hapscope_executor::{App, AppSpec, Probes, Session, SessionOptions};
-use hapscope_instrument::{Counting, Source};
+use hapscope_instrument::{Counting, Source, TestEntry};
 use hapscope_runner::{Observers, Target};
 
 pub(super) use self::connection::{Connection, running_server};
@@ -85,6 +85,11 @@ impl Prepared {
         Ok(prepared)
     }
 
+    /// The lists of tests that are installed with it.
+    pub fn tests(&self) -> &[TestEntry] {
+        self.project.as_ref().map_or(&[], |app| &app.tests)
+    }
+
     /// Gets the app onto its device.
     pub fn open(self, setup: &Setup, secrets: Secrets, mut observers: Observers) -> Result<Target> {
         let (config, copy) = (&setup.config, self.project.as_ref().map(|app| &app.copy));
@@ -105,6 +110,7 @@ impl Prepared {
             probes: self.probes.filter(|_| app.debug),
             route: config.target.route,
             inspect: self.source.is_some(),
+            runs_tests: setup.tests.is_some(),
             quiet: config.waits.quiet.unwrap_or(defaults.quiet),
             settle_limit: config.waits.settle.unwrap_or(defaults.settle_limit),
             recovery_limit: config.waits.recovery.unwrap_or(defaults.recovery_limit),

@@ -5,7 +5,7 @@ use std::path::Path;
 use hapscope_arkts::{Module, ModuleKind};
 use hapscope_executor::{App, Build, BuildModule, Package};
 use hapscope_files::FileError;
-use hapscope_instrument::{Instrumented, Project};
+use hapscope_instrument::{Instrumented, Project, TestEntry};
 use hapscope_runner::Observers;
 
 use super::Connection;
@@ -15,6 +15,7 @@ use crate::{Error, Result};
 pub(in crate::library) struct ProjectApp {
     pub project: Project,
     pub copy: Instrumented,
+    pub tests: Vec<TestEntry>,
 }
 
 impl ProjectApp {
@@ -24,7 +25,9 @@ impl ProjectApp {
         let instrumenter = setup.extensions.instrumenter(&setup.config.instrument);
         let copy =
             if setup.config.target.no_probes { Ok(Instrumented::empty(&project)) } else { instrumenter.run(&project) };
-        Ok(Self { copy: copy.map_err(Error::input)?, project })
+        let mut copy = copy.map_err(Error::input)?;
+        let tests = setup.tests.as_ref().map(|choice| choice.add_to(&project, &mut copy)).transpose()?;
+        Ok(Self { copy, project, tests: tests.unwrap_or_default() })
     }
 
     pub fn install(&self, connection: &mut Connection, setup: &Setup, observers: &mut Observers) -> Result<App> {
@@ -59,11 +62,18 @@ impl ProjectApp {
     fn build(&self, folder: &Path, device_type: &str, setup: &Setup) -> Result<Vec<Package>> {
         let modules = self.modules(device_type, setup.config.target.module.as_deref())?;
         self.write_copy(folder)?;
+        let hosts = self.project.modules.iter().filter(|module| self.tests.iter().any(|list| list.host == module.name));
+        let tested = hosts.map(|module| BuildModule {
+            name: module.name.clone(),
+            folder: module.dir.clone().into(),
+            is_shared: matches!(module.kind, ModuleKind::Har | ModuleKind::Hsp),
+        });
         let build = Build {
             folder: folder.to_owned(),
             original: self.project.root.clone(),
             product: setup.config.target.product.clone().unwrap_or_else(|| "default".into()),
             modules,
+            tested: tested.collect(),
             interrupt: setup.interrupt.clone(),
         };
         Ok(build.run()?)

@@ -1,4 +1,5 @@
 /** `Window`: size, system bars, keyboard and orientation of an ability's main window. */
+import type * as Snapshots from '../@ohos.arkui.componentSnapshot';
 import type { LocalStorage } from '../../core/storage';
 import type { Ability } from '../ability/abilities';
 import { after } from '../../host/clock';
@@ -55,6 +56,11 @@ export class Window extends Emitter {
     super();
     this._ability = ability.id;
     this._window = window.id;
+  }
+
+  snapshotSync(): object {
+    const snapshots = __host.requireRuntime('system/@ohos.arkui.componentSnapshot.ts') as typeof Snapshots;
+    return snapshots.portrait(shown(this).root);
   }
 
   getUIContext(): object {
@@ -249,7 +255,7 @@ makeAsynchronous(
   `${ACCEPTED} getProperties getAvoidArea setWindowLayoutFullScreen setLayoutFullScreen setFullScreen ` +
     'setWindowSystemBarEnable setSystemBarEnable setSpecificSystemBarEnabled setWindowSystemBarProperties ' +
     'setPreferredOrientation setWindowBrightness setWindowKeepScreenOn setWindowPrivacyMode setWindowTouchable ' +
-    'setWindowFocusable setUIContent loadContent minimize',
+    'setWindowFocusable setUIContent loadContent minimize snapshot',
   queued,
 );
 openEnded(Window, 'Window');

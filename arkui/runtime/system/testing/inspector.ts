@@ -1,0 +1,67 @@
+/** The globals by which a test looks at a component and touches it from within the app. */
+import { attributesOf } from './attributes';
+import { rectOf } from '../../controls/widget';
+import type { Element } from '../../core/element';
+import { allElements } from '../../core/element';
+import { layoutNow } from '../../core/frame';
+import { after } from '../../host/clock';
+import { enumName } from '../../host/enums';
+import { profile } from '../../host/profile';
+import { elementById } from '../../input/focus';
+import { touch } from '../../input/touch';
+import type { TouchKind } from '../../input/touch';
+
+const CLICK = 10;
+const LONG_CLICK = 11;
+const LONG_CLICK_MS = 1000;
+
+function pixelsOf(element: Element): number[] {
+  return rectOf(element.id).map((length) => length * profile.density);
+}
+
+function describe(element: Element): Record<string, unknown> {
+  const [x, y, width, height] = pixelsOf(element);
+  // A phone lays out in whole pixels.
+  const [left, top, right, bottom] = [x, y, x + width, y + height].map((edge) => Math.round(edge).toFixed(2));
+  return {
+    $type: element.type,
+    $ID: element.id,
+    $rect: `[${left}, ${top}],[${right},${bottom}]`,
+    $debugLine: element.debugLine,
+    $attrs: attributesOf(element),
+  };
+}
+
+export function getInspectorByKey(key: string): string {
+  layoutNow();
+  const element = elementById(key);
+  return element ? JSON.stringify(describe(element)) : '';
+}
+
+export function getInspectorTree(): object {
+  layoutNow();
+  const tree = (element: Element): object => ({ ...describe(element), $children: element.elements().map(tree) });
+  const roots = allElements().filter((each) => !each.parentElement() && __scene.visibleRatio(each.id) > 0);
+  const size = { width: profile.width.toFixed(6), height: profile.height.toFixed(6) };
+  return { $type: 'root', ...size, $resolution: profile.density.toFixed(6), $children: roots.map(tree) };
+}
+
+/** Touches the middle of a component, so whatever lies over it there gets the touch. */
+export function sendEventByKey(key: string, action: number): boolean {
+  layoutNow();
+  const element = elementById(key);
+  if (!element) return false;
+  const [x, y, width, height] = pixelsOf(element);
+  const finger = (kind: TouchKind) => (): void => touch(kind, 0, x + width / 2, y + height / 2);
+  if (action === CLICK || action === LONG_CLICK) {
+    after(0, finger('down'));
+    after(action === CLICK ? 0 : LONG_CLICK_MS, finger('up'));
+  }
+  return true;
+}
+
+export function sendTouchEvent({ type, id, x, y }: { type: unknown; id: number; x: number; y: number }): boolean {
+  const kind = enumName('TouchType', type)?.toLowerCase() as TouchKind | undefined;
+  if (kind !== undefined) after(0, () => touch(kind, id, x * profile.density, y * profile.density));
+  return kind !== undefined;
+}

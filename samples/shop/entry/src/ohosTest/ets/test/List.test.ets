@@ -1,0 +1,5 @@
+import searchTest from './Search.test';
+
+export default function testsuite() {
+  searchTest();
+}
