@@ -18,6 +18,7 @@ from typing import Any
 HERE = Path(__file__).parent
 # Hypium's own, for a folder that names none.
 DEFAULT_TIMEOUT_MS = 5000
+SERIAL = "hapscope-virtual"
 COLUMNS = ["cases", "passed", "without assertion", "failed", "failed with a gap"]
 
 # The FA model's way to a context, over the Stage model's.
@@ -55,7 +56,8 @@ def convert(folder: Path, project: Path) -> None:
     starter = next((code / "TestAbility").glob("app.*")).read_text(encoding="utf-8")
     named = re.search(r"/test/([\w.]+?\.test)\b", starter)
     if named and named[1] != "List.test":
-        write(new / "ets/test/List.test.js", f"export {{ default }} from './{named[1]}';\n")
+        # It is found before a `List.test.js`, which there holds the tests of the class `List`.
+        write(new / "ets/test/List.test.ets", f"export {{ default }} from './{named[1]}';\n")
     module = {"name": "entry", "type": "entry", "requestPermissions": config["module"].get("reqPermissions", [])}
     write(project / "entry/src/main/module.json5", {"module": module})
     write(project / "AppScope/app.json5", {"app": {"bundleName": config["app"]["bundleName"]}})
@@ -63,16 +65,20 @@ def convert(folder: Path, project: Path) -> None:
     write(project / "stand-ins/@ohos.ability.featureAbility.js", FEATURE_ABILITY)
 
 
-def run(hapscope: str, folder: Path, scratch: Path, more: list[str]) -> dict[str, Any]:
+def run(hapscope: str, folder: Path, scratch: Path, more: list[str], other_app: Path | None) -> dict[str, Any]:
     """The summary of one folder's run."""
     shutil.rmtree(scratch, ignore_errors=True)
     project, flags = folder, ["--only", "device", "--no-probes", "--no-report", "--screenshots", "none"]
     if not (folder / "AppScope").is_dir():
         project = scratch / "project"
         convert(folder, project)
-        flags += ["--stand-ins", str(project / "stand-ins")]
+        flags += [] if other_app else ["--stand-ins", str(project / "stand-ins")]
     timeout = read_json(folder / "Test.json")["driver"].get("testcase-timeout", DEFAULT_TIMEOUT_MS)
     command = [hapscope, "test", str(project), "-o", str(scratch / "run"), "--timeout", f"{timeout}ms", "--json", "-q"]
+    if other_app:
+        # The tests drive a second app, so they run on a device that has it.
+        serve = [hapscope, "device", "serve", "-q", "--clock", "virtual", "--install", str(other_app), "--"]
+        command = [*serve, *command, "-t", SERIAL]
     done = subprocess.run(command + flags + more, capture_output=True, encoding="utf-8", check=False)
     if not done.stdout:
         sys.exit(f"{folder}: {done.stderr}")
@@ -85,7 +91,15 @@ def count(summary: dict[str, Any], declared: int) -> Counter[str]:
     tests = summary["tests"]
     cases = max(tests["total"] - tests["skipped"], declared - tests["skipped"] if is_cut(summary) else 0)
     with_gap = sum(1 for it in tests["cases"] if it["status"] in ("failed", "errored") and it["gaps"])
-    return Counter(dict(zip(COLUMNS, [cases, tests["passed"], tests["without_assertion"], cases - tests["passed"], with_gap], strict=True)))
+    return Counter(
+        dict(
+            zip(
+                COLUMNS,
+                [cases, tests["passed"], tests["without_assertion"], cases - tests["passed"], with_gap],
+                strict=True,
+            )
+        )
+    )
 
 
 def is_cut(summary: dict[str, Any]) -> bool:
@@ -94,7 +108,9 @@ def is_cut(summary: dict[str, Any]) -> bool:
 
 def declared_in(folder: Path) -> int:
     files = (it for it in folder.glob("entry/src/**/test/**/*") if it.suffix in (".js", ".ts", ".ets"))
-    return sum(len(re.findall(r"^\s*it\(", it.read_text(encoding="utf-8", errors="replace"), re.MULTILINE)) for it in files)
+    return sum(
+        len(re.findall(r"^\s*it\(", it.read_text(encoding="utf-8", errors="replace"), re.MULTILINE)) for it in files
+    )
 
 
 def table(tally: dict[str, dict[str, Counter[str]]]) -> str:
@@ -122,11 +138,17 @@ def main() -> None:
     tally: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
     with (HERE / "suites.tsv").open(encoding="utf-8") as listing, tempfile.TemporaryDirectory() as temporary:
         for suite in csv.DictReader(listing, delimiter="\t"):
-            if re.search(options.only, " ".join(suite.values())):
+            if re.search(options.only, f"{suite['kind']} {suite['area']} {suite['folder']}"):
                 folder = options.suites / suite["folder"]
-                summary = run(options.hapscope, folder, (options.keep or Path(temporary)) / folder.name, more)
+                other_app = options.suites / suite["needs"] if suite["needs"] else None
+                summary = run(
+                    options.hapscope, folder, (options.keep or Path(temporary)) / folder.name, more, other_app
+                )
                 counts = count(summary, declared_in(folder))
-                print(f"{folder.name}: {counts['passed']} of {counts['cases']} in {summary['seconds']:.0f} s", file=sys.stderr)
+                print(
+                    f"{folder.name}: {counts['passed']} of {counts['cases']} in {summary['seconds']:.0f} s",
+                    file=sys.stderr,
+                )
                 tally[suite["kind"]][suite["area"]].update(counts)
     print(table(tally), end="")
     if options.write:

@@ -260,7 +260,9 @@ fn an_exported_script_passes_as_a_test() {
     let export = |text: &str| {
         scratch.write(
             "counts.yaml",
-            format!("appId: com.example.tiny\n---\n- launchApp\n- tapOn: Count 0\n- assertVisible: {text}\n"),
+            format!(
+                "version: 1\nappId: com.example.tiny\nsteps:\n- launchApp\n- tapOn: Count 0\n- assertVisible: {text}\n"
+            ),
         );
         let file = "app/entry/src/ohosTest/ets/test/counts.test.ets";
         scratch.run(&["export", "counts.yaml", "--to", "hypium", "-o", file, "--force"]).exits(0);

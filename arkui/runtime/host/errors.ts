@@ -37,6 +37,14 @@ export function parameterError(detail: string): BusinessError {
   return businessError(401, `Parameter error. ${detail}`);
 }
 
+const early = new WeakSet<object>();
+
+/** Marks an error that a phone finds while it reads the arguments. An asynchronous call throws it, and does not answer. */
+export function atOnce<E extends Error>(error: E): E {
+  early.add(error);
+  return error;
+}
+
 /** Error 201. */
 export function permissionError(): BusinessError {
   return businessError(
@@ -140,6 +148,7 @@ export function asynchronous<This, A extends unknown[], T>(
       if (result instanceof Promise) result.catch(() => undefined);
       outcome = () => result;
     } catch (error) {
+      if (early.has(error as object)) throw error;
       outcome = () => {
         throw error;
       };

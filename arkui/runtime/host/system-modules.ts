@@ -103,7 +103,8 @@ function missingPackage(specifier: string): Namespace {
 /** The stand-in for a package may differ from the app's version of it, so its use is a gap all the same. */
 function library(name: string): Namespace | undefined {
   // The test kit is no part of the app.
-  if (/^@ohos\/(?:hypium|hamock)$/.test(name)) return __host.requireRuntime(`libraries/${name.slice('@ohos/'.length)}.ts`);
+  if (/^@ohos\/(?:hypium|hamock)$/.test(name))
+    return __host.requireRuntime(`libraries/${name.slice('@ohos/'.length)}.ts`);
   const isGenerated = /(?:^|\/)BuildProfile$/.test(name);
   if (!isGenerated && !Object.hasOwn(LIBRARIES, name)) return undefined;
   if (!isGenerated) reportGap(`${name} (no source in oh_modules; a built-in stand-in ran)`);

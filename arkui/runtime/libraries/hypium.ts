@@ -44,7 +44,11 @@ const shared = new Map<unknown, unknown>();
 let report: Report | undefined;
 
 export class Hypium {
-  static hypiumTest(delegator: Delegator, given: { parameters: Record<string, string> } | null, list: () => void): void {
+  static hypiumTest(
+    delegator: Delegator,
+    given: { parameters: Record<string, string> } | null,
+    list: () => void,
+  ): void {
     settings.parameters = given?.parameters ?? {};
     report = new Report(delegator);
     Object.assign(globalThis, core);

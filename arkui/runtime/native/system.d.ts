@@ -39,13 +39,15 @@ declare const __codec: {
   encode(text: string, label: string): ArrayBuffer | undefined;
 };
 
-/** Hashes and the AES block cipher (`src/native/crypto.rs`). What they do not know gives `undefined`. */
+/** Hashes, block ciphers and modular powers (`src/native/crypto.rs`). What they do not know gives `undefined`. */
 declare const __crypto: {
   digest(algorithm: string, bytes: Uint8Array): ArrayBuffer | undefined;
   /** With more than one round, it gives a block of PBKDF2. */
   hmac(algorithm: string, key: Uint8Array, message: Uint8Array, rounds: number): ArrayBuffer | undefined;
-  /** Whole blocks, each by itself. */
-  aes(key: Uint8Array, blocks: Uint8Array, encrypts: boolean): ArrayBuffer | undefined;
+  /** Numbers have their most significant byte first. */
+  power(base: Uint8Array, exponent: Uint8Array, modulus: Uint8Array): ArrayBuffer | undefined;
+  /** Whole blocks, each by itself. `cipher` is `AES`, `SM4`, `3DES` or `DES`. */
+  blocks(cipher: string, key: Uint8Array, blocks: Uint8Array, encrypts: boolean): ArrayBuffer | undefined;
 };
 
 /** Pictures as RGBA pixels (`src/native/image.rs`). */
@@ -62,5 +64,14 @@ declare const __image: {
 /** Zip files as lists of names and contents (`src/native/archive.rs`). A bad or huge one gives `undefined`. */
 declare const __zip: {
   unpack(archive: Uint8Array): [string, ArrayBuffer][] | undefined;
+  deflate(plain: Uint8Array, wrapper: 'zlib' | 'gzip' | 'raw', level: number): ArrayBuffer | undefined;
+  /** The plain bytes, and how many of the others they took. */
+  inflate(packed: Uint8Array, wrapper: 'zlib' | 'gzip' | 'raw'): [ArrayBuffer, number] | undefined;
   pack(entries: [string, Uint8Array][]): ArrayBuffer | undefined;
+};
+
+/** URLs (`src/native/url.rs`). Each call gives the JSON of a URL's parts, or `undefined` for what is no URL. */
+declare const __url: {
+  parse(text: string, base: string | undefined): string | undefined;
+  change(href: string, part: string, value: string): string | undefined;
 };

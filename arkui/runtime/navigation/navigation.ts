@@ -156,6 +156,8 @@ export class NavigationElement extends Barred {
     return stops;
   }
 
+  private isRedirected = false;
+
   private follow(): void {
     const state = stateOf(this.stack);
     const from = this.stops.at(-1);
@@ -179,7 +181,10 @@ export class NavigationElement extends Barred {
     const switched = to !== from;
     if (switched) {
       blur();
-      intercept('willShow', to?.context());
+      // What the callback does to the stack belongs to this navigation, so it is not asked again about that.
+      const asks = !this.isRedirected;
+      if (asks) intercept('willShow', to?.context());
+      this.isRedirected = asks && this.due;
       if (pageOf(this)) (this.host as UiWindow).pageChanged();
     }
     this.changed();

@@ -1,7 +1,8 @@
-/** Finding components and acting on them from a test, through uitest. Windows, the mouse and the pen are gaps. */
+/** Finding components and acting on them from a test, through uitest. Windows, observers, the mouse and the pen are gaps. */
 import { pause, send, serve, steady } from './testing/uitest';
 import { businessError, parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
+import { fields } from '../visual/units';
 
 interface Rect {
   left: number;
@@ -17,7 +18,11 @@ const FLAGS = 'clickable longClickable scrollable enabled focused selected check
 const DEAD_ZONE_PX = 80;
 const MOST_SCROLLS = 50;
 
-function define<T extends object>(type: { prototype: T }, name: string, value: (this: T, ...args: never[]) => unknown): void {
+function define<T extends object>(
+  type: { prototype: T },
+  name: string,
+  value: (this: T, ...args: never[]) => unknown,
+): void {
   Object.defineProperty(type.prototype, name, { value, writable: true, configurable: true });
 }
 
@@ -198,7 +203,9 @@ export class Driver {
   assertComponentExist(on: On): Promise<void> {
     return serve('Driver.assertComponentExist', async () => {
       if ((await findAll(on)).length > 0) return;
-      const wanted = on._calls.map(([method, value]) => `${method}(${value instanceof On ? '…' : JSON.stringify(value)})`);
+      const wanted = on._calls.map(
+        ([method, value]) => `${method}(${value instanceof On ? '…' : JSON.stringify(value)})`,
+      );
       throw businessError(17000003, `Component not exist matching: ON.${wanted.join('.')}`);
     });
   }
@@ -209,7 +216,23 @@ const PASSED_ON =
   'wakeUpDisplay setDisplayRotation setDisplayRotationEnabled getDisplayRotation getDisplaySize getDisplayDensity ' +
   'waitForIdle injectMultiPointerAction';
 for (const name of PASSED_ON.split(' ')) {
-  define(Driver, name, (...args: unknown[]) => serve(`Driver.${name}`, async () => (await drive(name, ...args)) ?? undefined));
+  define(Driver, name, (...args: unknown[]) =>
+    serve(`Driver.${name}`, async () => (await drive(name, ...args)) ?? undefined),
+  );
+}
+/** The newer forms of those calls, which take points. */
+const AT_POINTS = {
+  clickAt: 'click',
+  doubleClickAt: 'doubleClick',
+  longClickAt: 'longClick',
+  swipeBetween: 'swipe',
+  dragBetween: 'drag',
+};
+for (const [name, plain] of Object.entries(AT_POINTS)) {
+  const apart = (each: unknown): unknown[] => (each instanceof Object ? [fields(each).x, fields(each).y] : [each]);
+  define(Driver, name, (...args: unknown[]) =>
+    serve(`Driver.${name}`, async () => void (await drive(plain, ...args.flatMap(apart)))),
+  );
 }
 openEnded(Driver, 'Driver');
 

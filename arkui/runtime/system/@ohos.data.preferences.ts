@@ -2,15 +2,17 @@
 import { after } from '../host/clock';
 import { Emitter, emit } from '../core/emitter';
 import type { Listener } from '../core/emitter';
-import { asynchronous, makeAsynchronous, parameterError } from '../host/errors';
+import { asynchronous, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { detached, keep, recall } from './data/kept';
+import { demand } from './data/refusals';
 
 export const MAX_KEY_LENGTH = 1024;
 export const MAX_VALUE_LENGTH = 16 << 20;
 
 /** This storage type writes through. */
 const GSKV = 1;
+const EVENTS = ['change', 'multiProcessChange', 'dataChange'];
 
 type Options = string | { name: string; storageType?: number };
 
@@ -25,8 +27,8 @@ interface Store {
 const stores = new Map<string, Store>();
 
 function checked(key: unknown): string {
-  if (typeof key !== 'string') throw parameterError('The type of key must be string.');
-  if (key.length > MAX_KEY_LENGTH) throw parameterError('The key must be less than 1024 bytes.');
+  demand(typeof key === 'string', 'type of key', 'string');
+  demand(key.length <= MAX_KEY_LENGTH, 'key', 'less than 1024 bytes');
   return key;
 }
 
@@ -44,6 +46,11 @@ class Preferences extends Emitter {
     super();
   }
 
+  /** A phone keeps all of it in native code. */
+  toJSON(): object {
+    return {};
+  }
+
   getSync(key: string, otherwise: unknown): unknown {
     const { values } = own(this);
     return values.has(checked(key)) ? detached(values.get(key)) : otherwise;
@@ -58,7 +65,7 @@ class Preferences extends Emitter {
   }
 
   putSync(key: string, value: unknown): void {
-    if (value === undefined) throw parameterError('The type of value must be ValueType.');
+    demand(value !== undefined, 'type of value', 'ValueType');
     if (own(this).values.get(checked(key)) === value) return;
     own(this).values.set(key, detached(value));
     changed(this, key);
@@ -86,6 +93,8 @@ class Preferences extends Emitter {
 
   override on(type: string, ...rest: unknown[]): void {
     const [keys, listener] = rest as [string[], (changes: object) => void];
+    demand(EVENTS.includes(type), 'type', 'change, multiProcessChange or dataChange');
+    demand(typeof rest.at(-1) === 'function', 'callback', 'a function');
     if (type !== 'dataChange') return super.on(type, ...rest);
     super.on(type, (changes: object) => {
       const wanted = Object.entries(changes).filter(([name]) => keys.includes(name));
@@ -94,6 +103,7 @@ class Preferences extends Emitter {
   }
 
   override off(type: string, listener?: Listener): void {
+    demand(EVENTS.includes(type), 'type', 'change, multiProcessChange or dataChange');
     super.off(type, type === 'dataChange' ? undefined : listener);
   }
 }
@@ -104,8 +114,8 @@ const cache = new Map<string, Preferences>();
 
 function keyOf(context: { preferencesDir?: unknown } | undefined, options: Options): string {
   const name = typeof options === 'string' ? options : options?.name;
-  if (typeof context?.preferencesDir !== 'string') throw parameterError('The context is invalid.');
-  if (typeof name !== 'string') throw parameterError('The type of name must be string.');
+  demand(typeof context?.preferencesDir === 'string', 'context', 'a Context');
+  demand(typeof name === 'string', 'type of name', 'string');
   return `preferences ${context.preferencesDir}/${name}`;
 }
 

@@ -2,8 +2,9 @@
 import { after } from '../host/clock';
 import { Emitter, emit } from '../core/emitter';
 import type { Listener } from '../core/emitter';
-import { asynchronous, businessError, makeAsynchronous, parameterError } from '../host/errors';
+import { asynchronous, businessError, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
+import { closedError, demand, demandText } from './data/refusals';
 import { Statements, changeListeners } from './data/statements';
 import { attempt, folderOf, readAll, sizeOf, writeAll } from './files/access';
 
@@ -13,9 +14,14 @@ interface Config {
   name: string;
   customDir?: string;
   rootDir?: string;
+  isReadOnly?: boolean;
+  /** False for a store in memory. */
+  persist?: boolean;
 }
 
 const SUBSCRIBE_LOCAL_DETAILS = 3;
+/** A store in memory is a file that no later process finds. */
+const MEMORY = `/data/storage/el2/base/temp/.memory-${__host.pid}`;
 
 /** How deep each database is in transactions, and who listens to it. All handles on one file share that. */
 const depths = new Map<string, number>();
@@ -47,7 +53,7 @@ function sourceOf({ _path: path }: Statements): Emitter {
 
 class Transaction extends Statements {
   private _end(keepsChanges: boolean): void {
-    if (this._closed) throw businessError(14800014, 'The transaction is already closed.');
+    if (this._closed) throw closedError();
     end(this, keepsChanges);
     this._closed = true;
   }
@@ -87,11 +93,15 @@ class RdbStore extends Statements {
 
   createTransaction(): Transaction {
     begin(this);
-    return new Transaction(this._path);
+    return new Transaction(this._path, this._isReadOnly);
   }
 
   private _beside(name: string): string {
-    return name.includes('/') ? name : `${folderOf(this._path)}/${name}`;
+    demandText(name, 'name');
+    if (this._path.startsWith(MEMORY)) throw businessError(801, 'Capability not supported. The store is in memory.');
+    const path = name.includes('/') ? name : `${folderOf(this._path)}/${name}`;
+    if (path === this._path) throw businessError(14800010, 'Invalid database path.');
+    return path;
   }
 
   backup(name: string): void {
@@ -137,15 +147,17 @@ makeAsynchronous(RdbStore, 'createTransaction backup restore close setDistribute
 openEnded(Statements, '@ohos.data.relationalStore.RdbStore');
 
 function pathOf(context: { databaseDir?: unknown } | undefined, config: Config | string): string {
-  const { name, customDir, rootDir } = typeof config === 'string' ? ({ name: config } as Config) : (config ?? {});
-  if (typeof context?.databaseDir !== 'string') throw parameterError('The context must be a Context.');
-  if (typeof name !== 'string' || name === '') throw parameterError('The StoreConfig must have a name.');
-  if (name.includes('/')) throw parameterError('The StoreConfig.name must be a file name without path.');
+  const { name, customDir, rootDir, persist } =
+    typeof config === 'string' ? ({ name: config } as Config) : (config ?? {});
+  demand(typeof context?.databaseDir === 'string', 'context', 'a Context');
+  demandText(name, 'StoreConfig.name');
+  demand(!name.includes('/'), 'StoreConfig.name', 'a file name without path');
+  if (persist === false) return `${MEMORY}/${name}`;
   return [rootDir || `${context.databaseDir}/rdb`, customDir, name].filter(Boolean).join('/');
 }
 
 export function getRdbStoreSync(context: object, config: Config): RdbStore {
-  const store = new RdbStore(pathOf(context, config));
+  const store = new RdbStore(pathOf(context, config), config.isReadOnly === true);
   attempt(() => __files.makeFolder(folderOf(store._path), true));
   store._run('PRAGMA user_version');
   return store;

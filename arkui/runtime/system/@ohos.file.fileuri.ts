@@ -1,15 +1,17 @@
 /** The `file://` names of the app's files. */
+import { businessError } from '../host/errors';
 import { bundleName } from '../host/manifest';
 import { URI } from './@ohos.uri';
-import { folderOf, nameOf, pathOf, sizeOf } from './files/access';
+import { fileError, folderOf, nameOf, pathOf, sizeOf } from './files/access';
 
 export function getUriFromPath(path: string): string {
+  if (typeof path !== 'string') throw businessError(401, 'The input parameter is invalid');
   if (path.startsWith('file://')) return path;
   return `file://${path.startsWith('/storage/Users/') ? 'docs' : bundleName}${encodeURI(path)}`;
 }
 
 export class FileUri extends URI {
-  declare path: string;
+  readonly path: string;
   readonly name: string;
 
   constructor(place: string) {
@@ -19,6 +21,7 @@ export class FileUri extends URI {
   }
 
   getFullDirectoryUri(): string {
+    if (sizeOf(this.path) === undefined) throw fileError('ENOENT');
     return getUriFromPath(sizeOf(this.path) === -1 ? this.path : folderOf(this.path));
   }
 

@@ -1,10 +1,14 @@
 /** Files and folders in the app's sandbox. */
-import { asynchronous } from '../host/errors';
-import { openEnded } from '../host/gap';
-import { bytesOf, decode } from '../core/bytes';
-import { Mode, attempt, fileError, folderOf, modifiedAt, nameOf, pathOf } from './files/access';
-import { readAll, sizeOf, touch, withFile, writeAll } from './files/access';
-import type * as Streams from './files/streams';
+import { decode } from '../core/bytes';
+import { after } from '../host/clock';
+import { asynchronous, businessError } from '../host/errors';
+import { keep, recall } from './data/kept';
+import { Mode, attempt, fileError, pathOf, readAll, sizeOf, touch, withFile, writeAll } from './files/access';
+import { check, taking } from './files/arguments';
+import type { Span } from './files/arguments';
+import * as files from './files/descriptors';
+import * as folders from './files/folders';
+import { RandomAccessFile, Stream, streamMode } from './files/streams';
 
 export const OpenMode = {
   READ_ONLY: Mode.read,
@@ -14,216 +18,127 @@ export const OpenMode = {
   TRUNC: Mode.truncate,
   APPEND: Mode.append,
   NONBLOCK: 0o4000,
-  DIR: 0o200000,
+  DIR: files.ONLY_FOLDER,
   NOFOLLOW: 0o400000,
   SYNC: 0o4010000,
 };
 
-export interface Span {
-  offset?: number;
-  length?: number;
-  encoding?: string;
-}
+const exists = (path: string): boolean => sizeOf(pathOf(path)) !== undefined;
 
-const paths = new Map<number, string>();
+export const openSync = taking('text count?', files.open);
+export const closeSync = taking('count|object', files.close);
+export const dup = taking('count', files.duplicate);
+export const readSync = taking('count buffer span?', files.read);
+export const writeSync = taking('count buffer|text span?', files.write);
+export const lseek = taking('count number count?', files.seek);
+export const statSync = taking('text|count', files.stat);
+export const accessSync = taking('text count? count?', exists);
+export const renameSync = taking('text text', folders.rename);
+export const listFileSync = taking('text object?', folders.list);
+export const copyDirSync = taking('text text count?', folders.copyFolder);
+export const moveDirSync = taking('text text count?', folders.moveFolder);
+export const fsyncSync = taking('number', (fd: number): void => void attempt(() => __files.size(fd)));
 
-/** One process cannot contend with itself for a lock. */
-class File {
-  readonly name: string;
-
-  constructor(
-    readonly fd: number,
-    readonly path: string,
-  ) {
-    this.name = nameOf(path);
-  }
-
-  getParent(): string {
-    return folderOf(this.path);
-  }
-
-  lock = asynchronous(() => undefined);
-  tryLock(): void {}
-  unlock(): void {}
-}
-openEnded(File, '@ohos.file.fs.File');
-
-export function openSync(place: string, mode: number = Mode.read): File {
-  const path = pathOf(place);
-  const fd = attempt(() => __files.open(path, mode));
-  if (mode !== Mode.read) touch(path);
-  paths.set(fd, path);
-  return new File(fd, path);
-}
-
-export function closeSync(file: number | File): void {
-  const fd = typeof file === 'number' ? file : file?.fd;
-  attempt(() => __files.close(fd));
-  paths.delete(fd);
-}
-
-export function dup(fd: number): File {
-  return openSync(paths.get(fd) as string, Mode.both);
-}
-
-export function readSync(fd: number, buffer: ArrayBuffer | Uint8Array, span?: Span): number {
-  const target = bytesOf(buffer);
-  if ((span?.length ?? 0) > target.length) throw fileError('EINVAL');
-  const bytes = new Uint8Array(attempt(() => __files.read(fd, span?.length ?? target.length, span?.offset)));
-  target.set(bytes);
-  return bytes.length;
-}
-
-export function writeSync(fd: number, content: ArrayBuffer | Uint8Array | string, span?: Span): number {
-  const whole = typeof content === 'string' && span?.length === undefined;
-  return attempt(() => __files.write(fd, whole ? content : bytesOf(content).subarray(0, span?.length), span?.offset));
-}
-
-export function readTextSync(path: string, span?: Span): string {
+export const readTextSync = taking('text span?', (path: string, span?: Span): string => {
   const start = span?.offset ?? 0;
   return decode(readAll(path).subarray(start, span?.length === undefined ? undefined : start + span.length));
-}
+});
 
-export function readLinesSync(path: string): object {
-  const lines = readTextSync(path).match(/[^\n]*\n|[^\n]+/g) ?? [];
-  return lines.values();
-}
+export const readLinesSync = taking('text span?', (path: string): object =>
+  (readTextSync(path).match(/[^\n]*\n|[^\n]+/g) ?? []).values(),
+);
 
-export function statSync(file: string | number): object {
-  const size = attempt(() => (typeof file === 'number' ? __files.size(file) : __files.stat(pathOf(file))));
-  const seconds = Math.floor(modifiedAt(typeof file === 'number' ? (paths.get(file) ?? '') : pathOf(file)) / 1000);
-  const no = (): boolean => false;
-  const kinds = { isBlockDevice: no, isCharacterDevice: no, isFIFO: no, isSocket: no, isSymbolicLink: no };
-  const times = { atime: seconds, mtime: seconds, ctime: seconds };
-  const owner = { ino: 1n, mode: 0o660, uid: __host.uid, gid: __host.uid, location: 1 };
-  return {
-    ...kinds,
-    ...times,
-    ...owner,
-    size: size < 0 ? 4096 : size,
-    isFile: () => size >= 0,
-    isDirectory: () => size < 0,
-  };
-}
-
-export function accessSync(path: string): boolean {
-  return sizeOf(pathOf(path)) !== undefined;
-}
-
-export function mkdirSync(path: string, recursive = false): void {
-  if (accessSync(path)) throw fileError('EEXIST');
+export const mkdirSync = taking('text any?', (path: string, recursive?: boolean): void => {
+  if (exists(path)) throw fileError('EEXIST');
   attempt(() => __files.makeFolder(pathOf(path), recursive === true));
-}
+});
 
-export function mkdtempSync(prefix: string): string {
+export const mkdtempSync = taking('text', (prefix: string): string => {
+  if (!prefix.endsWith('XXXXXX')) throw fileError('EINVAL');
   const path = prefix.replace(/X{6}$/, () => __host.random().toString(36).slice(2, 8));
   mkdirSync(path);
   return path;
-}
+});
 
-export function rmdirSync(path: string): void {
+export const rmdirSync = taking('text', (path: string): void => {
   if ((sizeOf(pathOf(path)) ?? -1) >= 0) throw fileError('ENOTDIR');
   attempt(() => __files.remove(pathOf(path)));
-}
+});
 
-export function unlinkSync(path: string): void {
-  if (sizeOf(pathOf(path)) === -1) throw fileError('EISDIR');
+export const unlinkSync = taking('text', (path: string): void => {
+  if (folders.isFolder(pathOf(path))) throw fileError('EISDIR');
   attempt(() => __files.remove(pathOf(path)));
-}
-
-export function renameSync(from: string, to: string): void {
-  attempt(() => __files.rename(pathOf(from), pathOf(to)));
-  touch(pathOf(to), modifiedAt(pathOf(from)));
-}
+});
 
 /** Mode 1 refuses to overwrite. */
-export function moveFileSync(from: string, to: string, mode = 0): void {
-  if (mode === 1 && accessSync(to)) throw fileError('EEXIST');
-  renameSync(from, to);
-}
+export const moveFileSync = taking('text text count?', (from: string, to: string, mode: number = 0): void => {
+  check(mode <= 1 && !folders.isFolder(from) && !folders.isFolder(to));
+  if (mode === 1 && exists(to)) throw fileError('EEXIST');
+  folders.rename(from, to);
+});
 
-export function copyFileSync(from: string | number, to: string | number): void {
-  writeAll(to, readAll(from));
-}
+export const copyFileSync = taking(
+  'text|count text|count count?',
+  (from: unknown, to: unknown, mode?: number): void => {
+    check(!mode);
+    writeAll(to, readAll(from));
+  },
+);
 
-/** Puts the folder `from` itself inside `into`. */
-export function copyDirSync(from: string, into: string): void {
-  const target = `${into}/${nameOf(from.replace(/\/$/, ''))}`;
-  if (target.startsWith(`${from}/`)) throw fileError('EINVAL');
-  if (!accessSync(target)) mkdirSync(target);
-  for (const name of listFileSync(from)) {
-    if (sizeOf(`${from}/${name}`) === -1) copyDirSync(`${from}/${name}`, target);
-    else copyFileSync(`${from}/${name}`, `${target}/${name}`);
-  }
-}
-
-export function moveDirSync(from: string, into: string): void {
-  copyDirSync(from, into);
-  rmdirSync(from);
-}
-
-export function truncateSync(file: string | number, length = 0): void {
+export const truncateSync = taking('text|count number?', (file: string | number, length: number = 0): void => {
   withFile(file, Mode.both, (fd) => __files.truncate(fd, length));
-}
+});
 
-export function lseek(fd: number, offset: number, whence = 0): number {
-  return attempt(() => __files.position(fd, offset + [0, __files.position(fd, undefined), __files.size(fd)][whence]));
-}
-
-export function fsyncSync(fd: number): void {
-  attempt(() => __files.size(fd));
-}
-
-export function utimes(path: string, time: number): void {
+export const utimes = taking('text count', (path: string, time: number): void => {
+  files.stat(path);
   touch(pathOf(path), time);
+});
+
+export const setxattrSync = taking('text text text', (path: string, key: string, value: string): void => {
+  files.stat(path);
+  if (!key.startsWith('user.')) throw businessError(13900042, 'Unknown error');
+  keep(`attribute ${pathOf(path)} ${key}`, value);
+});
+
+export const getxattrSync = taking('text text', (path: string, key: string): string =>
+  recall(`attribute ${pathOf(path)} ${key}`, ''),
+);
+
+export const createStreamSync = taking('text text', (path: string, mode: string): object =>
+  fdopenStreamSync(files.open(path, streamMode(mode)).fd, mode),
+);
+
+export const fdopenStreamSync = taking('count text', (fd: number, mode: string): object => {
+  files.seek(fd);
+  return new Stream(fd, streamMode(mode));
+});
+
+export const createRandomAccessFileSync = taking(
+  'text|object count? object?',
+  (file: string | files.File, mode?: number) => {
+    check(typeof file === 'string' || typeof file?.fd === 'number');
+    return new RandomAccessFile((typeof file === 'string' ? files.open(file, mode) : files.duplicate(file.fd)).fd);
+  },
+);
+
+interface CopyOptions {
+  progressListener?: (progress: { processedSize: number; totalSize: number }) => void;
 }
 
-interface Listing {
-  recursion?: boolean;
-  listNum?: number;
-  filter?: { suffix?: string[]; displayName?: string[]; fileSizeOver?: number };
-}
-
-/** With `recursion`, it lists only files, each by its path from the folder with a leading slash. */
-export function listFileSync(place: string, { recursion, listNum, filter }: Listing = {}): string[] {
-  const folder = pathOf(place);
-  const list = (inner: string): string[] => attempt(() => __files.list(folder + inner));
-  const walk = (inner: string): string[] =>
-    list(inner).flatMap((name) =>
-      sizeOf(`${folder}${inner}/${name}`) === -1 ? walk(`${inner}/${name}`) : `${inner}/${name}`,
-    );
-  const glob = (pattern: string): RegExp => new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`);
-  const wanted = (name: string): boolean =>
-    (!filter?.suffix?.length || filter.suffix.some((suffix) => name.endsWith(suffix))) &&
-    (!filter?.displayName?.length || filter.displayName.some((pattern) => glob(pattern).test(nameOf(name)))) &&
-    (filter?.fileSizeOver === undefined || (sizeOf(`${folder}/${name}`) ?? 0) > filter.fileSizeOver);
-  return (recursion ? walk('') : list('')).filter(wanted).slice(0, listNum || undefined);
-}
-
-const streams = (): typeof Streams => __host.requireRuntime('system/files/streams.ts') as typeof Streams;
-
-export function createStreamSync(path: string, mode: string): object {
-  const access = mode.includes('+') ? Mode.both : mode.startsWith('r') ? Mode.read : Mode.write;
-  const start = mode.startsWith('w')
-    ? Mode.create | Mode.truncate
-    : mode.startsWith('a')
-      ? Mode.create | Mode.append
-      : 0;
-  return fdopenStreamSync(openSync(path, access | start).fd);
-}
-
-export function fdopenStreamSync(fd: number): object {
-  return new (streams().Stream)(fd);
-}
-
-export function createRandomAccessFileSync(file: string | File, mode?: number): object {
-  return new (streams().RandomAccessFile)(typeof file === 'string' ? openSync(file, mode).fd : dup(file.fd).fd);
+/** A file or a folder, each named by a URI. What is there already is overwritten. */
+function copyWhole(fromUri: string, toUri: string, options?: CopyOptions): void {
+  const [from, to] = [pathOf(fromUri), pathOf(toUri)];
+  const inner = folders.isFolder(from) ? folders.list(from, { recursion: true }) : [''];
+  const totalSize = inner.reduce((sum, name) => sum + (sizeOf(from + name) ?? 0), 0);
+  if (folders.isFolder(from) && folders.isFolder(to)) folders.copyFolder(from, to, 1);
+  else if (folders.transfer(from, to, true, false).length > 0) throw fileError('EINVAL');
+  after(0, () => options?.progressListener?.({ processedSize: totalSize, totalSize }));
 }
 
 export { statSync as lstatSync, fsyncSync as fdatasyncSync };
 export const access = asynchronous(accessSync);
 export const close = asynchronous(closeSync);
-export const copy = asynchronous(copyFileSync);
+export const copy = asynchronous(taking('text text object?', copyWhole));
 export const copyDir = asynchronous(copyDirSync);
 export const copyFile = asynchronous(copyFileSync);
 export const createRandomAccessFile = asynchronous(createRandomAccessFileSync);
@@ -231,6 +146,7 @@ export const createStream = asynchronous(createStreamSync);
 export const fdatasync = asynchronous(fsyncSync);
 export const fdopenStream = asynchronous(fdopenStreamSync);
 export const fsync = asynchronous(fsyncSync);
+export const getxattr = asynchronous(getxattrSync);
 export const listFile = asynchronous(listFileSync);
 export const lstat = asynchronous(statSync);
 export const mkdir = asynchronous(mkdirSync);
@@ -243,6 +159,7 @@ export const readLines = asynchronous(readLinesSync);
 export const readText = asynchronous(readTextSync);
 export const rename = asynchronous(renameSync);
 export const rmdir = asynchronous(rmdirSync);
+export const setxattr = asynchronous(setxattrSync);
 export const stat = asynchronous(statSync);
 export const truncate = asynchronous(truncateSync);
 export const unlink = asynchronous(unlinkSync);

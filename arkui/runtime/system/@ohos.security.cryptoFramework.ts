@@ -1,23 +1,17 @@
-/** Hashes, HMAC, AES, PBKDF2 and seeded random bytes. Public keys and the other algorithms are gaps. */
+/** Hashes, HMAC, AES, SM4, DES, RSA, PBKDF2 and seeded random bytes. Elliptic curves and the other algorithms are gaps. */
 import { makeAsynchronous, parameterError } from '../host/errors';
 import { inert, openEnded } from '../host/gap';
 import { bytesOf, concat, randomBytes } from '../core/bytes';
-import { MODES, crypt, failure } from './crypto/aes';
-import type { Job } from './crypto/aes';
+import { MODES, blockOf, crypt } from './crypto/modes';
+import type { Job } from './crypto/modes';
+import { failure } from './crypto/numbers';
+import { EMPTY, ENCRYPT, NAME, RsaCipher, RsaGenerator, RsaSigner, dataOf } from './crypto/public-keys';
+import type { Blob } from './crypto/public-keys';
 
-interface Blob {
-  data: Uint8Array;
-}
-
-const NAME = '@ohos.security.cryptoFramework';
-const ENCRYPT = 0;
-const BLOCK = 16;
-const EMPTY = new Uint8Array(0);
-
-const dataOf = (blob: Blob | null | undefined): Uint8Array => (blob?.data ? bytesOf(blob.data).slice() : EMPTY);
 const digestLength = (algorithm: string): number | undefined => __crypto.digest(algorithm, EMPTY)?.byteLength;
 
 function gap(call: string, algorithm: string): unknown {
+  if (typeof algorithm !== 'string' || algorithm === '') throw parameterError('The algorithm must have a name.');
   return (inert(`${NAME}.${call}(${algorithm})`) as () => unknown)();
 }
 
@@ -64,7 +58,8 @@ class SymKeyGenerator {
 makeAsynchronous(SymKeyGenerator, 'generateSymKey convertKey');
 
 export function createSymKeyGenerator(algorithm: string): unknown {
-  const bits = /^AES(128|192|256)$/.exec(algorithm)?.[1];
+  const bits =
+    /^(?:AES(?:128|192|256)|SM4_128|3DES192|DES64)$/.test(algorithm) && /(?:128|192|256|64)$/.exec(algorithm)?.[0];
   if (bits) return new SymKeyGenerator(algorithm, Number(bits) / 8);
   if (algorithm === 'HMAC') return new SymKeyGenerator(algorithm, undefined);
   const length = digestLength(String(algorithm).replace('HMAC|', ''));
@@ -121,18 +116,20 @@ class Cipher {
 
   constructor(
     readonly algName: string,
+    private readonly _cipher: string,
     private readonly _mode: string,
   ) {}
 
   initSync(direction: number, key: SymKey, params?: { iv?: Blob; aad?: Blob; authTag?: Blob } | null): void {
+    const block = blockOf(this._cipher);
     const iv =
-      this._mode === 'GCM' ? dataOf(params?.iv) : concat([dataOf(params?.iv), new Uint8Array(BLOCK)]).slice(0, BLOCK);
+      this._mode === 'GCM' ? dataOf(params?.iv) : concat([dataOf(params?.iv), new Uint8Array(block)]).slice(0, block);
     const [padded, encrypts] = [this.algName.includes('PKCS'), direction === ENCRYPT];
     this._job = {
       mode: this._mode,
       padded,
       encrypts,
-      key: keyBytes(key),
+      key: { cipher: this._cipher, bytes: keyBytes(key) },
       iv,
       aad: dataOf(params?.aad),
       tag: dataOf(params?.authTag),
@@ -150,7 +147,8 @@ class Cipher {
   updateSync(blob: Blob): Blob {
     const job = this._take(blob);
     const { length } = this._input;
-    const held = job.padded && !job.encrypts ? length % BLOCK || BLOCK : length % BLOCK;
+    const block = blockOf(this._cipher);
+    const held = job.padded && !job.encrypts ? length % block || block : length % block;
     const ready = this._input.subarray(
       0,
       job.mode === 'ECB' || job.mode === 'CBC' ? Math.max(length - held, 0) : length,
@@ -172,12 +170,26 @@ makeAsynchronous(Cipher, 'init update doFinal');
 openEnded(Cipher, `${NAME}.Cipher`);
 
 export function createCipher(transformation: string): unknown {
-  const parts = String(transformation).split('|');
-  const mode = parts.find((part) => !/^(?:AES\d*|PKCS\d|NoPadding)$/.test(part)) ?? 'ECB';
-  return parts[0].startsWith('AES') && MODES.includes(mode)
-    ? new Cipher(transformation, mode)
-    : gap('createCipher', transformation);
+  const [first, ...parts] = String(transformation).split('|');
+  if (first.startsWith('RSA')) return new RsaCipher(transformation);
+  const cipher = /^(?:AES|SM4|3?DES)/.exec(first)?.[0];
+  const mode = parts.find((part) => !/^(?:PKCS\d|NoPadding)$/.test(part)) ?? 'ECB';
+  const isKnown = cipher && MODES.includes(mode) && (blockOf(cipher) === 16 || !['CTR', 'GCM'].includes(mode));
+  return isKnown ? new Cipher(transformation, cipher, mode) : gap('createCipher', transformation);
 }
+
+export function createAsyKeyGenerator(algorithm: string): unknown {
+  const bits = /^RSA(512|768|1024|2048|3072|4096|8192)(?:\|PRIMES_\d)?$/.exec(algorithm)?.[1];
+  return bits ? new RsaGenerator(algorithm, Number(bits)) : gap('createAsyKeyGenerator', algorithm);
+}
+
+const isRsa = (algorithm: string): boolean => /^RSA/.test(algorithm) && !/OnlySign|Recover|NoHash/.test(algorithm);
+
+export const createSign = (algorithm: string): unknown =>
+  isRsa(algorithm) ? new RsaSigner(algorithm, true) : gap('createSign', algorithm);
+
+export const createVerify = (algorithm: string): unknown =>
+  isRsa(algorithm) ? new RsaSigner(algorithm, false) : gap('createVerify', algorithm);
 
 class Pbkdf2 {
   algName = 'PBKDF2';

@@ -1,11 +1,11 @@
-/** `URL` and its parameters. Host names are taken as written, without Punycode. */
-import { businessError } from '../host/errors';
-import { compose, joinAuthority, queryPairs, split, splitAuthority, withoutDots } from './util/references';
-import type { Reference } from './util/references';
+/** `URL` and its parameters. */
+import { libraryError, requireType, wrongType } from './util/errors';
+import { escape, queryPairs } from './util/references';
 
 type Pair = [string, string];
+type Parts = Record<string, string>;
 
-const DEFAULT_PORTS: Readonly<Record<string, string>> = { http: '80', https: '443', ws: '80', wss: '443', ftp: '21' };
+const whole = (text: unknown): string => String(text).replace(/\p{Surrogate}/gu, '\ufffd');
 
 export class URLParams {
   _pairs: Pair[];
@@ -13,13 +13,15 @@ export class URLParams {
   _changed: (() => void) | undefined;
 
   constructor(init: string | Iterable<Pair> | Record<string, string> = '') {
+    if (init === null) init = '';
+    if (typeof init !== 'string' && Object(init) !== init) throw wrongType(init, 'string[][]');
     const pairs =
       typeof init === 'string'
         ? queryPairs(init.replace(/^\?/, ''))
         : Symbol.iterator in init
           ? [...init]
           : Object.entries(init);
-    this._pairs = pairs.map(([name, value]) => [String(name), String(value)]);
+    this._pairs = pairs.map(([name, value]) => [whole(name), whole(value)]);
   }
 
   private _become(pairs: Pair[]): void {
@@ -28,17 +30,19 @@ export class URLParams {
   }
 
   append(name: string, value: string): void {
-    this._become([...this._pairs, [name, String(value)]]);
+    requireType(name, 'string');
+    this._become([...this._pairs, [whole(name), whole(value)]]);
   }
 
   delete(name: string): void {
-    this._become(this._pairs.filter(([known]) => known !== name));
+    requireType(name, 'string');
+    this._become(this._pairs.filter(([known]) => known !== whole(name)));
   }
 
   set(name: string, value: string): void {
     const at = this._pairs.findIndex(([known]) => known === name);
     this.delete(name);
-    this._become(this._pairs.toSpliced(at < 0 ? Infinity : at, 0, [name, String(value)]));
+    this._become(this._pairs.toSpliced(at < 0 ? Infinity : at, 0, [whole(name), whole(value)]));
   }
 
   sort(): void {
@@ -46,7 +50,8 @@ export class URLParams {
   }
 
   getAll(name: string): string[] {
-    return this._pairs.filter(([known]) => known === name).map(([, value]) => value);
+    requireType(name, 'string');
+    return this._pairs.filter(([known]) => known === whole(name)).map(([, value]) => value);
   }
 
   get(name: string): string | undefined {
@@ -74,123 +79,63 @@ export class URLParams {
   }
 
   forEach(visit: (value: string, name: string, all: this) => void, self?: unknown): void {
+    requireType(visit, 'function');
     for (const [name, value] of this._pairs) visit.call(self, value, name, this);
   }
 
   toString(): string {
-    return this._pairs.map((pair) => pair.map(encodeURIComponent).join('=').replaceAll('%20', '+')).join('&');
+    return this._pairs
+      .map((pair) =>
+        pair
+          .map((text) => escape(text, /[^\w*.-]+/g))
+          .join('=')
+          .replaceAll('%20', '+'),
+      )
+      .join('&');
   }
 }
 
-function resolve(reference: Reference, base: Reference): Reference {
-  if (reference.scheme !== undefined) return reference;
-  if (reference.authority !== undefined) return { ...reference, scheme: base.scheme };
-  if (reference.path === '') return { ...base, query: reference.query ?? base.query, fragment: reference.fragment };
-  const path = reference.path.startsWith('/') ? reference.path : base.path.replace(/[^/]*$/, '') + reference.path;
-  return { ...reference, scheme: base.scheme, authority: base.authority, path };
-}
-
-function parse(text: string, base?: string | URL): Reference {
-  const written = split(String(text).trim());
-  const parts = base ? resolve(written, parse(String(base))) : written;
-  const scheme = parts.scheme?.toLowerCase();
-  const { userInfo, host, port } = splitAuthority(parts.authority);
-  if (scheme === undefined || (scheme in DEFAULT_PORTS && !/^[^\s<>^|\\]+$/.test(host))) {
-    throw businessError(10200002, 'Syntax Error. Invalid Url string');
+function parse(text: string, base?: string | URL | null): Parts {
+  requireType(text, 'string');
+  if (base !== undefined && base !== null && typeof base !== 'string' && !(base instanceof URL)) {
+    throw wrongType(base, 'string or URL');
   }
-  const authority =
-    parts.authority &&
-    joinAuthority({ userInfo, host: host.toLowerCase(), port: port === DEFAULT_PORTS[scheme] ? '' : port });
-  const normal = compose({ ...parts, scheme, authority, path: withoutDots(parts.path) || (authority ? '/' : '') });
-  return split(normal.replace(/[^!#-;=?-~]+/g, encodeURIComponent));
+  const parts = __url.parse(text, base ? String(base) : undefined);
+  if (parts === undefined) throw libraryError(10200002, 'Syntax Error. Invalid Url string');
+  return JSON.parse(parts) as Parts;
 }
 
 export class URL {
-  private _parts: Reference;
+  private _parts: Parts;
+  declare href: string;
+  declare search: string;
 
   constructor(text = 'about:blank', base?: string | URL) {
     this._parts = parse(text, base);
   }
 
   static parseURL(text: string, base?: string | URL): URL {
+    requireType(text, 'string');
     return new URL(text, base);
   }
 
-  private _change(parts: Partial<Reference>): void {
-    this._parts = parse(compose({ ...this._parts, ...parts }));
+  static {
+    for (const part of 'href protocol username password host hostname port pathname search hash'.split(' ')) {
+      Object.defineProperty(this.prototype, part, {
+        get(this: URL) {
+          return this._parts[part];
+        },
+        set(this: URL, value: unknown) {
+          const changed = __url.change(this.href, part, String(value));
+          if (changed !== undefined) this._parts = JSON.parse(changed) as Parts;
+        },
+      });
+    }
   }
 
-  private _changeAuthority(parts: object): void {
-    this._change({ authority: joinAuthority({ ...splitAuthority(this._parts.authority), ...parts }) });
-  }
-
-  get href(): string {
-    return compose(this._parts);
-  }
-  set href(text: string) {
-    this._parts = parse(text);
-  }
-
-  get protocol(): string {
-    return `${this._parts.scheme}:`;
-  }
-  set protocol(text: string) {
-    this._change({ scheme: text.replace(/:$/, '') });
-  }
-
-  get hostname(): string {
-    return splitAuthority(this._parts.authority).host;
-  }
-  set hostname(host: string) {
-    this._changeAuthority({ host });
-  }
-
-  get port(): string {
-    return splitAuthority(this._parts.authority).port ?? '';
-  }
-  set port(port: string) {
-    this._changeAuthority({ port });
-  }
-
-  get host(): string {
-    return joinAuthority({ host: this.hostname, port: this.port });
-  }
-  set host(text: string) {
-    const { host, port } = splitAuthority(text);
-    this._changeAuthority({ host, port });
-  }
-
-  get pathname(): string {
-    return this._parts.path;
-  }
-  set pathname(text: string) {
-    this._change({ path: text.replace(/^\/?/, '/') });
-  }
-
-  get search(): string {
-    return this._parts.query ? `?${this._parts.query}` : '';
-  }
-  set search(text: string) {
-    this._change({ query: text.replace(/^\?/, '') || undefined });
-  }
-
-  get hash(): string {
-    return this._parts.fragment ? `#${this._parts.fragment}` : '';
-  }
-  set hash(text: string) {
-    this._change({ fragment: text.replace(/^#/, '') || undefined });
-  }
-
-  get username(): string {
-    return splitAuthority(this._parts.authority).userInfo?.split(':')[0] ?? '';
-  }
-
-  get password(): string {
-    return splitAuthority(this._parts.authority).userInfo?.split(':')[1] ?? '';
-  }
-
+  /** Unlike the web's, it is given for any scheme. */
   get origin(): string {
-    return `${this.protocol}//${this.host}`;
+    return `${this._parts.protocol}//${this._parts.host}`;
   }
 
   get params(): URLParams {

@@ -1,17 +1,18 @@
 /** Small tools: coders, ids, formatting, caches, type tests and aspects. */
-import { parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { fromHex, randomBytes, toHex } from '../core/bytes';
+import { libraryError, requireType } from './util/errors';
 
-export { LRUCache, LRUCache as LruBuffer } from './util/lru-cache';
+export { LRUCache, LruBuffer } from './util/lru-cache';
+export { RationalNumber, ScopeHelper, ScopeHelper as Scope } from './util/numbers';
 export { Base64Helper, Base64Helper as Base64, StringDecoder, TextDecoder, TextEncoder } from './util/text';
 
 type Method = (...args: unknown[]) => unknown;
 
 export function format(template: string, ...args: unknown[]): string {
-  if (typeof template !== 'string') throw parameterError(`The type of ${template} must be string`);
+  if (!Array.isArray(template)) requireType(template, 'string');
   if (args.length === 0) return template;
-  const filled = template.replace(/%([%sdifjoOc])/g, (mark, kind: string) => {
+  const filled = String(template).replace(/%([%sdifjoOc])/g, (mark, kind: string) => {
     if (kind === '%') return '%';
     if (args.length === 0) return mark;
     const value = args.shift();
@@ -35,17 +36,23 @@ export function generateRandomUUID(): string {
   return toHex(generateRandomBinaryUUID()).replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
 }
 
-export const parseUUID = (uuid: string): Uint8Array => fromHex(uuid.replaceAll('-', ''));
+export function parseUUID(uuid: string): Uint8Array {
+  requireType(uuid, 'string');
+  const bytes = fromHex(uuid.replaceAll('-', ''));
+  if (bytes.length !== 16) throw libraryError(10200002, `Syntax Error. Invalid ${uuid} string`);
+  return bytes;
+}
 
 const hashes = new WeakMap<object, number>();
 
 export function getHash(object: object): number {
-  if (Object(object) !== object) throw parameterError('The type of Parameter must be object.');
+  if (Object(object) !== object) throw libraryError(401, 'Parameter error. The type of Parameter must be object.');
   if (!hashes.has(object)) hashes.set(object, Math.floor(__host.random() * 2 ** 31));
   return hashes.get(object) as number;
 }
 
 export function promisify(original: Method): Method {
+  requireType(original, 'function');
   return (...args) =>
     new Promise((resolve, reject) =>
       original(...args, (error: unknown, value: unknown) => (error ? reject(error) : resolve(value))),
@@ -53,10 +60,19 @@ export function promisify(original: Method): Method {
 }
 
 export function callbackWrapper(original: (...args: unknown[]) => Promise<unknown>): Method {
+  requireType(original, 'function');
   return (...args) => {
     const callback = args.pop() as Method;
     original(...args).then((value) => callback(null, value), callback);
   };
+}
+
+/** Unlike `promisify`, it gives all that the callback got. */
+export function promiseWrapper(original: Method): Method {
+  return promisify((...args) => {
+    const callback = args.pop() as Method;
+    return original(...args, (error: unknown, ...values: unknown[]) => callback(error, values));
+  });
 }
 
 function holder(type: { prototype: object }, isStatic: boolean): Record<string, Method> {
@@ -82,19 +98,29 @@ export const Aspect = {
   },
 };
 
+const BOXES = ['Boolean', 'Number', 'String', 'Symbol', 'BigInt'];
+const tagOf = (value: unknown): string => Object.prototype.toString.call(value).slice('[object '.length, -1);
+
 export class types {
   isTypedArray = (value: unknown): boolean => ArrayBuffer.isView(value) && !(value instanceof DataView);
   isArrayBufferView = ArrayBuffer.isView;
   isAnyArrayBuffer = (value: unknown): boolean => value instanceof ArrayBuffer || value instanceof SharedArrayBuffer;
   isNativeError = (value: unknown): boolean => value instanceof Error;
+  isBoxedPrimitive = (value: unknown): boolean => typeof value === 'object' && BOXES.includes(tagOf(value));
+  /** The app's code can get no pointer of a native library's. */
+  isExternal = (): boolean => false;
 }
 
 const TAGS =
   'ArrayBuffer SharedArrayBuffer DataView Date Map Set WeakMap WeakSet Promise RegExp AsyncFunction GeneratorFunction ' +
   'Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array Float32Array Float64Array ' +
   'BigInt64Array BigUint64Array';
-for (const tag of TAGS.split(' ')) {
-  const value = (tested: unknown): boolean => Object.prototype.toString.call(tested) === `[object ${tag}]`;
-  Object.defineProperty(types.prototype, `is${tag}`, { value });
+const TESTS = [
+  ...[...TAGS.split(' '), 'Map Iterator', 'Set Iterator'].map((tag) => [`is${tag.replace(' ', '')}`, tag]),
+  ...[...BOXES, 'Arguments', 'Generator'].map((tag) => [`is${tag}Object`, tag]),
+];
+for (const [name, tag] of TESTS) {
+  const value = (tested: unknown): boolean => Object(tested) === tested && tagOf(tested) === tag;
+  Object.defineProperty(types.prototype, name, { value });
 }
 openEnded(types, '@ohos.util.types');

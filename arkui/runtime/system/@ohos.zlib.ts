@@ -1,8 +1,10 @@
-/** Packing and unpacking zip files. Streams are gaps. */
-import { asynchronous, businessError } from '../host/errors';
+/** Zip files, deflated buffers and checksums. `GZip` is a gap. */
+import { asynchronous, businessError, isPlatformError } from '../host/errors';
 import { listFileSync } from './@ohos.file.fs';
 import { bytesOf } from '../core/bytes';
-import { nameOf, put, readAll, sizeOf, writeAll } from './files/access';
+import { Checksum, check } from './compression/checksums';
+import { Zip } from './compression/zip';
+import { folderOf, nameOf, put, readAll, sizeOf, writeAll } from './files/access';
 
 function checkSource(path: string): void {
   if (sizeOf(path) === undefined) throw businessError(900001, 'The input source file is invalid.');
@@ -15,13 +17,18 @@ function entriesOf(path: string): [string, Uint8Array][] {
   return listFileSync(path, { recursion: true }).map((inner) => [inner.slice(1), readAll(path + inner)]);
 }
 
-function pack(paths: string[], target: string): void {
+function pack(paths: string[], target: string): null {
+  check(Array.isArray(paths) && [target, ...paths].every((path) => typeof path === 'string'));
   const archive = __zip.pack(paths.flatMap(entriesOf));
   if (!archive) throw businessError(900001, 'The input source file is invalid.');
+  if (sizeOf(folderOf(target)) !== -1 || sizeOf(target) === -1)
+    throw businessError(900002, 'The input destination file is invalid.');
   writeAll(target, bytesOf(archive));
+  return null;
 }
 
 function unpack(path: string): [string, ArrayBuffer][] {
+  check(typeof path === 'string');
   checkSource(path);
   const entries = __zip.unpack(readAll(path));
   if (entries && !entries.some(([name]) => name.includes('../'))) return entries;
@@ -34,9 +41,31 @@ export const getOriginalSize = asynchronous((path: string) =>
   unpack(path).reduce((sum, [, bytes]) => sum + bytes.byteLength, 0),
 );
 
-export const decompressFile = asynchronous((path: string, folder: string) => {
+function extract(path: string, folder: string): null {
+  check(typeof path === 'string' && typeof folder === 'string');
+  checkSource(path);
   if (sizeOf(folder) !== -1) throw businessError(900002, 'The input destination file is invalid.');
   for (const [name, content] of unpack(path)) if (!name.endsWith('/')) put(`${folder}/${name}`, bytesOf(content));
-});
+  return null;
+}
 
-export { compressFile as zipFile, decompressFile as unzipFile };
+export const decompressFile = asynchronous(extract);
+
+export const createChecksumSync = (): Checksum => new Checksum();
+export const createChecksum = asynchronous(createChecksumSync);
+export const createZipSync = (): Zip => new Zip();
+export const createZip = asynchronous(createZipSync);
+
+/** The first version's calls tell how they went by an `ErrorCode`, and never reject. */
+const withStatus = (work: (from: string, to: string) => unknown): unknown =>
+  asynchronous((from: string, to: string) => {
+    try {
+      return work(from, to) ?? 0;
+    } catch (error) {
+      if (isPlatformError(error)) return -1;
+      throw error;
+    }
+  });
+
+export const zipFile = withStatus((path, target) => pack([path], target));
+export const unzipFile = withStatus(extract);

@@ -1,9 +1,10 @@
-//! `__crypto`: hashes, HMAC and the AES block cipher.
+//! `__crypto`: hashes, HMAC, block ciphers, and the arithmetic of public keys.
 
 use aes::cipher::{Array, BlockCipherDecrypt, BlockCipherEncrypt};
 use hmac::digest::Digest;
 use hmac::digest::block_api::BlockSizeUser;
 use hmac::{KeyInit, Mac, SimpleHmac};
+use num_bigint::BigUint;
 use rquickjs::Ctx;
 
 use super::{Bytes, Natives, Text};
@@ -11,6 +12,8 @@ use crate::caps;
 
 /// Ten times what OWASP asks of PBKDF2. Rounds cost no work budget, so they need a bound of their own.
 const MAX_ROUNDS: f64 = 6e6;
+/// The longest key that the platform makes has 8192.
+const MAX_KEY_BITS: u64 = 16_384;
 
 /// Calls a generic function with the hash that `name` names.
 macro_rules! with_hash {
@@ -66,11 +69,21 @@ pub(super) fn install(ctx: &Ctx<'_>) -> rquickjs::Result<()> {
         let is_too_long = caps::exceeded(rounds > MAX_ROUNDS, MAX_ROUNDS, "rounds of a key derivation");
         with_hash!(name.0.as_str(), keyed(&key.0, &message.0, (!is_too_long).then_some(rounds as u32)?))
     })?;
-    natives.add("aes", |Bytes(key): Bytes, mut data: Bytes, encrypts: bool| {
-        let done = match key.len() {
-            16 => blocks::<aes::Aes128>(&key, &mut data.0, encrypts),
-            24 => blocks::<aes::Aes192>(&key, &mut data.0, encrypts),
-            _ => blocks::<aes::Aes256>(&key, &mut data.0, encrypts),
+    natives.add("power", |base: Bytes, exponent: Bytes, modulus: Bytes| {
+        let [base, exponent, modulus] = [base, exponent, modulus].map(|bytes| BigUint::from_bytes_be(&bytes.0));
+        let is_too_long =
+            caps::exceeded(exponent.bits().max(modulus.bits()) > MAX_KEY_BITS, MAX_KEY_BITS, "bits in a key");
+        (!is_too_long && modulus != BigUint::ZERO).then(|| Bytes(base.modpow(&exponent, &modulus).to_bytes_be()))
+    })?;
+    natives.add("blocks", |name: Text, Bytes(key): Bytes, mut data: Bytes, encrypts: bool| {
+        let done = match (name.0.as_str(), key.len()) {
+            ("AES", 16) => blocks::<aes::Aes128>(&key, &mut data.0, encrypts),
+            ("AES", 24) => blocks::<aes::Aes192>(&key, &mut data.0, encrypts),
+            ("AES", _) => blocks::<aes::Aes256>(&key, &mut data.0, encrypts),
+            ("SM4", _) => blocks::<sm4::Sm4>(&key, &mut data.0, encrypts),
+            ("3DES", _) => blocks::<des::TdesEde3>(&key, &mut data.0, encrypts),
+            ("DES", _) => blocks::<des::Des>(&key, &mut data.0, encrypts),
+            _ => None,
         };
         done.map(|()| data)
     })

@@ -9,6 +9,7 @@ mod host;
 mod image;
 mod network;
 mod sql;
+mod url;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -125,6 +126,7 @@ pub(crate) fn install(ctx: &Ctx<'_>, host: &Rc<Host>) -> rquickjs::Result<()> {
     sql::install(ctx, host)?;
     archive::install(ctx)?;
     crypto::install(ctx)?;
+    url::install(ctx)?;
     image::install(ctx)?;
     codec::install(ctx)
 }

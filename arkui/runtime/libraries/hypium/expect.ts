@@ -67,7 +67,9 @@ const RULES: Record<string, Rule> = {
     (work, expected: string | (() => unknown)) => {
       const error = thrownBy(work);
       if (!(error instanceof Error)) return false;
-      return typeof expected === 'string' ? error.message.includes(expected) : error.constructor.name === expected?.name;
+      return typeof expected === 'string'
+        ? error.message.includes(expected)
+        : error.constructor.name === expected?.name;
     },
   ],
 };
@@ -123,7 +125,11 @@ const listed = (args: unknown[]): string => args.map((each) => ` ${show(each)}`)
 
 for (const [name, [claim, holds]] of Object.entries(RULES)) {
   define(name, function (...args) {
-    judge(this, holds(this._actual as never, ...args), (not) => `expected ${show(this._actual)} ${not}to ${claim}${listed(args)}`);
+    judge(
+      this,
+      holds(this._actual as never, ...args),
+      (not) => `expected ${show(this._actual)} ${not}to ${claim}${listed(args)}`,
+    );
   });
 }
 
@@ -138,7 +144,8 @@ for (const [name, [wanted, holds]] of Object.entries(PROMISE_RULES)) {
     const unsettled = Promise.resolve().then((): Settled => ({ state: 'pending' }));
     const { state, value } = await (wanted === 'pending' ? Promise.race([outcome, unsettled]) : outcome);
     const found = state === 'pending' ? state : `${state} with ${show(value)}`;
-    const explain = (not: string): string => `expected the promise ${not}to be ${wanted}${listed(args)}; it is ${found}`;
+    const explain = (not: string): string =>
+      `expected the promise ${not}to be ${wanted}${listed(args)}; it is ${found}`;
     judge(this, state === wanted && holds(value as never, args), explain, stack);
   });
 }

@@ -49,7 +49,8 @@ function stubFor(stubs: Stub[], args: unknown[], { byFirstArgument }: Manners): 
 function nameOf(target: object, method: Method): string {
   if ((target as Target)[method.name] === method) return method.name;
   for (let holder: object | null = target; holder; holder = Object.getPrototypeOf(holder) as object | null) {
-    const holds = (name: string): boolean => !['caller', 'arguments'].includes(name) && (target as Target)[name] === method;
+    const holds = (name: string): boolean =>
+      !['caller', 'arguments'].includes(name) && (target as Target)[name] === method;
     const name = Object.getOwnPropertyNames(holder).find(holds);
     if (name !== undefined) return name;
   }
@@ -75,7 +76,9 @@ export function when(mock: Method): (...args: unknown[]) => object {
 
 function verification(name: string, calls: number): object {
   const check = (matcher: string, count: number): void => {
-    const { expect } = Core.getInstance() as { expect: (actual: number) => { message(text: string): Record<string, Method> } };
+    const { expect } = Core.getInstance() as {
+      expect: (actual: number) => { message(text: string): Record<string, Method> };
+    };
     expect(calls).message(`the calls of ${name}`)[matcher](count);
   };
   return {
@@ -95,9 +98,11 @@ export class MockKit {
 
   private replace(target: object, name: string, value: unknown): void {
     const was = Object.getOwnPropertyDescriptor(target, name);
-    if (!this.replaced.some((each) => each.target === target && each.name === name)) this.replaced.push({ target, name, was });
+    if (!this.replaced.some((each) => each.target === target && each.name === name))
+      this.replaced.push({ target, name, was });
     if (was?.set) was.set.call(target, value);
-    else Object.defineProperty(target, name, { value, writable: true, configurable: true, enumerable: was?.enumerable });
+    else
+      Object.defineProperty(target, name, { value, writable: true, configurable: true, enumerable: was?.enumerable });
   }
 
   private restore(target: object, name?: string): void {
@@ -120,7 +125,10 @@ export class MockKit {
     const { manners } = this;
     function mock(this: unknown, ...args: unknown[]): unknown {
       record(args);
-      return (stubFor(stubs, args, manners)?.action ?? (manners.callsThrough ? original : undefined))?.apply(this, args);
+      return (stubFor(stubs, args, manners)?.action ?? (manners.callsThrough ? original : undefined))?.apply(
+        this,
+        args,
+      );
     }
     mocks.set(mock, { name, stubs });
     this.replace(target, name, mock);

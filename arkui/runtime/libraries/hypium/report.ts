@@ -46,7 +46,12 @@ export class Report {
   }
 
   caseBegan(suite: Suite, { name }: Case): Promise<void> {
-    return this.print([...this.heading(suite), status('stream', ''), status('test', name), ['STATUS_CODE', Code.began]]);
+    return this.print([
+      ...this.heading(suite),
+      status('stream', ''),
+      status('test', name),
+      ['STATUS_CODE', Code.began],
+    ]);
   }
 
   caseEnded(suite: Suite, { name }: Case, { error, failure, skipped }: Outcome, ms: number): Promise<void> {

@@ -1,7 +1,9 @@
 /** `ResourceManager`: the app's resources by id, by `Resource` or by name, and its raw files. */
-import { businessError, makeAsynchronous, parameterError } from '../../host/errors';
+import { businessError, isPlatformError, makeAsynchronous, parameterError } from '../../host/errors';
+import type { BusinessError } from '../../host/errors';
 import { reportFailure } from '../../host/log';
 import { openEnded } from '../../host/gap';
+import { moduleNamed } from '../../host/manifest';
 import { profile } from '../../host/profile';
 import type { Profile } from '../../host/profile';
 import { IMAGE_SOURCE, fill, isResource, lookUp, nameOf, nameOfId, plural } from '../../host/resources';
@@ -160,7 +162,11 @@ for (const [byId, byName, types, read] of GETTERS) {
   methods[byId] = function (this: ResourceManager, wanted: unknown, ...args: never[]): unknown {
     if (typeof wanted !== 'number' && !isResource(wanted)) throw parameterError('The type of "resId" must be number.');
     const name = isResource(wanted) ? nameOf(wanted) : nameOfId(wanted);
-    const value = name && types.split(' ').includes(name.split('.')[1]) ? lookUp(name, settingsOf(this)) : undefined;
+    if (name && !types.split(' ').includes(name.split('.')[1]) && lookUp(name) !== undefined) {
+      throw missing(name, 9001002, 'No matching resource is found based on the resource ID.');
+    }
+    const isOwn = !isResource(wanted) || !wanted.moduleName || moduleNamed(wanted.moduleName) !== undefined;
+    const value = name && (isOwn || name.startsWith('sys.')) ? lookUp(name, settingsOf(this)) : undefined;
     if (value === undefined) throw missing(name ?? String(wanted), 9001001, 'Invalid resource ID.');
     return read(value, ...args);
   };
@@ -180,6 +186,21 @@ makeAsynchronous(
     'getMediaBase64ByName getColor getColorByName getRawFileContent getRawFd closeRawFd getRawFileList ' +
     'getConfiguration getDeviceCapability',
 );
+
+// What a synchronous call throws has its code as a text.
+const AT_ONCE = /Sync$|^get(?:Boolean|Number|DrawableDescriptor)|^isRawDir/;
+for (const name of Object.getOwnPropertyNames(methods).filter((each) => AT_ONCE.test(each))) {
+  const method = methods[name] as (...args: unknown[]) => unknown;
+  methods[name] = function (this: unknown, ...args: unknown[]): unknown {
+    try {
+      return method.apply(this, args);
+    } catch (error) {
+      throw isPlatformError(error)
+        ? Object.assign(error as Error, { code: String((error as BusinessError).code) })
+        : error;
+    }
+  };
+}
 openEnded(ResourceManager, '@ohos.resourceManager.ResourceManager');
 
 export const resourceManager = new ResourceManager();

@@ -1,18 +1,8 @@
 /** The linear containers. Each keeps its elements under their indices, as an array does, since apps index them. */
-import { businessError } from '../../host/errors';
+import { checkCallable, checkIndex, checkInteger, refuseOtherReceivers, wrongArgument } from './checks';
+import { libraryError } from '../util/errors';
 
 const array = Array.prototype;
-
-export function checkIndex(index: number, count: number, name = 'index'): number {
-  if (Number.isInteger(index) && index >= 0 && index < count) return index;
-  if (!Number.isInteger(index))
-    throw businessError(401, `The type of "${name}" must be small integer. Received value is: ${index}`);
-  if (count === 0) throw businessError(10200001, 'Container is empty');
-  throw businessError(
-    10200001,
-    `The value of "${name}" is out of range. It must be >= 0 && <= ${count - 1}. Received value is: ${index}`,
-  );
-}
 
 class Sequence<T> {
   [index: number]: T;
@@ -44,6 +34,7 @@ class Sequence<T> {
   }
 
   forEach(visit: (value: T, index: number, all: unknown) => void, self?: unknown): void {
+    checkCallable('callbackfn', visit);
     array.forEach.call(this, visit, self);
   }
 
@@ -64,6 +55,8 @@ class Indexed<T> extends Sequence<T> {
   }
 
   protected _range(from: number, to: number): [number, number] {
+    checkInteger('fromIndex', from, 'integer');
+    checkInteger('toIndex', to, 'integer');
     checkIndex(from, Math.min(to, this.length), 'fromIndex');
     return [from, checkIndex(to, this.length + 1, 'toIndex')];
   }
@@ -73,6 +66,7 @@ class Indexed<T> extends Sequence<T> {
   }
 
   get(index: number): T {
+    checkInteger('index', index);
     return this[index];
   }
 
@@ -113,11 +107,13 @@ export class List<T> extends Indexed<T> {
   }
 
   replaceAllElements(replace: (value: T, index: number, all: unknown) => T, self?: unknown): void {
+    checkCallable('callbackfn', replace);
     this.forEach((value, index) => (this[index] = replace.call(self, value, index, this)));
   }
 
   sort(compare?: (one: T, other: T) => number): void {
-    array.sort.call(this, compare);
+    if (compare !== undefined && compare !== null) checkCallable('comparator', compare);
+    array.sort.call(this, compare ?? undefined);
   }
 
   getSubList(from: number, to: number): this {
@@ -131,6 +127,7 @@ export class List<T> extends Indexed<T> {
 }
 
 const DEFAULT_CAPACITY = 10;
+const capacities = new WeakMap<object, number>();
 
 export class ArrayList<T> extends List<T> {
   subArrayList(from: number, to: number): this {
@@ -143,12 +140,21 @@ export class ArrayList<T> extends List<T> {
   }
 
   getCapacity(): number {
-    return Math.max(this.length, DEFAULT_CAPACITY);
+    let capacity = capacities.get(this) ?? DEFAULT_CAPACITY;
+    while (capacity < this.length)
+      capacity = Math.max(Math.floor(capacity * (this instanceof Vector ? 2 : 1.5)), capacity + 1);
+    capacities.set(this, capacity);
+    return capacity;
   }
 
-  increaseCapacityTo(): void {}
+  increaseCapacityTo(capacity: number): void {
+    if (typeof capacity !== 'number') throw wrongArgument('newCapacity', 'number', capacity);
+    if (capacity > this.length) capacities.set(this, capacity);
+  }
 
-  trimToCurrentLength(): void {}
+  trimToCurrentLength(): void {
+    capacities.set(this, this.length);
+  }
 }
 
 export class Vector<T> extends ArrayList<T> {
@@ -188,12 +194,12 @@ export class Vector<T> extends ArrayList<T> {
 
 export class LinkedList<T> extends Indexed<T> {
   private _checkFilled(): void {
-    if (this.length === 0) throw businessError(10200010, 'Container is empty');
+    if (this.length === 0) throw libraryError(10200010, 'Container is empty');
   }
 
   private _removeFound(index: number): boolean {
     this._checkFilled();
-    if (index < 0) throw businessError(10200017, 'The element does not exist in this container');
+    if (index < 0) throw libraryError(10200017, 'The element does not exist in this container');
     this.removeByIndex(index);
     return true;
   }
@@ -267,3 +273,5 @@ export class Stack<T> extends Sequence<T> {
     return array.indexOf.call(this, element);
   }
 }
+
+refuseOtherReceivers(Sequence, Indexed, List, ArrayList, Vector, LinkedList, Queue, Deque, Stack);

@@ -1,5 +1,5 @@
 /** The maps and sets. The hashed ones keep the order of insertion, where a phone's order is that of its hashes. */
-import { checkIndex } from './sequences';
+import { checkCallable, checkIndex, checkInteger, refuseOtherReceivers, wrongArgument } from './checks';
 
 /** True, or a negative number, puts the first before the second. */
 type Before<K> = (one: K, other: K) => boolean | number;
@@ -11,7 +11,9 @@ class Table<K, V> {
   /** The keys in order, if the table has one. */
   private readonly _sorted: K[] = [];
 
-  constructor(private readonly _before?: Before<K>) {}
+  constructor(private readonly _before?: Before<K>) {
+    if (_before !== undefined) checkCallable('comparefn', _before);
+  }
 
   toJSON(): object {
     return {};
@@ -82,17 +84,26 @@ class Table<K, V> {
   }
 
   forEach(visit: (value: V, key: K, all: unknown) => void, self?: unknown): void {
+    checkCallable('callbackfn', visit);
     for (const [key, value] of this.entries()) visit.call(self, value, key, this);
   }
 
   removeAt(index: number): unknown {
+    checkInteger('index', index);
     const keys = this._keys();
     if (!(index in keys)) return false;
     this._take(keys[index]);
     return true;
   }
 
-  increaseCapacityTo(): void {}
+  increaseCapacityTo(capacity: number): void {
+    checkInteger('minimumCapacity', capacity);
+  }
+
+  /** Refuses what is no container of this one's kind. */
+  protected _checkAlike(name: string, other: unknown, type: abstract new () => object): void {
+    if (!(other instanceof type)) throw wrongArgument(name, type.name, other);
+  }
 }
 
 export class HashMap<K, V> extends Table<K, V> {
@@ -114,6 +125,7 @@ export class HashMap<K, V> extends Table<K, V> {
   }
 
   setAll(other: HashMap<K, V>): void {
+    this._checkAlike('map', other, [TreeMap, LightWeightMap].find((type) => this instanceof type) ?? HashMap);
     for (const [key, value] of other) this._put(key, value);
   }
 
@@ -159,6 +171,7 @@ export class TreeMap<K, V> extends HashMap<K, V> {
 
 export class LightWeightMap<K, V> extends HashMap<K, V> {
   hasAll(other: LightWeightMap<K, V>): boolean {
+    this._checkAlike('map', other, LightWeightMap);
     return [...other].every(([key, value]) => this.hasKey(key) && this.get(key) === value);
   }
 
@@ -175,11 +188,11 @@ export class LightWeightMap<K, V> extends HashMap<K, V> {
   }
 
   getValueAt(index: number): V | undefined {
-    return this.get(this.getKeyAt(index));
+    return this._map.get(this._keys()[checkIndex(index, this.length)]);
   }
 
   setValueAt(index: number, value: V): boolean {
-    return this.replace(this.getKeyAt(index), value);
+    return this.replace(this._keys()[checkIndex(index, this.length)], value);
   }
 
   override toString(): string {
@@ -193,11 +206,33 @@ export class PlainArray<V> extends LightWeightMap<number, V> {
   }
 
   add(key: number, value: V): void {
+    checkInteger('key', key);
     this._put(key, value);
   }
 
   has(key: number): boolean {
+    checkInteger('key', key);
     return this.hasKey(key);
+  }
+
+  override get(key: number): V | undefined {
+    checkInteger('key', key);
+    return super.get(key);
+  }
+
+  override remove(key: number): V | undefined {
+    checkInteger('key', key);
+    return super.remove(key);
+  }
+
+  override getIndexOfKey(key: number): number {
+    checkInteger('key', key);
+    return super.getIndexOfKey(key);
+  }
+
+  override getKeyAt(index: number): number {
+    checkInteger('index', index);
+    return this._keys()[index];
   }
 
   clone(): PlainArray<V> {
@@ -207,10 +242,11 @@ export class PlainArray<V> extends LightWeightMap<number, V> {
   }
 
   override removeAt(index: number): V | undefined {
-    return this._take(this._keys()[index]);
+    return this._take(this.getKeyAt(index));
   }
 
   removeRangeFrom(index: number, size: number): number {
+    checkInteger('size', size);
     return this._keys()
       .slice(checkIndex(index, this.length), index + size)
       .map((key) => this._take(key)).length;
@@ -271,10 +307,12 @@ export class TreeSet<T> extends HashSet<T> {
 
 export class LightWeightSet<T> extends HashSet<T> {
   addAll(other: LightWeightSet<T>): boolean {
+    this._checkAlike('set', other, LightWeightSet);
     return [...other].filter((value) => this.add(value)).length > 0;
   }
 
   hasAll(other: LightWeightSet<T>): boolean {
+    this._checkAlike('set', other, LightWeightSet);
     return [...other].every((value) => this.has(value));
   }
 
@@ -288,6 +326,7 @@ export class LightWeightSet<T> extends HashSet<T> {
   }
 
   getValueAt(index: number): T {
+    checkInteger('index', index);
     return this._keys()[index];
   }
 
@@ -303,3 +342,5 @@ export class LightWeightSet<T> extends HashSet<T> {
     return this._keys().join();
   }
 }
+
+refuseOtherReceivers(Table, HashMap, TreeMap, LightWeightMap, PlainArray, HashSet, TreeSet, LightWeightSet);

@@ -1,5 +1,5 @@
 /** `RdbPredicates`, which builds the clauses of a statement. */
-import { parameterError } from '../../host/errors';
+import { demand, demandText } from './refusals';
 import { openEnded } from '../../host/gap';
 
 export class RdbPredicates {
@@ -15,12 +15,11 @@ export class RdbPredicates {
   private _joint = '';
 
   constructor(readonly _table: string) {
-    if (typeof _table !== 'string' || _table === '') throw parameterError('The name must be a non empty string.');
+    demandText(_table, 'name');
   }
 
   private _add(field: string, test: string, ...args: unknown[]): this {
-    if (typeof field !== 'string') throw parameterError('The field must be a string.');
-    if (field === '') return this;
+    demandText(field, 'field');
     this._where += `${this._joint}${field} ${test}`;
     this._args.push(...args);
     this._joint = ' AND ';
@@ -28,7 +27,8 @@ export class RdbPredicates {
   }
 
   private _among(field: string, operator: string, values: unknown[]): this {
-    if (!Array.isArray(values)) throw parameterError('The value must be a ValueType array.');
+    demandText(field, 'field');
+    demand(Array.isArray(values), 'value', 'a ValueType array');
     // As on a phone, an empty list adds no condition.
     return values.length > 0 ? this._add(field, `${operator} (${values.map(() => '?').join()})`, ...values) : this;
   }
@@ -62,12 +62,17 @@ export class RdbPredicates {
     return this._add(field, 'IS NOT NULL');
   }
 
-  between(field: string, low: unknown, high: unknown): this {
-    return this._add(field, 'BETWEEN ? AND ?', low, high);
+  private _range(field: string, operator: string, ends: unknown[]): this {
+    demand(ends.length >= 2, 'number of arguments', '3');
+    return this._add(field, `${operator} ? AND ?`, ends[0], ends[1]);
   }
 
-  notBetween(field: string, low: unknown, high: unknown): this {
-    return this._add(field, 'NOT BETWEEN ? AND ?', low, high);
+  between(field: string, ...ends: unknown[]): this {
+    return this._range(field, 'BETWEEN', ends);
+  }
+
+  notBetween(field: string, ...ends: unknown[]): this {
+    return this._range(field, 'NOT BETWEEN', ends);
   }
 
   in(field: string, values: unknown[]): this {
@@ -79,11 +84,13 @@ export class RdbPredicates {
   }
 
   orderByAsc(field: string): this {
+    demandText(field, 'field');
     this._order.push(`${field} ASC`);
     return this;
   }
 
   orderByDesc(field: string): this {
+    demandText(field, 'field');
     this._order.push(`${field} DESC`);
     return this;
   }
@@ -94,17 +101,20 @@ export class RdbPredicates {
   }
 
   limitAs(limit: number): this {
+    demand(typeof limit === 'number', 'value', 'a number');
     this._limit = limit > 0 ? Math.trunc(limit) : -1;
     return this;
   }
 
   offsetAs(offset: number): this {
+    demand(typeof offset === 'number', 'rowOffset', 'a number');
     this._offset = offset > 0 ? Math.trunc(offset) : 0;
     return this;
   }
 
   groupBy(fields: string[]): this {
-    this._grouping = ` GROUP BY ${fields.join()}`;
+    demand(Array.isArray(fields) && fields.every((field) => typeof field === 'string'), 'fields', 'a string array');
+    if (fields.length > 0 && !fields.includes('')) this._grouping = ` GROUP BY ${fields.join()}`;
     return this;
   }
 
@@ -115,6 +125,7 @@ export class RdbPredicates {
   }
 
   indexedBy(index: string): this {
+    demandText(index, 'indexName');
     this._index = ` INDEXED BY ${index}`;
     return this;
   }
@@ -146,7 +157,10 @@ export class RdbPredicates {
     };
     for (const [name, [operator, before, after]] of Object.entries(comparisons)) {
       Object.defineProperty(this.prototype, name, {
-        value(this: RdbPredicates, field: string, value: unknown) {
+        value(this: RdbPredicates, field: string, ...rest: unknown[]) {
+          const [value] = rest;
+          demand(rest.length > 0, 'number of arguments', '2');
+          demand(typeof value === 'string' || !/LIKE|GLOB/.test(operator), 'value', 'a string');
           return this._add(field, `${operator} ?`, before === undefined ? value : `${before}${value}${after}`);
         },
       });
@@ -156,7 +170,7 @@ export class RdbPredicates {
 openEnded(RdbPredicates, '@ohos.data.relationalStore.RdbPredicates');
 
 export function whereClause(predicates: RdbPredicates): string {
-  if (!(predicates instanceof RdbPredicates)) throw parameterError('The predicates must be an RdbPredicates.');
+  demand(predicates instanceof RdbPredicates, 'predicates', 'an RdbPredicates');
   return predicates._where && ` WHERE ${predicates._where}`;
 }
 

@@ -1,9 +1,9 @@
 /** `ResultSet`: a cursor over the rows of a query. */
+import { closedError, demand, demandText, refusal } from './refusals';
+import { ColumnType, fromSql } from './values';
 import { businessError, makeAsynchronous } from '../../host/errors';
 import { openEnded } from '../../host/gap';
 import { decode, encode } from '../../core/bytes';
-
-const ColumnType = { null: 0, integer: 1, real: 2, text: 3, blob: 4 };
 
 export class ResultSet {
   rowIndex = -1;
@@ -42,6 +42,7 @@ export class ResultSet {
 
   /** A table's name before the column's is ignored, and so is case. */
   getColumnIndex(name: string): number {
+    demandText(name, 'columnName');
     const exact = this.columnNames.indexOf(name);
     if (exact >= 0) return exact;
     const wanted = String(name).split('.').at(-1)?.toLowerCase();
@@ -49,16 +50,19 @@ export class ResultSet {
   }
 
   getColumnName(index: number): string {
+    demand(typeof index === 'number', 'columnIndex', 'a number');
     return this.columnNames[index] ?? '';
   }
 
   goToRow(position: number): boolean {
-    if (this.isClosed || position < 0) return false;
-    this.rowIndex = Math.min(position, Math.max(this.rowCount, 0));
+    demand(typeof position === 'number', 'position', 'a number');
+    if (this.isClosed || position < 0 || this.rowCount <= 0) return false;
+    this.rowIndex = Math.min(position, this.rowCount);
     return position < this.rowCount;
   }
 
   goTo(offset: number): boolean {
+    demand(typeof offset === 'number', 'offset', 'a number');
     return this.goToRow(this.rowIndex + offset);
   }
 
@@ -78,17 +82,44 @@ export class ResultSet {
     return this.goToRow(this.rowIndex - 1);
   }
 
-  getCurrentRowData(): SqlValue[] {
-    if (this.isClosed) throw businessError(14800014, 'The RdbStore or ResultSet is already closed.');
+  private _row(): SqlValue[] {
+    if (this.isClosed) throw closedError();
     const row = this._rows?.[this.rowIndex];
-    if (!row) throw businessError(14800012, 'ResultSet is empty or pointer index is out of bounds.');
+    if (!row) throw refusal(14800012, 'ResultSet is empty or pointer index is out of bounds.');
     return row;
   }
 
-  getValue(index: number): SqlValue {
-    const value = this.getCurrentRowData()[index];
-    if (value === undefined) throw businessError(14800013, 'ResultSet is empty or column index is out of bounds.');
+  private _cell(index: number): [type: number, value: unknown] {
+    demand(typeof index === 'number', 'columnIndex', 'a number');
+    const value = this._row()[index | 0];
+    if (value === undefined) throw refusal(14800013, 'ResultSet is empty or column index is out of bounds.');
+    return fromSql(value);
+  }
+
+  private _typed(index: number, wanted: number): unknown {
+    const [type, value] = this._cell(index);
+    if (type !== wanted && value !== null) throw refusal(14800000, 'Inner error. The column holds another type.');
     return value;
+  }
+
+  getCurrentRowData(): unknown[] {
+    return this._row().map((value) => fromSql(value)[1]);
+  }
+
+  getValue(index: number): unknown {
+    return this._cell(index)[1];
+  }
+
+  getAsset(index: number): unknown {
+    return this._typed(index, ColumnType.asset);
+  }
+
+  getAssets(index: number): unknown {
+    return this._typed(index, ColumnType.assets);
+  }
+
+  getFloat32Array(index: number): unknown {
+    return this._typed(index, ColumnType.vector);
   }
 
   getString(index: number): string {
@@ -115,12 +146,19 @@ export class ResultSet {
   }
 
   getColumnTypeSync(column: number | string): number {
-    const value = this.getValue(typeof column === 'string' ? this.getColumnIndex(column) : column);
-    if (typeof value === 'number') return Number.isInteger(value) ? ColumnType.integer : ColumnType.real;
-    return value === null ? ColumnType.null : typeof value === 'string' ? ColumnType.text : ColumnType.blob;
+    if (this.isClosed) throw closedError();
+    demand(typeof column !== 'number' || (column | 0) >= 0, 'columnIndex', 'not negative');
+    const index = typeof column === 'number' ? column : this.getColumnIndex(column);
+    if (index < 0) throw businessError(401, 'Parameter error. There is no such column.');
+    try {
+      return this._cell(index)[0];
+    } catch (error) {
+      // This call finds it on the store's own thread.
+      throw businessError(Number((error as { code: string }).code), (error as Error).message);
+    }
   }
 
-  getRow(): Record<string, SqlValue> {
+  getRow(): Record<string, unknown> {
     return Object.fromEntries(this.getCurrentRowData().map((value, index) => [this.columnNames[index], value]));
   }
 
@@ -129,6 +167,7 @@ export class ResultSet {
   }
 
   private _take<T>(most: number, position: number | undefined, read: () => T): T[] {
+    demand(most > 0 && (position ?? 0) >= 0, 'maxCount', 'positive, and the position not negative');
     const taken: T[] = [];
     let more = this.goToRow(position ?? Math.max(this.rowIndex, 0));
     for (; more && taken.length < most; more = this.goToNextRow()) taken.push(read());
@@ -139,7 +178,7 @@ export class ResultSet {
     return this._take(most, position, () => this.getRow());
   }
 
-  getRowsData(most: number, position?: number): SqlValue[][] {
+  getRowsData(most: number, position?: number): unknown[][] {
     return this._take(most, position, () => this.getCurrentRowData());
   }
 

@@ -1,9 +1,10 @@
 /** The statements that a relational store and a transaction on it have in common. */
-import { raw } from '../../core/observed';
-import { businessError, isPlatformError, makeAsynchronous, parameterError } from '../../host/errors';
+import { businessError, isPlatformError, makeAsynchronous } from '../../host/errors';
 import { selection, whereClause } from './predicates';
 import type { RdbPredicates } from './predicates';
+import { closedError, demand, demandText } from './refusals';
 import { ResultSet } from './result-set';
+import { toSql } from './values';
 
 type Bucket = Record<string, unknown>;
 
@@ -27,31 +28,29 @@ const PHONE_TOKENIZER = /tokenize\s*=\s*(['"]?)(?:icu|customtokenizer)[\w ]*\1/i
 /** Called with the table that a statement has changed, by the store's path. */
 export const changeListeners = new Map<string, (table: string) => void>();
 
-function sqlValue(given: unknown): SqlValue {
-  if (typeof given === 'string' || typeof given === 'number') return given;
-  if (given === undefined || given === null) return null;
-  const value = raw(given);
-  if (typeof value === 'boolean' || typeof value === 'bigint') return Number(value);
-  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  throw parameterError('A value must be a ValueType.');
-}
-
 function columnsOf(bucket: Bucket): [string[], unknown[]] {
-  if (typeof bucket !== 'object' || bucket === null) throw parameterError('The values must be a ValuesBucket.');
+  demand(typeof bucket === 'object' && bucket !== null, 'values', 'a ValuesBucket');
   const names = Object.keys(bucket).filter((name) => bucket[name] !== undefined);
-  if (names.length === 0) throw parameterError('The values must not be empty.');
+  demand(names.length > 0, 'values', 'not empty');
   return [names, names.map((name) => bucket[name])];
 }
 
 export class Statements {
   _closed = false;
 
-  constructor(readonly _path: string) {}
+  constructor(
+    readonly _path: string,
+    readonly _isReadOnly: boolean,
+  ) {}
+
+  protected _checkWritable(): void {
+    if (this._isReadOnly) throw businessError(801, 'Capability not supported. The store is read-only.');
+  }
 
   _run(sql: string, args?: unknown[]): ReturnType<typeof __sql.run> {
-    if (this._closed) throw businessError(14800014, 'The RdbStore or ResultSet is already closed.');
-    if (typeof sql !== 'string' || sql === '') throw parameterError('The sql must be a non empty string.');
-    const values = Array.isArray(args) ? args.map(sqlValue) : [];
+    if (this._closed) throw closedError();
+    demandText(sql, 'sql');
+    const values = Array.isArray(args) ? args.map(toSql) : [];
     try {
       return __sql.run(this._path, sql, values);
     } catch (error) {
@@ -62,6 +61,8 @@ export class Statements {
   }
 
   private _change(table: string, sql: string, args: unknown[]): ReturnType<typeof __sql.run> {
+    demandText(table, 'table');
+    this._checkWritable();
     const result = this._run(sql, args);
     if (result.changes > 0) changeListeners.get(this._path)?.(table);
     return result;
@@ -75,7 +76,10 @@ export class Statements {
   }
 
   batchInsertWithConflictResolutionSync(table: string, buckets: Bucket[], conflict: number): number {
-    if (!Array.isArray(buckets)) throw parameterError('The values must be an array.');
+    demandText(table, 'table');
+    demand(Array.isArray(buckets), 'values', 'a ValuesBucket array');
+    demand(conflict in CONFLICTS, 'conflict', 'a ConflictResolution');
+    this._checkWritable();
     this._run('SAVEPOINT batch');
     try {
       const inserted = buckets.filter((bucket) => this.insertSync(table, bucket, conflict) !== -1).length;
@@ -138,6 +142,12 @@ export class Statements {
 
   /** An insert gives its row's id, an update or a delete the number of rows, and a pragma its value. */
   executeSync(sql: string, ...rest: unknown[]): SqlValue {
+    if (/^\s*SELECT\b/i.test(sql)) throw businessError(14800021, 'SQLite: Generic error. Use querySql for a query.');
+    return this._execute(sql, rest);
+  }
+
+  private _execute(sql: string, rest: unknown[]): SqlValue {
+    this._checkWritable();
     const portable = typeof sql === 'string' ? sql.replace(PHONE_TOKENIZER, 'tokenize=unicode61') : sql;
     const { rows, changes, lastRowId } = this._run(portable, rest.find(Array.isArray));
     const [, verb, table] = /^\s*(INSERT|REPLACE|UPDATE|DELETE)\b(?:\s+(?:OR \w+|INTO|FROM))*\s+(\w+)/i.exec(sql) ?? [];
@@ -147,7 +157,7 @@ export class Statements {
   }
 
   executeSql(sql: string, args?: unknown[]): void {
-    this.executeSync(sql, args);
+    this._execute(sql, [args]);
   }
 }
 makeAsynchronous(

@@ -1,36 +1,89 @@
 /** The file kit's `Stream` and `RandomAccessFile`. */
-import { makeAsynchronous } from '../../host/errors';
-import { closeSync, lseek, readSync, writeSync } from '../@ohos.file.fs';
-import type { Span } from '../@ohos.file.fs';
+import { Mode, fileError } from './access';
+import { check, signMethods } from './arguments';
+import type { Span } from './arguments';
+import { close, read, seek, write } from './descriptors';
+import { atOnce, makeAsynchronous } from '../../host/errors';
+import { openEnded } from '../../host/gap';
+
+const SIGNATURES = { readSync: 'buffer span?', writeSync: 'buffer|text span?' };
+
+/** The `OpenMode` for a mode of `fopen`, such as `r+`. */
+export function streamMode(mode: string): number {
+  if (!/^[rwa]/.test(mode)) throw fileError('EINVAL');
+  const access = mode.includes('+') ? Mode.both : mode[0] === 'r' ? Mode.read : Mode.write;
+  return access | (mode[0] === 'w' ? Mode.create | Mode.truncate : mode[0] === 'a' ? Mode.create | Mode.append : 0);
+}
 
 export class Stream {
-  constructor(readonly fd: number) {}
+  private _isOpen = true;
+
+  constructor(
+    private readonly _fd: number,
+    private readonly _mode: number,
+  ) {}
+
+  /** `barred` is the mode in which the stream cannot do what is asked. */
+  private _ready(barred?: number, span?: Span): number {
+    if (!this._isOpen) throw atOnce(fileError('EIO'));
+    if ((this._mode & (Mode.write | Mode.both)) === barred) throw fileError('EIO');
+    if (span?.offset !== undefined) seek(this._fd, span.offset);
+    return this._fd;
+  }
 
   readSync(buffer: ArrayBuffer, span?: Span): number {
-    if (span?.offset !== undefined) lseek(this.fd, span.offset);
-    return readSync(this.fd, buffer, { length: span?.length });
+    return read(this._ready(Mode.write, span), buffer, { length: span?.length });
   }
 
   writeSync(content: ArrayBuffer | string, span?: Span): number {
-    if (span?.offset !== undefined) lseek(this.fd, span.offset);
-    return writeSync(this.fd, content, { length: span?.length });
+    const fd = this._ready(Mode.read, span);
+    if (this._mode & Mode.append) seek(fd, 0, 2);
+    return write(fd, content, { length: span?.length });
   }
 
   /** Nothing is buffered. */
-  flushSync(): void {}
+  flushSync(): void {
+    this._ready();
+  }
 
   closeSync(): void {
-    closeSync(this.fd);
+    close(this._ready());
+    this._isOpen = false;
   }
 }
+signMethods(Stream, { ...SIGNATURES, flushSync: '', closeSync: '' });
 makeAsynchronous(Stream, 'read write flush close');
 
-export class RandomAccessFile extends Stream {
-  get filePointer(): number {
-    return lseek(this.fd, 0, 1);
+export class RandomAccessFile {
+  filePointer = 0;
+
+  constructor(readonly fd: number) {}
+
+  /** An offset counts from the pointer, which then moves past what was read or written. */
+  private _at(span: Span | undefined, work: (span: Span) => number): number {
+    const offset = this.filePointer + (span?.offset ?? 0);
+    const length = work({ offset, length: span?.length });
+    this.filePointer = offset + length;
+    return length;
   }
 
   setFilePointer(position: number): void {
-    lseek(this.fd, position);
+    check(typeof position === 'number');
+    this.filePointer = position;
+  }
+
+  readSync(buffer: ArrayBuffer, span?: Span): number {
+    return this._at(span, (at) => read(this.fd, buffer, at));
+  }
+
+  writeSync(content: ArrayBuffer | string, span?: Span): number {
+    return this._at(span, (at) => write(this.fd, content, at));
+  }
+
+  close(): void {
+    close(this.fd);
   }
 }
+signMethods(RandomAccessFile, { ...SIGNATURES, close: '' });
+makeAsynchronous(RandomAccessFile, 'read write');
+openEnded(RandomAccessFile, '@ohos.file.fs.RandomAccessFile');

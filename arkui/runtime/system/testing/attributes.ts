@@ -1,7 +1,21 @@
 /** The `$attrs` that the inspector gives for a component, defaults included. One that it cannot write is a gap. */
 import {
-  amount, colour, countText, decimalText, fontOffset, fontSize, member, offset, record, sides, size, truth, truthText,
-  weight, words, written,
+  amount,
+  colour,
+  countText,
+  decimalText,
+  fontOffset,
+  fontSize,
+  member,
+  offset,
+  record,
+  sides,
+  size,
+  truth,
+  truthText,
+  weight,
+  words,
+  written,
 } from './formats';
 import type { Field } from './formats';
 import type { Element } from '../../core/element';
@@ -72,9 +86,21 @@ const TEXT: Fields = {
   lineHeight: [fontSize, '0.00fp'],
   letterSpacing: [fontOffset, '0.00px'],
   lineSpacing: LENGTH,
+  minLines: [countText, '0'],
+  baselineOffset: SHIFT,
+  textIndent: [fontOffset, '0.00px'],
+  textVerticalAlign: choice('TextVerticalAlign', 'BASELINE'),
+  minLineHeight: [fontSize, '0.00px'],
+  maxLineHeight: [fontSize, '0.00px'],
+  enableDataDetector: flag(false),
+  compressLeadingPunctuation: flag(false),
+  optimizeTrailingSpace: flag(false),
   copyOption: choice('CopyOptions', 'None'),
   heightAdaptivePolicy: choice('TextHeightAdaptivePolicy', 'MAX_LINES_FIRST'),
-  decoration: record({ type: choice('TextDecorationType', 'None'), color: BLACK, style: choice('TextDecorationStyle', 'SOLID') }, true),
+  decoration: record(
+    { type: choice('TextDecorationType', 'None'), color: BLACK, style: choice('TextDecorationStyle', 'SOLID') },
+    true,
+  ),
 };
 
 const INPUT: Fields = { ...FONT, placeholderColor: [colour, '#99182431'], caretColor: [colour, '#FF007DFF'] };
@@ -105,12 +131,33 @@ const OWN: Record<string, Fields | undefined> = {
     stateEffect: flag(true),
     buttonStyle: choice('ButtonStyleMode', 'EMPHASIZED'),
     controlSize: choice('ControlSize', 'NORMAL'),
+    labelStyle: record(
+      {
+        overflow: choice('TextOverflow', 'Ellipsis'),
+        maxLines: [countText, '1'],
+        minFontSize: [fontSize, '0.00px'],
+        maxFontSize: [fontSize, '0.00px'],
+        heightAdaptivePolicy: choice('TextHeightAdaptivePolicy', 'MAX_LINES_FIRST'),
+        textAlign: choice('TextAlign', 'Start'),
+      },
+      true,
+    ),
     role: choice('ButtonRole', 'NORMAL'),
   },
   Toggle: { selectedColor: [colour, '#FF007DFF'], switchPointColor: [colour, '#FFFFFFFF'] },
   Image: { objectFit: choice('ImageFit', 'Cover'), objectRepeat: choice('ImageRepeat', 'NoRepeat') },
-  Row: { alignItems: choice('VerticalAlign', 'Center'), justifyContent: choice('FlexAlign', 'Start'), space: LENGTH, reverse: flag(false) },
-  Column: { alignItems: choice('HorizontalAlign', 'Center'), justifyContent: choice('FlexAlign', 'Start'), space: LENGTH, reverse: flag(false) },
+  Row: {
+    alignItems: choice('VerticalAlign', 'Center'),
+    justifyContent: choice('FlexAlign', 'Start'),
+    space: LENGTH,
+    reverse: flag(false),
+  },
+  Column: {
+    alignItems: choice('HorizontalAlign', 'Center'),
+    justifyContent: choice('FlexAlign', 'Start'),
+    space: LENGTH,
+    reverse: flag(false),
+  },
   Stack: { alignContent: choice('Alignment', 'Center') },
   Scroll: { ...SCROLLING, scrollable: choice('ScrollDirection', 'Vertical') },
   List: {
@@ -123,6 +170,7 @@ const OWN: Record<string, Fields | undefined> = {
     cachedCount: [countText, '1'],
     alignListItem: choice('ListItemAlign', 'Start'),
     sticky: choice('StickyStyle', 'None'),
+    scrollSnapAlign: choice('ScrollSnapAlign', 'NONE'),
     editMode: [truth, false],
     chainAnimation: [truth, false],
     multiSelectable: [truth, false],
@@ -162,7 +210,9 @@ const FLEX = record({
 
 /** Each attribute's latest value. Options of the constructor come first, and a shorthand is taken apart. */
 function givenTo(element: Element): Record<string, unknown> {
-  const given: Record<string, unknown> = { ...element.options(element.type === 'Button' && element.args.length > 1 ? 1 : 0) };
+  const given: Record<string, unknown> = {
+    ...element.options(element.type === 'Button' && element.args.length > 1 ? 1 : 0),
+  };
   for (const [name, [value] = []] of Object.entries(element.attrs)) {
     given[name] = value;
     const parts = fields(value);
@@ -199,14 +249,19 @@ function stateOf(element: Element): Record<string, unknown> {
   }
 }
 
-/** Handlers are not written, and the rest are written under other names. */
-const UNWRITTEN = /^(?:on[A-Z].*|key|id|font|border|attributeModifier|.*[gG]esture.*)$/;
+/** Handlers are not written, nor what only places a component. The rest are written under other names. */
+const UNWRITTEN =
+  /^(?:on[A-Z].*|key|id|font|border|attributeModifier|alignRules|chainMode|guideLine|barrier|.*[gG]esture.*)$/;
 
 export function attributesOf(element: Element): Record<string, unknown> {
   const [given, table] = [givenTo(element), { ...COMMON, ...OWN[element.type] }];
-  const attributes = Object.fromEntries(Object.entries(table).map(([name, field]) => [name, written(field, given[name])]));
+  const attributes = Object.fromEntries(
+    Object.entries(table).map(([name, field]) => [name, written(field, given[name])]),
+  );
   if ('fontSize' in table) {
-    attributes.font = JSON.stringify(Object.fromEntries(Object.entries(FONT_PARTS).map(([part, whole]) => [part, attributes[whole]])));
+    attributes.font = JSON.stringify(
+      Object.fromEntries(Object.entries(FONT_PARTS).map(([part, whole]) => [part, attributes[whole]])),
+    );
   }
   Object.assign(attributes, { id: given.id ?? given.key ?? '' }, stateOf(element));
   for (const name of Object.keys(element.attrs)) {

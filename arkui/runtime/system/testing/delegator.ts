@@ -79,8 +79,11 @@ class AbilityDelegator {
   startAbility(want: Want): void {
     if (findAbility(want)) return void startAbility(want);
     if (__host.startAbility(JSON.stringify(want))) return;
-    const isExtension = manifest.modules.some((it) => it.extensionAbilities?.some(({ name }) => name === want.abilityName));
-    if (want.bundleName === bundleName && !isExtension) throw businessError(16000001, 'The specified ability does not exist.');
+    const isExtension = manifest.modules.some((it) =>
+      it.extensionAbilities?.some(({ name }) => name === want.abilityName),
+    );
+    if (want.bundleName === bundleName && !isExtension)
+      throw businessError(16000001, 'The specified ability does not exist.');
     const name = `AbilityDelegator.startAbility(${isExtension ? 'an extension' : want.bundleName})`;
     reportGap(name);
     throw unsupported(name);

@@ -47,7 +47,8 @@ export const words: Format = (value) => {
 export const truth: Format = (value) => (typeof value === 'boolean' ? value : undefined);
 export const truthText: Format = (value) => (typeof value === 'boolean' ? String(value) : undefined);
 export const amount: Format = (value) => ((numeric(value) ?? -1) >= 0 ? numeric(value) : undefined);
-export const countText: Format = (value) => (amount(value) === undefined ? undefined : String(Math.trunc(Number(amount(value)))));
+export const countText: Format = (value) =>
+  amount(value) === undefined ? undefined : String(Math.trunc(Number(amount(value))));
 export const decimalText: Format = (value) => numeric(value)?.toFixed(6);
 
 export function member(type: string): Format {

@@ -7,13 +7,20 @@ import { layoutNow } from '../../core/frame';
 import { after } from '../../host/clock';
 import { enumName } from '../../host/enums';
 import { profile } from '../../host/profile';
-import { elementById } from '../../input/focus';
 import { touch } from '../../input/touch';
 import type { TouchKind } from '../../input/touch';
 
 const CLICK = 10;
 const LONG_CLICK = 11;
 const LONG_CLICK_MS = 1000;
+
+/** Of several with one key, the first that is laid out. */
+function elementById(key: string): Element | undefined {
+  const named = allElements().filter((element) => (element.attr('id') ?? element.attr('key')) === key);
+  const page = (element: Element): unknown => element.host?.pageOf(element);
+  const placed = named.filter((element) => __scene.rect(element.id) !== undefined);
+  return placed.find((element) => page(element) === page(placed[placed.length - 1])) ?? named.at(-1);
+}
 
 function pixelsOf(element: Element): number[] {
   return rectOf(element.id).map((length) => length * profile.density);

@@ -93,9 +93,19 @@ export class LRUCache<K, V> {
     return this.entries();
   }
 
+  protected get _title(): string {
+    return 'LRUCache';
+  }
+
   toString(): string {
     const { matched, missed } = this._counts;
     const rate = Math.floor((100 * matched) / (matched + missed || 1));
-    return `LRUCache[ maxSize = ${this._capacity}, hits = ${matched}, misses = ${missed}, hitRate = ${rate}% ]`;
+    return `${this._title}[ maxSize = ${this._capacity}, hits = ${matched}, misses = ${missed}, hitRate = ${rate}% ]`;
+  }
+}
+
+export class LruBuffer<K, V> extends LRUCache<K, V> {
+  protected override get _title(): string {
+    return 'Lrubuffer';
   }
 }

@@ -1,4 +1,5 @@
 /** The parts of a URI reference, as RFC 3986 divides it. */
+import { encode } from '../../core/bytes';
 
 export interface Reference {
   scheme?: string;
@@ -32,22 +33,18 @@ export function joinAuthority({ userInfo, host, port }: ReturnType<typeof splitA
   return marked('', userInfo || undefined, '@') + host + marked(':', port || undefined);
 }
 
-export function withoutDots(path: string): string {
-  const kept: string[] = [];
-  const segments = path.split('/');
-  for (const [index, segment] of segments.entries()) {
-    if (segment === '..' && kept.length > 1) kept.pop();
-    if (segment !== '.' && segment !== '..') kept.push(segment);
-    else if (index === segments.length - 1) kept.push('');
-  }
-  return kept.join('/');
+/** Writes what `unsafe` matches as escapes of its UTF-8 bytes. Half a surrogate pair counts as U+FFFD. */
+export function escape(text: string, unsafe: RegExp): string {
+  const escaped = (byte: number): string => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`;
+  return text.replace(unsafe, (run) => Array.from(encode(run), escaped).join(''));
 }
 
-/** Leaves what is no valid escape as it is. */
+/** Leaves each escape as it is that is no part of a whole character. */
 export function unescape(text: string): string {
-  return text.replace(/(?:%[0-9a-f]{2})+/gi, (escaped) => {
+  return text.replace(/%[0-7][0-9a-f]|%[c-f][0-9a-f](?:%[89ab][0-9a-f]){1,3}/gi, (escaped) => {
+    const length = escaped[1] < '8' ? 3 : /e/i.test(escaped[1]) ? 9 : /f/i.test(escaped[1]) ? 12 : 6;
     try {
-      return decodeURIComponent(escaped);
+      return decodeURIComponent(escaped.slice(0, length)) + escaped.slice(length);
     } catch {
       return escaped;
     }

@@ -16,10 +16,10 @@ export class TextDecoder {
   readonly ignoreBOM: boolean;
   private _held: Uint8Array = new Uint8Array(0);
 
-  constructor(
-    readonly encoding = 'utf-8',
-    options?: { fatal?: boolean; ignoreBOM?: boolean },
-  ) {
+  readonly encoding: string;
+
+  constructor(encoding?: string, options?: { fatal?: boolean; ignoreBOM?: boolean }) {
+    this.encoding = encoding ?? 'utf-8';
     this.fatal = options?.fatal === true;
     this.ignoreBOM = options?.ignoreBOM === true;
   }
@@ -48,7 +48,11 @@ export class TextDecoder {
 }
 
 export class TextEncoder {
-  constructor(readonly encoding = 'utf-8') {}
+  readonly encoding: string;
+
+  constructor(encoding?: string) {
+    this.encoding = encoding ?? 'utf-8';
+  }
 
   static create(encoding?: string): TextEncoder {
     return new TextEncoder(encoding);
@@ -59,7 +63,9 @@ export class TextEncoder {
   }
 
   encodeInto(text?: string, target?: Uint8Array): unknown {
-    return target ? this.encodeIntoUint8Array(text ?? '', target) : this.encode(text);
+    if (target) return this.encodeIntoUint8Array(text ?? '', target);
+    // The platform documents this, and apps crash on it.
+    return text === undefined || text === '' ? undefined : this.encode(text);
   }
 
   encodeIntoUint8Array(text: string, target: Uint8Array): { read: number; written: number } {

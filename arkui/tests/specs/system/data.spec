@@ -26,8 +26,8 @@ list.push(2)
 await store.flush()
 await sleep(5)
 equal([store.getSync('list', []), store.getSync('bytes', 0) instanceof Uint8Array, changes], [[1], true, ['list', 'bytes']])
-await fails(() => store.putSync('nothing', undefined), 401)
-await fails(() => preferences.getPreferences(undefined, 'a'), 401)
+await fails(() => store.putSync('nothing', undefined), '401')
+await fails(() => preferences.getPreferences(undefined, 'a'), '401')
 
 === the relational store
 --- main
@@ -41,7 +41,7 @@ equal(await store.insert('t', { name: 'b' }, rdb.ConflictResolution.ON_CONFLICT_
 const where = () => new rdb.RdbPredicates('t')
 const rows = await store.query(where().beginWrap().equalTo('name', 'b').or().contains('name', '甲').endWrap().greaterThan('n', 1).orderByDesc('n'))
 equal([rows.rowCount, rows.getColumnIndex('NAME'), rows.getColumnIndex('none')], [2, 1, -1])
-await fails(() => rows.getString(0), 14800012)
+await fails(() => rows.getString(0), '14800012')
 equal([rows.goToNextRow(), rows.getRow(), rows.goToNextRow(), rows.getLong(2), rows.goToNextRow()], [true, { id: 2, name: 'b', n: 2 }, true, 1, false])
 store.beginTransaction()
 equal(store.deleteSync(where()), 3)

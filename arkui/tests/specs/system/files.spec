@@ -10,7 +10,8 @@ equal(fs.readTextSync(new fileUri.FileUri(fileUri.getUriFromPath(path)).path), '
 equal(await hash.hash(path, 'md5'), '900150983CD24FB0D6963F7D28E17F72')
 await fails(() => fs.openSync(`${context.filesDir}/none`), 13900002)
 await fails(() => fs.mkdir(context.filesDir), 13900015)
-await fails(() => fs.closeSync(file), 13900008)
+await fails(() => fs.closeSync(file), 13900020)
+await fails(() => fs.closeSync(file.fd), 13900008)
 
 === a folder is packed and unpacked
 --- main

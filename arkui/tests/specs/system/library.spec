@@ -112,9 +112,9 @@ equal(hex(sealed).slice(0, 32), '7649abac8119b246cee98e9b12e9197d')
 cbc.initSync(crypto.CryptoMode.DECRYPT_MODE, secret, { iv })
 equal(hex(cbc.doFinalSync(sealed)), '6bc1bee22e409f96e93d7e117393172a')
 await fails(() => cbc.doFinal(blob('00'.repeat(16))), 17630001)
-crypto.createCipher('SM4_128|ECB|PKCS7')
+crypto.createCipher('AES128|CCM')
 --- steps
-gap "createCipher(SM4_128|ECB|PKCS7)"
+gap "createCipher(AES128|CCM)"
 
 === decimals have powers, roots and the written forms
 --- main

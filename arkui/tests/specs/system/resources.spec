@@ -18,8 +18,8 @@ equal([await manager.getStringValue($r('app.string.alias')), manager.getStringBy
 equal([manager.getColorSync($r('app.color.ink')), manager.getNumber($r('app.float.gap'))], [0xff102030, 13])
 equal(util.TextDecoder.create().decodeToString(await manager.getRawFileContent('data/a.txt')), 'raw\n\n')
 equal(manager.getRawFileListSync(''), ['data'])
-await fails(() => manager.getStringSync($r('app.color.ink').id), 9001001)
-await fails(() => manager.getRawFileContentSync('../../module.json5'), 9001005)
+await fails(() => manager.getStringSync($r('app.color.ink').id), '9001002')
+await fails(() => manager.getRawFileContentSync('../../module.json5'), '9001005')
 
 === the profile chooses the locale, colours, screen and API level
 --- device

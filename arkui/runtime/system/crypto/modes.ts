@@ -1,5 +1,5 @@
-/** The modes of AES, over the native block cipher. */
-import { businessError } from '../../host/errors';
+/** The modes of the block ciphers. */
+import { failure } from './numbers';
 import { concat, toHex } from '../../core/bytes';
 
 const BLOCK = 16;
@@ -7,23 +7,27 @@ const GCM_POLYNOMIAL = 0xe1n << 120n;
 
 export const MODES = ['ECB', 'CBC', 'CTR', 'OFB', 'CFB', 'GCM'];
 
+interface Key {
+  /** As `__crypto.blocks` takes it. */
+  cipher: string;
+  bytes: Uint8Array;
+}
+
 export interface Job {
   mode: string;
   padded: boolean;
   encrypts: boolean;
-  key: Uint8Array;
+  key: Key;
   iv: Uint8Array;
   aad: Uint8Array;
   /** What decryption in GCM checks. */
   tag: Uint8Array;
 }
 
-export function failure(): Error {
-  return businessError(17630001, 'crypto operation error.');
-}
+export const blockOf = (cipher: string): number => (cipher.endsWith('DES') ? 8 : BLOCK);
 
-function blocks(key: Uint8Array, data: Uint8Array, encrypts = true): Uint8Array {
-  const result = __crypto.aes(key, data, encrypts);
+function blocks(key: Key, data: Uint8Array, encrypts = true): Uint8Array {
+  const result = __crypto.blocks(key.cipher, key.bytes, data, encrypts);
   if (!result) throw failure();
   return new Uint8Array(result);
 }
@@ -33,17 +37,17 @@ const toNumber = (block: Uint8Array): bigint => BigInt(`0x${toHex(block).padEnd(
 const toBlock = (number: bigint): Uint8Array =>
   new Uint8Array(BLOCK).map((_, at) => Number((number >> BigInt(120 - at * 8)) & 0xffn));
 
-function chunks(data: Uint8Array): Uint8Array[] {
-  return Array.from({ length: Math.ceil(data.length / BLOCK) }, (_, index) =>
-    data.subarray(index * BLOCK, (index + 1) * BLOCK),
+function chunks(data: Uint8Array, size = BLOCK): Uint8Array[] {
+  return Array.from({ length: Math.ceil(data.length / size) }, (_, index) =>
+    data.subarray(index * size, (index + 1) * size),
   );
 }
 
-function counted(key: Uint8Array, first: bigint, data: Uint8Array): Uint8Array {
+function counted(key: Key, first: bigint, data: Uint8Array): Uint8Array {
   return xor(data, blocks(key, concat(chunks(data).map((_, index) => toBlock(first + BigInt(index))))));
 }
 
-function ghash(key: Uint8Array, aad: Uint8Array, data: Uint8Array): bigint {
+function ghash(key: Key, aad: Uint8Array, data: Uint8Array): bigint {
   const factor = toNumber(blocks(key, new Uint8Array(BLOCK)));
   const lengths = (BigInt(aad.length * 8) << 64n) | BigInt(data.length * 8);
   return [...[...chunks(aad), ...chunks(data)].map(toNumber), lengths].reduce((sum, block) => {
@@ -78,7 +82,7 @@ function chained({ mode, key, iv, encrypts }: Job, data: Uint8Array): Uint8Array
     previous = mode === 'OFB' ? mask : encrypts ? output : block;
     return output;
   };
-  return concat(chunks(data).map(next));
+  return concat(chunks(data, blockOf(key.cipher)).map(next));
 }
 
 /** The whole output, and the tag that encryption in GCM gives. */
@@ -86,7 +90,8 @@ export function crypt(job: Job, data: Uint8Array): [Uint8Array, Uint8Array] {
   const { mode, key, iv, encrypts } = job;
   if (mode === 'GCM') return gcm(job, data);
   const padded = job.padded && (mode === 'ECB' || mode === 'CBC');
-  const lacking = BLOCK - (data.length % BLOCK);
+  const size = blockOf(key.cipher);
+  const lacking = size - (data.length % size);
   const input = padded && encrypts ? concat([data, new Uint8Array(lacking).fill(lacking)]) : data;
   const output =
     mode === 'ECB'
@@ -95,7 +100,7 @@ export function crypt(job: Job, data: Uint8Array): [Uint8Array, Uint8Array] {
         ? counted(key, toNumber(iv), input)
         : chained(job, input);
   const padding = padded && !encrypts ? (output.at(-1) ?? 0) : 0;
-  const isValid = padding >= 1 && padding <= BLOCK && output.subarray(-padding).every((byte) => byte === padding);
+  const isValid = padding >= 1 && padding <= size && output.subarray(-padding).every((byte) => byte === padding);
   if (padded && !encrypts && !isValid) throw failure();
   return [output.slice(0, output.length - padding), new Uint8Array(0)];
 }
