@@ -128,22 +128,13 @@ fn a_fault_is_cleared_of_suspicion_if_its_script_does_without_the_gap() {
 }";
     let scratch = Scratch::new();
     scratch.app("app", &[("Index", page)]);
-    let explore = |out: &str, time: &str| {
-        let args = [
-            "explore",
-            "app",
-            "-o",
-            out,
-            "--steps=40",
-            "--policy=random",
-            "--shrink-time",
-            time,
-            "--json",
-            "--no-report",
-        ];
-        scratch.run(&args)
+    let explore = |out: &str, steps: &str, time: &str| {
+        let flags = ["--policy=random", "--json", "--no-report"];
+        scratch.run(&[&["explore", "app", "-o", out, "--steps", steps, "--shrink-time", time], &flags[..]].concat())
     };
-    assert_eq!(explore("untried", "0s").exits(0).json()["faults"][0]["suspect"], true);
-    let fault = &explore("tried", "60s").exits(1).json()["faults"][0];
+    // The run ends with the first crash, since a later one may come without the gap.
+    let steps = explore("long", "40", "0s").json()["faults"][0]["first_step"].to_string();
+    assert_eq!(explore("untried", &steps, "0s").exits(0).json()["faults"][0]["suspect"], true);
+    let fault = &explore("tried", &steps, "60s").exits(1).json()["faults"][0];
     assert_eq!((&fault["suspect"], &fault["repro"]["steps"]), (&json!(false), &json!(6)));
 }

@@ -18,6 +18,8 @@ export function urlOf(source: unknown): string {
 }
 
 export class WebElement extends Widget {
+  /** The first `Web` starts the browser engine, unless the app has done so. */
+  static hasEngineStarted = false;
   readonly history: string[] = [];
   position = -1;
   private cancel: (() => void) | undefined;
@@ -39,6 +41,7 @@ export class WebElement extends Widget {
     const { src, controller } = this.options<Fields>();
     control(controller, this);
     if (!first) return;
+    WebElement.hasEngineStarted = true;
     this.onDispose(() => this.cancel?.());
     this.later(() => {
       this.emit('onControllerAttached');

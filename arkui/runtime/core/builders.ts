@@ -40,6 +40,12 @@ export function deferIfBuilder(callee: unknown, call: () => unknown): unknown {
   return isBuilder(callee) ? call : call();
 }
 
+/** What is called for a dialog's content outside any component. Compiled builders need one as their `this`. */
+export function unowned(callee: unknown): unknown {
+  if (!isBuilder(callee)) return callee;
+  throw platformError(new TypeError('Cannot read property observeComponentCreation2 of undefined'));
+}
+
 /** The sole object literal given to a builder: each use reads the caller's expression again. */
 export function byReference(thunks: Record<string, () => unknown>): object {
   const parameter = {};

@@ -1,5 +1,7 @@
 // State variables.
 
+import { platformError } from '../host/errors';
+import { inertName } from '../host/gap';
 import { type Holder, deepCopy, holdersOf, observe } from './observed';
 import { Signal, untracked } from './reactive';
 
@@ -11,6 +13,14 @@ export function sourceOf(read: () => unknown): [Cell<unknown> | undefined, unkno
   const value = untracked(read);
   const cell = lastRead as Cell<unknown> | undefined;
   return [cell !== undefined && Object.is(cell.peek(), value) ? cell : undefined, value];
+}
+
+/** V1 state holds objects and simple values. `variable` is its decorator and name. */
+export function checkedValue<T>(variable: string, value: T): T {
+  if (typeof value !== 'function' || inertName(value) !== undefined) return value;
+  const allowed = 'undefined, null, number, boolean, string, or Object but not function';
+  const problem = `failed validation: '${allowed}', attempt to assign value type: 'function'`;
+  throw platformError(new TypeError(`Illegal variable value error with decorated variable ${variable}: ${problem}`));
 }
 
 /** A value whose readers are updated when it is assigned. */

@@ -70,7 +70,8 @@ export function declareStruct(type: StructClass, isV2: boolean, fields: FieldSou
 export function declareEntry(type: StructClass, argument?: LocalStorage | EntryOptions): StructClass {
   const options = argument instanceof LocalStorage ? { storage: argument } : (argument ?? {});
   type.__struct.entry = options;
-  if (options.routeName !== undefined) namedRoutes.set(options.routeName, type);
+  // Another thread may load the file later, and its class is not the page's.
+  if (options.routeName !== undefined && !namedRoutes.has(options.routeName)) namedRoutes.set(options.routeName, type);
   return type;
 }
 

@@ -1,6 +1,7 @@
 // Decorators of classes and their members. Those of a struct's fields are in `fields.ts`.
 
 import { inertName } from '../host/gap';
+import { sendableClass } from '../host/sharing';
 import { bound, markBuilders } from './builders';
 import { declareComputed, declareMonitor, startMonitors } from './derived';
 import { type Constructor, OBSERVED_V2, TRACKED, observedClass } from './observed';
@@ -82,6 +83,7 @@ export function decorate(type: Constructor, name: string, members: Member[], own
   }
   const has = (wanted: string): boolean => own.some((each) => Array.isArray(each) && each[0] === wanted);
   let result = has('Observed') ? observedClass(type) : has('ObservedV2') ? observedV2Class(type) : type;
+  if (has('Sendable')) result = sendableClass(result);
   for (const decorator of ownDecorators(own)) {
     const replacement = decorator(result);
     if (typeof replacement === 'function') result = replacement as unknown as Constructor;

@@ -11,6 +11,22 @@ const MAX_ROUNDS = 100;
 const staleComputed = new Set<Derived>();
 const staleMonitors = new Set<Derived>();
 let scheduled = false;
+let running: 'Computed' | 'Monitor' | undefined;
+
+/** The decorator of the getter or the method that is running, if any is. */
+export function runningDerived(): typeof running {
+  return running;
+}
+
+function runAs<T>(kind: typeof running, work: () => T): T {
+  const outer = running;
+  running = kind;
+  try {
+    return work();
+  } finally {
+    running = outer;
+  }
+}
 
 /** Brings computed values up to date, then calls the monitors whose values have changed. */
 export function flushDerived(): void {
@@ -60,7 +76,7 @@ export class Computed extends Derived {
   override update(): void {
     this.computing = true;
     try {
-      this.cell.set(reading(this, this.compute));
+      this.cell.set(runAs('Computed', () => reading(this, this.compute)));
     } finally {
       this.computing = false;
     }
@@ -104,7 +120,7 @@ export class Monitor extends Derived {
     if (changes.length === 0) return;
     const dirty = changes.map((change) => change.path);
     const value = (path = dirty[0]): MonitorValue | undefined => changes.find((change) => change.path === path);
-    untracked(() => this.handler.call(this.target, { dirty, value }));
+    runAs('Monitor', () => untracked(() => this.handler.call(this.target, { dirty, value })));
   }
 }
 

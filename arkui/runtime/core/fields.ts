@@ -1,8 +1,9 @@
 // The fields of a struct: what each decorator makes of the parent's value and of the field's own initialiser.
 
 import { platformError } from '../host/errors';
+import { inertName } from '../host/gap';
 import { onProfileChange } from '../host/profile';
-import { Cell, ObjectLinkCell, PropCell, StateCell, sourceOf } from './cell';
+import { Cell, ObjectLinkCell, PropCell, StateCell, checkedValue, sourceOf } from './cell';
 import type { Component, ComponentNode } from './component';
 import { type Decorator, applyOwnDecorators } from './decorators';
 import type * as Environment from './environment';
@@ -39,7 +40,9 @@ function describe(field: Field, node: ComponentNode): string {
   return `@Component '${node.component.constructor.name}'[${node.order}]: @${field.kind} '${field.name}'`;
 }
 
-const state: Maker = (field, node) => node.own(new StateCell(initial(field, node)));
+const checked = (field: Field, value: unknown): unknown => checkedValue(`@${field.kind} '${field.name}'`, value);
+
+const state: Maker = (field, node) => node.own(new StateCell(checked(field, initial(field, node))));
 const local: Maker = (field, node) => new TracedCell(initial(field, node));
 
 function providing(make: Maker): Maker {
@@ -69,18 +72,20 @@ const MAKERS: Record<string, Maker | undefined> = {
   State: state,
   Provide: providing(state),
   Prop(field, node, given) {
-    const value = given?.();
+    const value = checked(field, given?.());
     const cell = node.own(new PropCell(new StateCell(value), true));
-    if (value === undefined && field.initialiser !== undefined) cell.set(initial(field, node));
+    if (value === undefined && field.initialiser !== undefined) cell.set(checked(field, initial(field, node)));
     return cell;
   },
   Link(field, node, given) {
     const [source, value] = sourceOf(given ?? ((): void => undefined));
-    if (source === undefined && value === undefined) {
-      const problem = 'constructor: source variable in parent/ancestor @Component must be defined. Application error!';
-      throw platformError(new SyntaxError(`${describe(field, node)}: ${problem}`));
-    }
-    return source ?? node.own(new StateCell(value));
+    if (source !== undefined) return source;
+    if (inertName(value) !== undefined) return node.own(new StateCell(value));
+    // A phone takes any other value for the variable, and calls its method of subscribing.
+    if (value)
+      throw platformError(new TypeError(`undefined is not callable: ${describe(field, node)} has no variable`));
+    const problem = 'constructor: source variable in parent/ancestor @Component must be defined. Application error!';
+    throw platformError(new SyntaxError(`${describe(field, node)}: ${problem}`));
   },
   ObjectLink: (_field, node, given) => node.own(new ObjectLinkCell(given?.())),
   Consume(field, node, given) {
@@ -119,17 +124,20 @@ export function declareField(prototype: object, [name, decorators, initialiser]:
   const argument = (): unknown => main?.[1]?.();
   const once = known.some(([decorator]) => decorator === 'Once');
   if (kind in MAKERS) {
+    const variable = `@${kind} '${name}'`;
+    const isV1 = !V2_KINDS.has(kind);
     const accessor = {
       get(this: Component): unknown {
         return this.__cells[name]?.get();
       },
       set(this: Component, value: unknown): void {
-        this.__cells[name]?.set(value);
+        if (kind === 'ObjectLink') throw platformError(new TypeError('Cannot set property when setter is undefined'));
+        this.__cells[name]?.set(isV1 ? checkedValue(variable, value) : value);
       },
     };
     Object.defineProperty(prototype, name, accessor);
     // `this.$count` is one more way to hand a variable to a `@Link`. In V2 that name is an `@Event`.
-    if (!V2_KINDS.has(kind)) Object.defineProperty(prototype, `$${name}`, accessor);
+    if (isV1) Object.defineProperty(prototype, `$${name}`, accessor);
   }
   applyOwnDecorators(prototype, name, decorators);
   return {

@@ -1,5 +1,6 @@
 // `ForEach` and `LazyForEach`.
 
+import { platformError } from '../host/errors';
 import { inertName } from '../host/gap';
 import { Item, defaultKey, moveHandlers, reconcile } from './keyed';
 import { LazyItems } from './lazy-items';
@@ -57,6 +58,8 @@ interface DataSource {
   unregisterDataChangeListener(listener: object): void;
 }
 
+const NOTICES = ['Reloaded', 'Add', 'Added', 'Move', 'Moved', 'Delete', 'Deleted', 'Change', 'Changed', 'setChange'];
+
 /** Reads its source only when that says it has changed, or when the scroller wants more. */
 class LazyForEach extends LazyItems {
   private count = 0;
@@ -73,17 +76,15 @@ class LazyForEach extends LazyItems {
   ) {
     super(currentCursor());
     this.wanted = this.initialCount();
-    const changed = (): void => this.invalidate();
-    const added = (): void => {
-      if (this.wanted >= this.taken) this.wanted++;
+    let usesBatches: boolean | undefined;
+    const notice = (event: string) => (): void => {
+      const isBatch = event === 'setChange';
+      if ((usesBatches ??= isBatch) !== isBatch)
+        throw platformError('onDatasetChange cannot be used with other interface');
+      if (event.startsWith('Add') && this.wanted >= this.taken) this.wanted++;
       this.invalidate();
     };
-    const events = ['Reloaded', 'Move', 'Moved', 'Delete', 'Deleted', 'Change', 'Changed', 'setChange'];
-    this.listener = {
-      ...Object.fromEntries(events.map((event) => [`onData${event}`, changed])),
-      onDataAdd: added,
-      onDataAdded: added,
-    };
+    this.listener = Object.fromEntries(NOTICES.map((event) => [`onData${event}`, notice(event)]));
     source.registerDataChangeListener(this.listener);
   }
 

@@ -11,6 +11,7 @@ import {
   deferIfBuilder,
   markBuilders,
   mutableBuilder,
+  unowned,
   wrapBuilder,
 } from './builders';
 import { Component, declareEntry, declareStruct } from './component';
@@ -31,6 +32,7 @@ defineGlobals({
     bound,
     content,
     deferIfBuilder,
+    unowned,
     element,
     use,
     useMember,

@@ -77,6 +77,10 @@ export abstract class UiNode implements Reader {
     this.host = at?.parent.host;
   }
 
+  get isUi(): boolean {
+    return true;
+  }
+
   /** Takes the last place among the parent's children. */
   attach(): void {
     this.parent?.children.push(this);

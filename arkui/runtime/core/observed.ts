@@ -1,5 +1,8 @@
 // What V1 state sees of an object: writes to its own properties, and only those made through the proxy.
 
+import { platformError } from '../host/errors';
+import { sourcesOfUi } from './reactive';
+
 /** A state variable that holds the object. */
 export interface Holder {
   objectChanged(): void;
@@ -57,6 +60,17 @@ class ObjectWatch implements ProxyHandler<object> {
   }
 }
 
+/** Of a class with `@Track`, UI code may read only the tracked fields through a state variable. */
+class TrackedWatch extends ObjectWatch {
+  get(target: object, key: string | symbol, proxy: object): unknown {
+    const value: unknown = Reflect.get(target, key, proxy);
+    const isField = typeof key === 'string' && typeof value !== 'function' && Object.hasOwn(target, key);
+    if (!isField || ((target as Indexed)[TRACKED] as Set<string>).has(key)) return value;
+    if (!sourcesOfUi().some((source) => this.holders.has(source as Holder))) return value;
+    throw platformError(`Illegal usage of not @Track'ed property '${key}' on UI!`);
+  }
+}
+
 /** A method that writes counts as one change, however many elements it moves. */
 class CollectionWatch extends ObjectWatch {
   get(target: object, key: string | symbol, proxy: object): unknown {
@@ -91,7 +105,8 @@ export function raw<T>(value: T): T {
 export function observe<T>(value: T): T {
   if (typeof value !== 'object' || value === null || watches.has(value)) return value;
   if (isOpaque(value) || (value as Indexed)[OBSERVED_V2] === true) return value;
-  const watch = Array.isArray(value) || hasSlots(value) ? new CollectionWatch(value) : new ObjectWatch(value);
+  const isCollection = Array.isArray(value) || hasSlots(value);
+  const watch = new (isCollection ? CollectionWatch : TRACKED in value ? TrackedWatch : ObjectWatch)(value);
   const proxy = new Proxy(value, watch);
   watches.set(proxy, watch);
   return proxy as T;

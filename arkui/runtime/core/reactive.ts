@@ -3,6 +3,8 @@
 /** Something that read state and wants to hear of its next change. */
 export interface Reader {
   readonly sources: Signal[];
+  /** It is UI code, and not a computed value or a monitor. */
+  readonly isUi?: boolean;
   invalidate(): void;
 }
 
@@ -28,6 +30,11 @@ export class Signal {
   forget(gone: Reader): void {
     this.readers?.delete(gone);
   }
+}
+
+/** What the UI code that is running has read so far. */
+export function sourcesOfUi(): readonly object[] {
+  return reader?.isUi ? reader.sources : [];
 }
 
 export function unsubscribe(gone: Reader): void {

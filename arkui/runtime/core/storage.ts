@@ -1,6 +1,8 @@
 // `LocalStorage`, and the `AppStorage` that the whole app shares.
 
-import { type Cell, PropCell, StateCell } from './cell';
+import { type Cell, PropCell, StateCell, checkedValue } from './cell';
+
+const stored = (key: string, value: unknown): unknown => checkedValue(`in storage '${key}'`, value);
 
 /** What `link`, `prop` and `ref` give: a handle on one key. */
 class StorageProperty {
@@ -15,7 +17,7 @@ class StorageProperty {
   }
 
   set(value: unknown): void {
-    this.cell.set(value);
+    this.cell.set(stored(this.key, value));
   }
 
   info(): string {
@@ -51,7 +53,7 @@ export class LocalStorage {
 
   cellOrCreate(key: string, value: unknown): Cell<unknown> {
     let cell = this.cells.get(key);
-    if (cell === undefined) this.cells.set(key, (cell = new StateCell(value)));
+    if (cell === undefined) this.cells.set(key, (cell = new StateCell(stored(key, value))));
     return cell;
   }
 
@@ -72,7 +74,7 @@ export class LocalStorage {
   }
 
   set(key: string, value: unknown): boolean {
-    this.cells.get(key)?.set(value);
+    this.cells.get(key)?.set(stored(key, value));
     return this.has(key);
   }
 

@@ -2,14 +2,19 @@
 import { soon } from './errors';
 import { logReserved, placeOf } from './log';
 import { manifest, moduleNamed } from './manifest';
+import { concurrent, markSendable } from './sharing';
 import { inertModule, systemModule } from './system-modules';
 
 type Namespace = Record<string, unknown>;
 
 /** The file that stands for an import, or for another file, in a test process. */
 const mocks = new Map<string, string>();
+/** The modules that say `use shared`. */
+const shared = new Map<string, Namespace>();
+/** The modules of the pool's thread, while it starts a task. */
+let starting: Modules | undefined;
 
-/** One thread's modules. A worker has its own. */
+/** One thread's modules. A worker has its own, and so has the task pool. */
 export class Modules {
   private readonly loaded = new Map<string, Namespace>();
   private readonly failures = new Map<string, unknown>();
@@ -20,7 +25,7 @@ export class Modules {
   /** Evaluates the file at `path`, from the project's root, once. */
   load(path: string): Namespace {
     if (this.failures.has(path)) throw this.failures.get(path);
-    const known = this.loaded.get(path);
+    const known = this.loaded.get(path) ?? shared.get(path);
     if (known) return known;
     const [scope, namespace] = __host.link(
       (specifier) => this.require(path, specifier),
@@ -38,12 +43,37 @@ export class Modules {
       return this.load(path);
     }
     try {
-      body(scope, ...__host.stamps(path));
+      body({ ...scope, ...this.threadScope(path, namespace) }, ...__host.stamps(path));
     } catch (error) {
       this.failures.set(path, error);
       throw error;
     }
     return namespace;
+  }
+
+  private threadScope(path: string, namespace: Namespace): ThreadScope {
+    return {
+      share: () => shared.set(path, namespace),
+      concurrent: (work) => (concurrent.add(work), work),
+      sendable: markSendable,
+      thread: () => {
+        const modules = starting ?? this;
+        // A task may read an import in a tight loop, and finding a module's file is slow.
+        const found: Record<string, Namespace> = {};
+        return (specifier) => (found[specifier] ??= modules.require(path, specifier));
+      },
+    };
+  }
+
+  /** Calls a concurrent function, whose imports are then this thread's. */
+  start<T>(task: () => T): T {
+    // eslint-disable-next-line @typescript-eslint/no-this-alias -- see threadScope
+    starting = this;
+    try {
+      return task();
+    } finally {
+      starting = undefined;
+    }
   }
 
   require(importer: string, written: string): Namespace {

@@ -8,7 +8,17 @@ interface ModuleScope {
   commonJs(body: (module: object, exports: object, require: (specifier: string) => unknown) => void): void;
 }
 
-type ModuleBody = (scope: ModuleScope, ...stamps: Float64Array[]) => void;
+/** What the loader adds for a module of the app. */
+interface ThreadScope {
+  /** The module runs once for all threads. */
+  share(): void;
+  concurrent(work: object): object;
+  sendable(work: object): object;
+  /** The `require` of the thread that is running. */
+  thread(): (specifier: string) => object;
+}
+
+type ModuleBody = (scope: ModuleScope & Partial<ThreadScope>, ...stamps: Float64Array[]) => void;
 
 /** The process's link to the device. Implemented in `src/native/host.rs` and `faults.rs`. */
 declare const __host: {

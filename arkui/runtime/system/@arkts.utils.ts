@@ -1,5 +1,6 @@
 /** Asynchronous locks, and JSON for shared objects. */
 import { openEnded } from '../host/gap';
+import { isLocalFunction, isOrdinary, markSendable } from '../host/sharing';
 import { HashMap, HashSet } from './containers/tables';
 
 const named = new Map<string, AsyncLock>();
@@ -30,8 +31,12 @@ export const locks = openEnded(
 );
 
 function asMap(_key: string, value: unknown): unknown {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) ? new Map(Object.entries(value)) : value;
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+    ? new Map(Object.entries(value))
+    : markSendable(value);
 }
+
+const asSendable = (_key: string, value: unknown): unknown => markSendable(value);
 
 function asPlain(this: Record<string, unknown>, key: string, converted: unknown): unknown {
   const value = this[key];
@@ -41,8 +46,10 @@ function asPlain(this: Record<string, unknown>, key: string, converted: unknown)
 
 export const ASON = {
   parse: (text: string, _reviver?: unknown, options?: { parseReturnType?: number }): unknown =>
-    JSON.parse(text, options?.parseReturnType === ASON.ParseReturnType.MAP ? asMap : undefined),
+    JSON.parse(text, options?.parseReturnType === ASON.ParseReturnType.MAP ? asMap : asSendable),
   stringify: (value: unknown): string => JSON.stringify(value, asPlain),
   BigIntMode: { DEFAULT: 0, PARSE_AS_BIGINT: 1, ALWAYS_PARSE_AS_BIGINT: 2 },
   ParseReturnType: { OBJECT: 0, MAP: 1 },
 };
+
+export const isSendable = (value: unknown): boolean => !isOrdinary(value) && !isLocalFunction(value);

@@ -1,13 +1,13 @@
 /** The stores and helpers of V2 state management. */
 import { calledAt } from '../core/component';
-import { Monitor, type MonitorHandler, flushDerived } from '../core/derived';
+import { Monitor, type MonitorHandler, flushDerived, runningDerived } from '../core/derived';
 import { flushState } from '../core/frame';
 import { observe } from '../core/observed';
 import { decode, encode } from '../core/persistent';
 import { type Reader, type Signal, reading, unsubscribe } from '../core/reactive';
 import { TRACE_PREFIX, targetOf, tracedDeeply } from '../core/traced';
-import { platformError } from '../host/errors';
-import { openEnded } from '../host/gap';
+import { businessError, platformError } from '../host/errors';
+import { inertName, openEnded } from '../host/gap';
 
 type Class = new () => object;
 type Creator = () => object;
@@ -19,6 +19,9 @@ function keyOf(keyOrType: string | Class): string {
 
 /** The arguments of `connect`: the key may be left out. */
 function connection(type: Class, keyOrCreator?: string | Creator, creator?: Creator): [string, Creator | undefined] {
+  if (typeof type !== 'function') {
+    throw businessError(140103, 'Not supported type! The type should have function constructor signature.');
+  }
   if (typeof keyOrCreator === 'string') return [keyOrCreator, creator];
   return [type.name, keyOrCreator ?? creator];
 }
@@ -28,13 +31,19 @@ function create(key: string, creator: Creator | undefined): object {
   return creator();
 }
 
+/** What a key holds must be of the class that the app asks for. */
+function ofType(type: Class, key: string, value: object | undefined): object | undefined {
+  if (inertName(type) !== undefined || inertName(value) !== undefined || value instanceof type) return value;
+  throw businessError(140107, `The type mismatches when use the key '${key}' in storage`);
+}
+
 const shared = new Map<string, object>();
 
 export const AppStorageV2 = {
   connect(type: Class, keyOrCreator?: string | Creator, defaultCreator?: Creator): object | undefined {
     const [key, creator] = connection(type, keyOrCreator, defaultCreator);
     if (!shared.has(key)) shared.set(key, create(key, creator));
-    return shared.get(key);
+    return ofType(type, key, shared.get(key));
   },
   remove(keyOrType: string | Class): void {
     shared.delete(keyOf(keyOrType));
@@ -108,7 +117,7 @@ function connectPersisted(type: Class, keyOrCreator?: string | Creator, defaultC
     const onDisk = __host.setting(settingName(key)) !== undefined;
     persisted.set(key, new Persisted(key, () => (onDisk && creator === undefined ? new type() : create(key, creator))));
   }
-  return persisted.get(key)?.value;
+  return ofType(type, key, persisted.get(key)?.value);
 }
 
 export const PersistenceV2 = {
@@ -129,7 +138,18 @@ export const PersistenceV2 = {
 
 const addedMonitors = new WeakMap<object, Monitor[]>();
 
+/** Updates cannot be forced from within an update. */
+function refuseWithin(...decorators: string[]): void {
+  const within = decorators.find((each) => each === runningDerived());
+  if (within === undefined) return;
+  throw businessError(
+    within === 'Computed' ? 140001 : 140002,
+    `The function is not allowed to be called in @${within}.`,
+  );
+}
+
 function applySync<T>(task: () => T): T {
+  refuseWithin('Computed');
   const result = task();
   flushDerived();
   flushState();
@@ -155,8 +175,14 @@ export const UIUtils = openEnded(
       }
     },
     applySync,
-    flushUpdates: (): void => applySync(() => {}),
-    flushUIUpdates: flushState,
+    flushUpdates(): void {
+      refuseWithin('Monitor');
+      applySync(() => {});
+    },
+    flushUIUpdates(): void {
+      refuseWithin('Computed', 'Monitor');
+      flushState();
+    },
   },
   'UIUtils',
 );

@@ -4,6 +4,7 @@ import { Emitter, emit } from '../core/emitter';
 import type { Listener } from '../core/emitter';
 import { asynchronous, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
+import { markSendable } from '../host/sharing';
 import { detached, keep, recall } from './data/kept';
 import { demand } from './data/refusals';
 
@@ -53,7 +54,8 @@ class Preferences extends Emitter {
 
   getSync(key: string, otherwise: unknown): unknown {
     const { values } = own(this);
-    return values.has(checked(key)) ? detached(values.get(key)) : otherwise;
+    // The sendable kind of preferences is served by this class too.
+    return values.has(checked(key)) ? markSendable(detached(values.get(key))) : otherwise;
   }
 
   getAllSync(): object {
@@ -66,6 +68,7 @@ class Preferences extends Emitter {
 
   putSync(key: string, value: unknown): void {
     demand(value !== undefined, 'type of value', 'ValueType');
+    demand(typeof value !== 'string' || value.length <= MAX_VALUE_LENGTH, 'value', 'less than 16 * 1024 * 1024 bytes');
     if (own(this).values.get(checked(key)) === value) return;
     own(this).values.set(key, detached(value));
     changed(this, key);

@@ -1,13 +1,17 @@
-/** The task pool. A task runs in a turn of its own, with the modules of the main thread. */
+/** The task pool. A task runs in a turn of its own, with modules that are not the main thread's. */
 import { after } from '../host/clock';
 import { businessError, parameterError, soon } from '../host/errors';
-import { openEnded, unsupported } from '../host/gap';
+import { inertName, openEnded, unsupported } from '../host/gap';
+import { Modules } from '../host/loader';
+import { concurrent } from '../host/sharing';
 import { guard, reportDefect } from '../host/tasks';
 import { TOO_LONG, inBackground } from './threads/background';
-import { copyAcrossThreads } from './threads/copy';
+import { serialised } from './threads/copy';
 
 type Work = (...args: unknown[]) => unknown;
 
+/** A phone's pool has several threads, and may as well give every task to the same one. */
+const modules = new Modules();
 let made = 0;
 /** The task that began last. One that has awaited is taken to be still this one. */
 let current: Task | undefined;
@@ -39,7 +43,7 @@ export class Task {
   }
 
   static sendData(...args: unknown[]): void {
-    const [receive, data] = [current?._hooks.data, copyAcrossThreads(args)];
+    const [receive, data] = [current?._hooks.data, serialised(args)];
     soon(() => receive?.(...data));
   }
 
@@ -81,8 +85,7 @@ function taskOf(given: unknown[]): Task {
   return given[0] instanceof Task ? given[0] : new Task(...given);
 }
 
-async function run(task: Task, delay: number, turn?: Promise<unknown>): Promise<unknown> {
-  const args = copyAcrossThreads(task.arguments);
+async function run(task: Task, args: unknown[], delay: number, turn?: Promise<unknown>): Promise<unknown> {
   const tell = (hook: string, ...details: unknown[]): unknown => guard(() => task._hooks[hook]?.(...details));
   tell('enqueued');
   await new Promise<void>((resolve) => (delay > 0 ? after(delay, resolve) : soon(resolve)));
@@ -92,8 +95,9 @@ async function run(task: Task, delay: number, turn?: Promise<unknown>): Promise<
   try {
     let result: unknown;
     current = task;
-    if (!inBackground(() => (result = task.function(...args)))) throw unsupported('so long a task', TOO_LONG);
-    const value = copyAcrossThreads(await result);
+    const work = (): unknown => (result = modules.start(() => task.function(...args)));
+    if (!inBackground(work)) throw unsupported('so long a task', TOO_LONG);
+    const value = serialised(await result);
     // What the task has sent arrives before its result.
     await new Promise<void>((resolve) => soon(resolve));
     tell('succeeded');
@@ -108,8 +112,11 @@ async function run(task: Task, delay: number, turn?: Promise<unknown>): Promise<
 }
 
 function start(task: Task, delay = 0, turn?: Promise<unknown>): Promise<unknown> {
+  if (!isConcurrent(task.function)) {
+    throw businessError(10200014, 'The function is not marked as concurrent, taskpool: failed to serialize function.');
+  }
   task._cancelled = false;
-  return (task._outcome = run(task, delay, turn));
+  return (task._outcome = run(task, serialised(task.arguments), delay, turn));
 }
 
 export function execute(...given: unknown[]): Promise<unknown> {
@@ -141,5 +148,5 @@ export class SequenceRunner {
 }
 
 export { SequenceRunner as AsyncRunner, Task as LongTask, Task as GenericsTask, cancel as terminateTask };
-export const isConcurrent = (work: unknown): boolean => typeof work === 'function';
+export const isConcurrent = (work: unknown): boolean => concurrent.has(work as object) || inertName(work) !== undefined;
 export const getTaskPoolInfo = (): object => ({ threadInfos: [], taskInfos: [] });

@@ -1,7 +1,6 @@
 /** The controller of a `Web` component. Whatever needs a page's content, such as running a script, is a gap. */
 import { Controller } from '../controls/controller';
-import { urlOf } from '../controls/web';
-import type { WebElement } from '../controls/web';
+import { WebElement, urlOf } from '../controls/web';
 import { asynchronous, businessError } from '../host/errors';
 import { openEnded } from '../host/gap';
 
@@ -15,14 +14,18 @@ export class WebviewController extends Controller<WebElement> {
     throw businessError(17100001, 'Init error. The WebviewController must be associated with a Web component');
   }
 
-  /** These prepare a browser engine, which there is none of. */
-  static initializeWebEngine(): void {}
+  static initializeWebEngine(): void {
+    WebElement.hasEngineStarted = true;
+  }
 
+  static customizeSchemes(): void {
+    if (WebElement.hasEngineStarted) throw businessError(17100020, 'Failed to register custom schemes.');
+  }
+
+  /** These prepare a browser engine, which there is none of. */
   static setWebDebuggingAccess(): void {}
 
   static prepareForPageLoad(): void {}
-
-  static customizeSchemes(): void {}
 
   loadUrl(url: unknown): void {
     this.web.visit(urlOf(url));

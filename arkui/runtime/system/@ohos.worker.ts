@@ -6,7 +6,7 @@ import { Modules, workerFile } from '../host/loader';
 import { presentModule } from '../host/system-modules';
 import { reportDefect, uncaught } from '../host/tasks';
 import { inBackground } from './threads/background';
-import { copyAcrossThreads } from './threads/copy';
+import { serialised } from './threads/copy';
 
 type Handler = ((event: never) => unknown) | undefined;
 
@@ -45,7 +45,7 @@ class WorkerPort extends Port {
   }
 
   postMessage(message: unknown): void {
-    const data = copyAcrossThreads(message);
+    const data = serialised(message);
     soon(() => this._worker._receive(data));
   }
 
@@ -102,7 +102,7 @@ export class ThreadWorker extends Port {
 
   postMessage(message: unknown): void {
     if (!this._running) throw businessError(10200004, 'The Worker instance is not running.');
-    const data = copyAcrossThreads(message);
+    const data = serialised(message);
     this._inWorker(() => this._port._receive(data));
   }
 

@@ -37,6 +37,8 @@ pub struct Ui<'a> {
     /// The new names of the file's `@Styles` and `@Extend` functions: see [`style_function_name`].
     pub global_styles: FxHashSet<String>,
     pub class: Enclosing,
+    /// The code at hand lies within a builder.
+    in_builder: bool,
     /// The `@Entry` struct's name and the decorator's arguments.
     entry: Option<(Ident, Vec<ExprOrSpread>)>,
     /// The file's own builders, by name.
@@ -80,6 +82,7 @@ pub fn lower(module: &mut Module, path: &str, lines: &LineIndex, structs: &Struc
         global_builders: FxHashSet::default(),
         global_styles: FxHashSet::default(),
         class: Enclosing::default(),
+        in_builder: false,
         entry: None,
         route_builders: Vec::new(),
     };
@@ -163,11 +166,28 @@ impl Ui<'_> {
             }
         } else if is_ui || is_builder(function) {
             function.params.visit_mut_with(self);
+            let outer = std::mem::replace(&mut self.in_builder, true);
             if let Some(body) = &mut function.body {
                 self.ui_block(&mut body.stmts);
             }
+            self.in_builder = outer;
         } else {
             function.visit_mut_children_with(self);
+        }
+    }
+
+    /// `builder: () => { content() }` outside any component, where a builder that it calls has no `this`.
+    fn lower_unowned_content(&self, arrow: &mut ArrowExpr) {
+        let calls: Vec<&mut Box<Expr>> = match &mut *arrow.body {
+            ArrowFunctionBody::Expr(expr) => vec![expr],
+            ArrowFunctionBody::FunctionBody(body) => {
+                body.stmts.iter_mut().filter_map(|stmt| Some(&mut stmt.as_mut_expr()?.expr)).collect()
+            }
+        };
+        for callee in calls.into_iter().filter_map(|call| call.as_mut_call()?.callee.as_mut_expr()) {
+            if callee.as_ident().is_some_and(|id| !self.is_global(id)) {
+                **callee = make::ui(callee.span(), "unowned", [take(&mut **callee)]);
+            }
         }
     }
 
@@ -268,6 +288,17 @@ impl VisitMut for Ui<'_> {
     fn visit_mut_function(&mut self, function: &mut Function) {
         self.lower_function(function, false);
         function.decorators.clear();
+    }
+
+    fn visit_mut_key_value_prop(&mut self, pair: &mut KeyValueProp) {
+        pair.visit_mut_children_with(self);
+        if !self.class.is_struct
+            && !self.in_builder
+            && key_name(&pair.key) == Some("builder")
+            && let Expr::Arrow(arrow) = &mut *pair.value
+        {
+            self.lower_unowned_content(arrow);
+        }
     }
 
     fn visit_mut_expr(&mut self, expr: &mut Expr) {

@@ -2,8 +2,8 @@
 //!
 //! The passes, in order: UI syntax becomes calls of the runtime's `__ui` ([`declarations`], [`statements`],
 //! [`arguments`]); SWC strips the types; imports and exports become calls of the loader's `__module` ([`modules`]);
-//! decorators and fields get the meaning that the ArkTS compiler gives them ([`classes`]); and each statement of
-//! an app notes when it runs ([`stamps`]).
+//! decorators and fields get the meaning that the ArkTS compiler gives them ([`classes`]); marks for other threads
+//! reach the loader ([`threads`]); and each statement of an app notes when it runs ([`stamps`]).
 
 mod arguments;
 mod classes;
@@ -15,6 +15,7 @@ mod stamps;
 mod statements;
 #[cfg(test)]
 mod tests;
+mod threads;
 
 use hapscope_arkts::{LineIndex, ParseError};
 use swc_common::{GLOBALS, Globals, Mark};
@@ -60,6 +61,10 @@ fn lower(path: &str, text: &str, bare_fields: BareFields) -> Result<Lowered, Low
     let (unresolved, top_level) = (Mark::new(), Mark::new());
     let mut module = parsed.module;
     module.visit_mut_with(&mut resolver(unresolved, top_level, true));
+    let has_marks = threads::may_have_marks(text);
+    if has_marks {
+        module.visit_mut_with(&mut threads::Directives);
+    }
     if path.ends_with(".ets") {
         declarations::lower(&mut module, path, &lines, &parsed.structs, unresolved);
     }
@@ -68,6 +73,9 @@ fn lower(path: &str, text: &str, bare_fields: BareFields) -> Result<Lowered, Low
     typescript(Config { no_empty_export: true, ..Config::default() }, unresolved, top_level).process(&mut program);
 
     let mut body = modules::lower(program.expect_module());
+    if has_marks {
+        body.visit_mut_with(&mut threads::Calls);
+    }
     body.visit_mut_with(&mut classes::Classes { unresolved, bare_fields });
     let stamped = if is_apps(path) { stamps::add(&mut body, &lines) } else { Vec::new() };
     print::script(body, stamped, text, &lines).map_err(|source| LowerError::Print { path: path.to_owned(), source })

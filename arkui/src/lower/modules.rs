@@ -9,8 +9,11 @@ use swc_ecma_ast::*;
 use swc_ecma_visit::{VisitMut, VisitMutWith};
 
 use super::make;
+use super::threads::mark_of;
 
 pub const LOADER: &str = "__module";
+/// Within a concurrent function: gives a module of the thread that runs the function.
+const THREAD: &str = "__thread";
 
 /// The statements of the module's function.
 pub fn lower(module: Module) -> Vec<Stmt> {
@@ -34,7 +37,7 @@ struct Linker {
     body: Vec<Stmt>,
 }
 
-fn loader_call(span: Span, method: &str, argument: Expr) -> Expr {
+pub fn loader_call(span: Span, method: &str, argument: Expr) -> Expr {
     make::method_call(span, LOADER, method, [argument])
 }
 
@@ -111,7 +114,8 @@ impl Linker {
                 ImportSpecifier::Default(_) => Some("default".to_owned()),
                 ImportSpecifier::Namespace(_) => None,
             };
-            self.imports.0.insert(specifier.local().to_id(), (namespace.clone(), name));
+            let binding = Binding { namespace: namespace.clone(), source: (*import.src).clone(), name };
+            self.imports.bindings.insert(specifier.local().to_id(), binding);
         }
     }
 
@@ -173,21 +177,53 @@ fn bound_names(pattern: &Pat, names: &mut Vec<Ident>) {
     }
 }
 
-/// Each imported binding's namespace, and its name there. Every use reads it anew, which keeps cycles working.
+/// Where an imported name comes from.
+struct Binding {
+    namespace: Expr,
+    source: Str,
+    /// Its name there, unless it is the whole namespace.
+    name: Option<String>,
+}
+
+/// Has every use of an imported name read it anew, which keeps cycles working.
 #[derive(Default)]
-struct Imports(FxHashMap<Id, (Expr, Option<String>)>);
+struct Imports {
+    bindings: FxHashMap<Id, Binding>,
+    in_concurrent: bool,
+}
 
 impl Imports {
     fn read(&self, id: &Ident) -> Option<Expr> {
-        let (namespace, name) = self.0.get(&id.to_id())?;
+        let Binding { namespace, source, name } = self.bindings.get(&id.to_id())?;
+        let namespace = if self.in_concurrent {
+            let call =
+                make::call_with(id.span, make::ident(THREAD), make::plain([Expr::Lit(Lit::Str(source.clone()))]));
+            // Without parentheses, `new` would take the call's arguments for its own.
+            Expr::Paren(ParenExpr { span: DUMMY_SP, expr: Box::new(call) })
+        } else {
+            namespace.clone()
+        };
         Some(match name {
-            Some(name) => Expr::Member(make::member_at(id.span, namespace.clone(), name)),
-            None => namespace.clone(),
+            Some(name) => Expr::Member(make::member_at(id.span, namespace, name)),
+            None => namespace,
         })
     }
 }
 
 impl VisitMut for Imports {
+    fn visit_mut_function(&mut self, function: &mut Function) {
+        if self.in_concurrent || mark_of(function) != Some("concurrent") {
+            return function.visit_mut_children_with(self);
+        }
+        function.params.visit_mut_with(self);
+        let Some(body) = &mut function.body else { return };
+        self.in_concurrent = true;
+        body.visit_mut_with(self);
+        self.in_concurrent = false;
+        let modules = make::method_call(DUMMY_SP, LOADER, "thread", []);
+        body.stmts.insert(0, make::variable(VarDeclKind::Const, make::name(THREAD), Some(modules)));
+    }
+
     fn visit_mut_expr(&mut self, expr: &mut Expr) {
         match expr.as_ident().and_then(|id| self.read(id)) {
             Some(read) => *expr = read,

@@ -3,6 +3,7 @@ import { closedError, demand, demandText, refusal } from './refusals';
 import { ColumnType, fromSql } from './values';
 import { businessError, makeAsynchronous } from '../../host/errors';
 import { openEnded } from '../../host/gap';
+import { markSendable } from '../../host/sharing';
 import { decode, encode } from '../../core/bytes';
 
 export class ResultSet {
@@ -163,7 +164,7 @@ export class ResultSet {
   }
 
   getSendableRow(): object {
-    return this.getRow();
+    return markSendable(this.getRow());
   }
 
   private _take<T>(most: number, position: number | undefined, read: () => T): T[] {

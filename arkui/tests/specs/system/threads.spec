@@ -25,28 +25,33 @@ await fails(() => new worker.ThreadWorker('entry/ets/workers/None.ets'), 1020000
 === the task pool
 --- main
 import { taskpool } from '@kit.ArkTS'
-function slow(n: number) {
+@Concurrent function slow(n: number) {
   taskpool.Task.sendData('begun')
   for (const end = Date.now() + 7000; Date.now() < end; ) {}
   return n * 2
 }
+@Concurrent async function same(n: number) { return n }
+@Concurrent function throws() { throw { code: 5 } }
 const task = new taskpool.Task(slow, 4)
 task.onReceiveData(console.info)
 equal(await taskpool.execute(task), 8)
 const group = new taskpool.TaskGroup()
-group.addTask(async (n) => n, 1)
-group.addTask(() => 2)
+group.addTask(same, 1)
+group.addTask(same, 2)
 equal(await taskpool.execute(group), [1, 2])
-await fails(() => taskpool.execute(() => { throw { code: 5 } }), 5)
+await fails(() => taskpool.execute(throws), 5)
 --- steps
 logs begun
 
 === an endless task is cut off, and is no freeze
 --- main
 import taskpool from '@ohos.taskpool'
-await fails(() => taskpool.execute(() => { for (;;) {} }), 801)
+import { endless } from './Work'
+await fails(() => taskpool.execute(endless), 801)
+--- ets/Work.ets
+@Concurrent export function endless() { for (;;) {} }
 --- steps
-gap "a background task too long to run at entry/src/main/ets/Main.ets:2"
+gap "a background task too long to run at entry/src/main/ets/Work.ets:1"
 
 === events
 --- main
@@ -63,3 +68,57 @@ await sleep(10)
 equal(heard, ['first', { a: 1 }, 3])
 await pasteboard.getSystemPasteboard().setData(pasteboard.createData(pasteboard.MIMETYPE_TEXT_PLAIN, 'copied'))
 equal(pasteboard.getSystemPasteboard().getDataSync().getPrimaryText(), 'copied')
+
+=== the pool takes only concurrent functions, and no function as an argument
+--- ets/Typed.ts
+export function directed() { 'use concurrent'; return 'ran' }
+--- main
+import { taskpool } from '@kit.ArkTS'
+import { directed } from './Typed'
+function unmarked() {}
+@Sendable function shareable() { return 'shared' }
+@Concurrent function call(work: Function) { return work() }
+equal(await taskpool.execute(directed), 'ran')
+equal(await taskpool.execute(call, shareable), 'shared')
+await fails(() => taskpool.execute(unmarked), 10200014)
+await fails(() => taskpool.execute(call, unmarked), 10200006)
+
+=== a task has modules of its own, but for shared ones and sendable classes
+--- ets/Own.ets
+export class Settings { static user = 'nobody' }
+@Sendable export class Ticket { n: number = 1; next() { return this.n + 1 } }
+--- ets/Shared.ets
+'use shared'
+@Sendable class Tally { n: number = 0 }
+export const tally = new Tally()
+--- ets/Work.ets
+import { Settings, Ticket } from './Own'
+import { tally } from './Shared'
+@Concurrent export async function look(ticket: Ticket) {
+  await undefined
+  return [Settings.user, tally.n, ticket instanceof Ticket, new Ticket().next()]
+}
+--- main
+import { taskpool } from '@kit.ArkTS'
+import { Settings, Ticket } from './Own'
+import { tally } from './Shared'
+import { look } from './Work'
+Settings.user = 'someone'
+tally.n = 7
+equal(await taskpool.execute(look, new Ticket()), ['nobody', 7, true, 2])
+equal(await look(new Ticket()), ['someone', 7, true, 2])
+
+=== only sendable instances keep their methods, and their fields take only what is sendable
+--- main
+import { ArkTSUtils, collections, taskpool } from '@kit.ArkTS'
+class Plain { n = 1; next() { return this.n + 1 } }
+@Sendable class Kept { n = 1; inner?: Object; next() { return this.n + 1 } }
+@Concurrent function echo(value: Object) { return value }
+const plain = await taskpool.execute(echo, new Plain())
+equal([plain.n, typeof plain.next], [1, 'undefined'])
+const kept = new Kept()
+equal(await taskpool.execute(echo, kept) === kept, true)
+equal(await taskpool.execute(echo, context) === context, true)
+for (const inner of [new Kept(), new collections.Array(), ArkTSUtils.ASON.parse('{"a": {}}').a, 'text']) kept.inner = inner
+const refused = [new Plain(), JSON.parse('{}'), []].map((inner) => { try { kept.inner = inner } catch (error) { return error.message } })
+equal(refused, Array(3).fill('Cannot set sendable property with mismatched type'))
