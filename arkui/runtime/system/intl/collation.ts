@@ -1,6 +1,6 @@
 /** `Intl.Collator`. GB 2312 lists the 3,755 commonest characters by their Pinyin, which gives Chinese its order. */
-import type { Options } from './dates';
-import { chosenLocale } from './locale';
+import { chosenLocale, optionsOf, reportOtherOptions } from './locale';
+import type { Options } from './locale';
 
 const [FIRST_BY_PINYIN, LAST_BY_PINYIN] = [0xb0a1, 0xd7f9];
 /** The first character that is read with each initial. */
@@ -21,6 +21,8 @@ export function initialOf(text: string): string | undefined {
 }
 
 const order = (one: string, other: string): number => Number(one > other) - Number(one < other);
+const unaccented = (text: string): string =>
+  /[^ -~]/.test(text) ? text.normalize('NFD').replace(/\p{M}/gu, '') : text;
 
 export class Collator {
   private readonly _locale: string;
@@ -28,13 +30,13 @@ export class Collator {
 
   constructor(locales?: unknown, options?: Options) {
     this._locale = chosenLocale(locales);
-    this._options = { ...options };
+    this._options = optionsOf(this._locale, options);
+    reportOtherOptions('Collator', this._options, { collation: ['default', 'pinyin'], ignorePunctuation: [false] });
   }
 
   /** Text that sorts by its code units as the original should, apart from accents and case. */
   private _key(text: string): string {
-    let key = text.toLowerCase();
-    if (/[^ -~]/.test(key)) key = key.normalize('NFD').replace(/\p{M}/gu, '');
+    let key = unaccented(text.toLowerCase());
     if (this._options.numeric) key = key.replace(/\d+/g, (digits) => digits.padStart(20, '0'));
     if (!this._locale.startsWith('zh')) return key;
     return key.replace(/[\u4e00-\u9fff]/g, (each) =>
@@ -47,9 +49,11 @@ export class Collator {
     if (one === other) return 0;
     const base = order(this._key(one), this._key(other));
     if (base !== 0 || this._options.sensitivity === 'base') return base;
-    const accents = order(one.toLowerCase(), other.toLowerCase());
-    // Lower case comes first.
-    return accents !== 0 || this._options.sensitivity === 'accent' ? accents : order(other, one);
+    const { sensitivity, caseFirst } = this._options;
+    const accents = sensitivity === 'case' ? 0 : order(one.toLowerCase(), other.toLowerCase());
+    if (accents !== 0 || sensitivity === 'accent') return accents;
+    const [plain, otherPlain] = [unaccented(one), unaccented(other)];
+    return caseFirst === 'upper' ? order(plain, otherPlain) : order(otherPlain, plain);
   };
 
   resolvedOptions(): Options {

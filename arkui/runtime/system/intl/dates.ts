@@ -1,9 +1,9 @@
 /** `Intl.DateTimeFormat` for Chinese and English. Other locales are written as English is. */
 import { platformError } from '../../host/errors';
 import { reportGap } from '../../host/gap';
-import { writtenLocale } from './locale';
+import { optionsOf, reportOtherOptions, writtenLocale } from './locale';
+import type { Options } from './locale';
 
-export type Options = Record<string, string | boolean | number | undefined>;
 type Part = { type: string; value: string };
 
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
@@ -118,14 +118,22 @@ export class DateTimeFormat {
   constructor(locales?: unknown, options?: Options, defaults = DATE_FIELDS.slice(1)) {
     const locale = (this._locale = writtenLocale(locales));
     const chinese = locale.startsWith('zh');
-    const wanted = (this._options = { ...options, ...styled(options ?? {}, chinese) });
+    const wanted = (this._options = { ...optionsOf(locale, options), ...styled(options ?? {}, chinese) });
     const asked =
       defaults.length > 3 || !TIME_FIELDS.includes(defaults[0]) ? [...DATE_FIELDS, ...TIME_FIELDS] : TIME_FIELDS;
     if (!asked.some((name) => wanted[name])) for (const name of defaults) wanted[name] = 'numeric';
     const date = chinese ? chineseDate(wanted) : englishDate(wanted, locale.includes('GB'));
     this._pattern = [date, timePattern(wanted, locale)].filter(Boolean).join(chinese ? ' ' : ', ');
-    const { timeZone = 'UTC', calendar = /-ca-(\w+)/.exec(locale)?.[1] ?? 'gregory' } = wanted;
-    if (calendar !== 'gregory') reportGap(`Intl.DateTimeFormat(calendar ${calendar})`);
+    reportOtherOptions('DateTimeFormat', wanted, {
+      calendar: ['gregory'],
+      numberingSystem: ['latn'],
+      timeStyle: ['short', 'medium'],
+      era: [],
+      dayPeriod: [],
+      timeZoneName: [],
+      fractionalSecondDigits: [],
+    });
+    const { timeZone = 'UTC' } = wanted;
     if (timeZone !== 'UTC' && !LOCAL_ZONES.test(String(timeZone)))
       reportGap('Intl.DateTimeFormat(a foreign time zone)');
   }

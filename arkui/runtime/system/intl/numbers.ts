@@ -1,6 +1,6 @@
 /** `Intl.NumberFormat`, with the separators that Chinese and English share. */
-import type { Options } from './dates';
-import { writtenLocale } from './locale';
+import { optionsOf, reportOtherOptions, writtenLocale } from './locale';
+import type { Options } from './locale';
 
 const CURRENCIES: Readonly<Record<string, string>> = { CNY: '¥', USD: '$', EUR: '€', GBP: '£', JPY: '¥', HKD: 'HK$' };
 /** The power of ten from which each short name is used. */
@@ -30,7 +30,19 @@ export class NumberFormat {
 
   constructor(locales?: unknown, options?: Options) {
     this._locale = writtenLocale(locales);
-    this._options = { ...options };
+    this._options = optionsOf(this._locale, options);
+    reportOtherOptions('NumberFormat', this._options, {
+      style: ['decimal', 'percent', 'currency'],
+      notation: ['standard', 'compact'],
+      compactDisplay: ['short'],
+      currencyDisplay: ['symbol'],
+      currencySign: ['standard'],
+      numberingSystem: ['latn'],
+      minimumSignificantDigits: [1],
+      roundingMode: ['halfExpand'],
+      roundingIncrement: [1],
+      roundingPriority: ['auto'],
+    });
   }
 
   private _digits(value: number, usual: [number, number]): string {

@@ -88,6 +88,40 @@ calendar.set(2025, 0, 31)
 calendar.add('month', 1)
 equal([calendar.get('date'), calendar.get('day_of_week')], [28, 6])
 
+=== a locale has the parts and the options of its tag
+--- main
+import { intl } from '@kit.LocalizationKit'
+const locale = new intl.Locale('ZH-hant-hk-u-hc-h12-kn', { calendar: 'roc' })
+equal([locale.baseName, locale.hourCycle, locale.numeric, locale.calendar], ['zh-Hant-HK', 'h12', true, 'roc'])
+equal(new intl.Locale('en', { hourCycle: 'h23' }).toString(), 'en-u-hc-h23')
+equal(['zh-TW', 'en'].map((tag) => new intl.Locale(tag).maximize().baseName), ['zh-Hant-TW', 'en-Latn-US'])
+equal(['zh-Hans-CN', 'en-Latn-GB'].map((tag) => new intl.Locale(tag).minimize().baseName), ['zh', 'en-GB'])
+equal(new Date(2025, 0, 5, 14, 7, 9).toLocaleTimeString('en-US-u-hc-h23'), '14:07:09')
+equal(['a10', 'a9'].sort(new intl.Collator('en-u-kn').compare), ['a9', 'a10'])
+equal(['a', 'A'].sort(new intl.Collator('en', { caseFirst: 'upper' }).compare), ['A', 'a'])
+equal(new intl.Collator('en', { sensitivity: 'case' }).compare('e', 'é'), 0)
+
+=== distances in time and ordinals have their words
+--- main
+import { intl } from '@kit.LocalizationKit'
+const [chinese, english] = ['zh', 'en'].map((tag) => new intl.RelativeTimeFormat(tag, { numeric: 'auto' }))
+equal([chinese.format(-2, 'day'), chinese.format(1, 'year'), chinese.format(-3, 'day')], ['前天', '明年', '3天前'])
+equal([english.format(-1, 'weeks'), english.format(0, 'second'), english.format(2, 'day')], ['last week', 'now', 'in 2 days'])
+const ordinals = new intl.PluralRules('en', { type: 'ordinal' })
+equal([1, 12, 22, 103, 4].map((place) => ordinals.select(place)), ['one', 'other', 'two', 'few', 'other'])
+
+=== an option or a method that a formatter lacks is a gap
+--- main
+new Intl.NumberFormat('en', { notation: 'scientific' })
+new Intl.NumberFormat('zh-CN-u-nu-hanidec')
+new Intl.DateTimeFormat('en', { timeZoneName: 'long' })
+new Intl.NumberFormat('en').formatRange(1, 2)
+--- steps
+gap "Intl.NumberFormat(notation scientific) at"
+gap "Intl.NumberFormat(numberingSystem hanidec) at"
+gap "Intl.DateTimeFormat(timeZoneName long) at"
+gap "Intl.NumberFormat.formatRange at"
+
 === cryptography gives the published test vectors
 --- main
 import { cryptoFramework as crypto } from '@kit.CryptoArchitectureKit'
