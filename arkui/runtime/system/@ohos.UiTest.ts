@@ -1,7 +1,10 @@
 /** Finding components and acting on them from a test, through uitest. Windows, observers, the mouse and the pen are gaps. */
 import { pause, send, serve, steady } from './testing/uitest';
 import { businessError, parameterError } from '../host/errors';
-import { openEnded } from '../host/gap';
+import { after } from '../host/clock';
+import { openEnded, reportGap } from '../host/gap';
+import { bundleName } from '../host/manifest';
+import { onToast } from '../overlay/toast';
 import { fields } from '../visual/units';
 
 interface Rect {
@@ -172,9 +175,30 @@ for (const name of [...READS, ...TESTS, ...ACTS]) {
 }
 openEnded(Component, 'Component');
 
+type Observing = (element: { bundleName: string; type: string; text: string }) => void;
+
+const awaitingToast = new Set<Observing>();
+onToast((text) => {
+  for (const callback of awaitingToast) after(0, () => callback({ bundleName, type: 'Toast', text }));
+  awaitingToast.clear();
+});
+
+class UIEventObserver {
+  once(event: string, callback: Observing): void {
+    require(typeof event === 'string', 0);
+    if (event !== 'toastShow') return reportGap(`UIEventObserver.once(${event})`);
+    require(typeof callback === 'function', 1);
+    awaitingToast.add(callback);
+  }
+}
+
 export class Driver {
   static create(): Driver {
     return new Driver();
+  }
+
+  createUIEventObserver(): UIEventObserver {
+    return new UIEventObserver();
   }
 
   delayMs(ms: number): Promise<void> {

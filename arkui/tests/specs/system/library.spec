@@ -182,3 +182,17 @@ import { buffer } from '@kit.ArkTS'
 const hash = cryptoFramework.createMd('SM3')
 hash.updateSync({ data: new Uint8Array([97, 98, 99]) })
 equal(buffer.from(hash.digestSync().data).toString('hex'), '66c7f0f462eeedd9d1f2d46bdc10e4e24167c4875cf2f7a2297da02b8f4ba8e0')
+
+=== a UI test's observer hears of the next toast alone
+--- main
+import { Driver } from '@kit.TestKit'
+import { promptAction } from '@kit.ArkUI'
+const heard = []
+const observer = Driver.create().createUIEventObserver()
+observer.once('toastShow', (element) => heard.push(element.text))
+observer.once('dialogShow', () => {})
+for (const message of ['Saved', 'Sent']) promptAction.showToast({ message })
+await new Promise((done) => setTimeout(done, 10))
+equal(heard, ['Saved'])
+--- steps
+gap "UIEventObserver.once(dialogShow) at"
