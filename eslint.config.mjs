@@ -8,7 +8,7 @@ const LAYERS = [
   ['core'],
   ['visual', 'controls', 'input', 'animation'],
   ['navigation', 'overlay', 'advanced'],
-  ['system', 'libraries'],
+  ['system', 'libraries', 'compiled'],
 ];
 
 /** Forbids any path into a higher layer, be it imported, imported as a type or loaded on first use. */

@@ -101,6 +101,8 @@ pub mod script {
 /// The virtual device as a phone for other tools, and what is read from any device.
 pub mod device {
     pub use hapscope_executor::Capture;
+
+    pub use crate::library::inspect;
     pub use hapscope_hdc_shim::{Agent, Clock, Mishap, Mishaps, Options, VirtualDevice, client};
 
     pub use crate::library::Served;

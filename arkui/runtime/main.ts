@@ -40,6 +40,9 @@ const methods: Record<string, (...args: never[]) => unknown> = {
     (__host.requireRuntime('system/testing/process.ts') as typeof Testing).calls[name](...args),
 };
 
+if (__bytecode.isUsed)
+  __bytecode.bodyOf = __host.requireRuntime('compiled/modules.ts').bodyOf as typeof __bytecode.bodyOf;
+
 __host.call = (method, args) => {
   const result = methods[method](...(JSON.parse(args) as never[]));
   endCall();

@@ -181,10 +181,20 @@ function resourceFacts() {
   ]);
 }
 
+/** Compiled code has a system resource as its id alone, which is its line's number here, from a fixed start. */
+function resourceIds() {
+  const file = path.join(systemResources, 'systemres/main/resources/base/element/id_defined.json');
+  const { record } = JSON.parse(fs.readFileSync(file, 'utf8'));
+  return record.map(({ type, name }) => `${type}.${name}\n`).join('');
+}
+
 function write(name, facts) {
   const lines = [...facts].map(([key, value]) => `${key}\t${JSON.stringify(value)}\n`);
   fs.writeFileSync(path.join(output, name), lines.sort().join(''));
 }
 
 write('facts.tsv', sdkFacts());
-if (systemResources) write('resources.tsv', resourceFacts());
+if (systemResources) {
+  write('resources.tsv', resourceFacts());
+  fs.writeFileSync(path.join(output, 'resource-ids.txt'), resourceIds());
+}

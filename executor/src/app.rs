@@ -1,12 +1,17 @@
 //! What an app is made of, as its package or the device's bundle manager tells it.
 
 use std::fs::File;
+use std::io::{Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use hapscope_files::{JSON_MEGABYTES, parse_json5, read_text_from};
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+
+/// What an `.app` may hold.
+const MAX_MODULES: usize = 256;
+const MAX_MODULE_MEGABYTES: u64 = 1024;
 
 /// An ability with a window.
 #[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
@@ -41,11 +46,14 @@ pub struct App {
 }
 
 /// A HAP or HSP file.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Package {
     /// Where the file is.
     pub path: PathBuf,
+    /// Its name in that file, if that is an `.app`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
     /// The app, as far as this one module tells.
     pub app: App,
     /// `entry`, `feature` or `shared`.
@@ -54,6 +62,12 @@ pub struct Package {
     pub pages: Vec<String>,
     /// Whether it holds compiled ArkTS.
     pub has_bytecode: bool,
+    /// The system modules that its code imports. This and what follows are empty until the code has been read.
+    pub system_modules: Vec<String>,
+    /// The libraries that it holds or imports, native ones too.
+    pub libraries: Vec<String>,
+    /// Why the virtual device cannot run it.
+    pub obstacle: Option<String>,
 }
 
 /// Refuses a name that could not be a bundle's, before it gets near a shell.
@@ -118,13 +132,58 @@ impl App {
     }
 }
 
+fn read_entry(path: &Path, name: &str) -> Result<Vec<u8>> {
+    let read = || {
+        let (mut archive, mut bytes) = (zip::ZipArchive::new(File::open(path)?)?, Vec::new());
+        let (entry, limit) = (archive.by_name(name)?, MAX_MODULE_MEGABYTES << 20);
+        if entry.size() > limit || entry.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+            return Err(std::io::Error::other(format!("it is larger than {MAX_MODULE_MEGABYTES} MB")));
+        }
+        Ok(bytes)
+    };
+    read().map_err(|error| Error::file(path, format!("{name}: {error}")))
+}
+
 impl Package {
     /// Reads the manifest of a HAP or an HSP.
     pub fn open(path: &Path) -> Result<Self> {
-        let refuse = |cause: &dyn std::fmt::Display| Error::file(path, format!("not a HAP or HSP: {cause}"));
+        Self::in_zip(File::open(path).map_err(|error| Error::file(path, error))?, path, None)
+    }
+
+    /// The same, or the manifests of all the modules that an `.app` holds.
+    pub fn open_all(path: &Path) -> Result<Vec<Self>> {
         let file = File::open(path).map_err(|error| Error::file(path, error))?;
+        let outer = zip::ZipArchive::new(file).ok().filter(|zip| zip.index_for_name("module.json").is_none());
+        let names = outer.iter().flat_map(|zip| zip.file_names()).flatten().map(String::from);
+        let modules: Vec<String> = names.filter(|name| name.ends_with(".hap") || name.ends_with(".hsp")).collect();
+        if modules.len() > MAX_MODULES {
+            return Err(Error::file(path, format!("it has more than {MAX_MODULES} modules")));
+        }
+        let open = |name: String| Self::in_zip(Cursor::new(read_entry(path, &name)?), path, Some(name));
+        if modules.is_empty() { Ok(vec![Self::open(path)?]) } else { modules.into_iter().map(open).collect() }
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> String {
+        let path = self.path.display();
+        self.entry.as_ref().map_or_else(|| path.to_string(), |entry| format!("{entry} in {path}"))
+    }
+
+    /// Its bytes.
+    pub fn read(&self) -> Result<Vec<u8>> {
+        let whole = || std::fs::read(&self.path).map_err(|error| Error::file(&self.path, error));
+        self.entry.as_ref().map_or_else(whole, |entry| read_entry(&self.path, entry))
+    }
+
+    fn in_zip(file: impl Read + Seek, path: &Path, entry: Option<String>) -> Result<Self> {
+        let refuse = |cause: &dyn std::fmt::Display| Error::file(path, format!("not a HAP or HSP: {cause}"));
         let mut archive = zip::ZipArchive::new(file).map_err(|error| refuse(&error))?;
-        let has_bytecode = archive.index_for_name("ets/modules.abc").is_some();
+        let has_bytecode =
+            archive.file_names().flatten().any(|name| name.starts_with("ets/") && name.ends_with(".abc"));
+        if archive.index_for_name("config.json").is_some() && archive.index_for_name("module.json").is_none() {
+            let advice = "install it on a phone with `hdc install`, and name its bundle";
+            return Err(Error::file(path, format!("it is of the FA model, which hapscope does not read; {advice}")));
+        }
         let mut json = |name: &str| -> Result<Value> {
             let entry = archive.by_name(name).map_err(|_| refuse(&format!("it has no {name}")))?;
             let text = read_text_from(entry, Path::new(name), JSON_MEGABYTES).map_err(|error| refuse(&error))?;
@@ -146,7 +205,15 @@ impl Package {
         };
         check_bundle(&app.bundle).map_err(|error| refuse(&error))?;
         let pages = items(&pages.unwrap_or_default()["src"]).map(text).collect();
-        Ok(Self { path: path.to_owned(), app, kind: text(&module["type"]), pages, has_bytecode })
+        Ok(Self {
+            path: path.to_owned(),
+            entry,
+            app,
+            kind: text(&module["type"]),
+            pages,
+            has_bytecode,
+            ..Self::default()
+        })
     }
 }
 

@@ -40,7 +40,7 @@ impl AppSpec {
         if files.is_empty() {
             return Ok(Self::Project(app.to_owned()));
         }
-        let packages = files.iter().map(|file| Package::open(file)).collect::<Result<_, _>>()?;
+        let packages = files.iter().map(|file| Package::open_all(file)).collect::<Result<Vec<_>>>()?.concat();
         Ok(Self::Packages { named: vec![app.to_owned()], packages })
     }
 

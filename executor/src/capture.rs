@@ -20,7 +20,7 @@ pub enum Capture {
     Screen(Screen),
     /// A fault log.
     Fault(Fault),
-    /// A HAP or an HSP.
+    /// A HAP, an HSP, or the modules of an `.app` as one.
     Package(Package),
     /// The output of `aa dump`.
     Running(Running),
@@ -40,7 +40,16 @@ impl Capture {
             && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
             && start == *b"PK"
         {
-            return Package::open(path).map(Self::Package).map_err(|error| error.to_string());
+            let mut modules = Package::open_all(path).map_err(|error| error.to_string())?;
+            modules.sort_by_key(|module| module.kind != "entry");
+            let whole = modules.into_iter().reduce(|mut whole, Package { app, pages, .. }| {
+                whole.app.modules.extend(app.modules);
+                whole.app.abilities.extend(app.abilities);
+                whole.app.permissions.extend(app.permissions);
+                whole.pages.extend(pages);
+                whole
+            });
+            return Ok(Self::Package(whole.unwrap_or_default()));
         }
         let text = hapscope_files::read_text(path, MAX_MEGABYTES).map_err(|error| error.to_string())?;
         let text = text.replace("\r\n", "\n");
@@ -80,7 +89,7 @@ impl Package {
     /// What a person would ask of a package, each with its label.
     pub fn facts(&self) -> Vec<(&'static str, String)> {
         let app = &self.app;
-        let build = if app.debug { "debug build" } else { "release build: its sandbox is closed, so no code coverage" };
+        let build = if app.debug { "debug build" } else { "release build: on a phone it has no code coverage" };
         let abilities: Vec<_> = app.abilities.iter().map(|ability| ability.name.as_str()).collect();
         vec![
             ("App", format!("{} {} ({build})", app.bundle, app.version)),
@@ -88,7 +97,10 @@ impl Package {
             ("Abilities", abilities.join(", ")),
             ("Pages", self.pages.join(", ")),
             ("Permissions", app.permissions.join(", ")),
-            ("Code", if self.has_bytecode { "bytecode, which needs a real device" } else { "no bytecode" }.to_owned()),
+            ("Code", if self.has_bytecode { "bytecode" } else { "no bytecode" }.to_owned()),
+            ("System APIs", self.system_modules.join(", ")),
+            ("Libraries", self.libraries.join(", ")),
+            ("Needs a phone", self.obstacle.clone().unwrap_or_default()),
         ]
     }
 }

@@ -230,15 +230,24 @@ async fn describe(link: &Link, key: &str) -> Result<DeviceInfo> {
 
 /// Modules that depend on each other must be installed in one go, which `bm` does for a folder.
 async fn install(link: &Link, packages: &[&Package]) -> Result<String> {
-    if let [package] = packages {
-        let said = link.install_file(&package.path).await?;
+    // A module of an `.app` is sent from a file of its own.
+    let (scratch, mut files) = (tempfile::tempdir()?, Vec::new());
+    for (number, package) in packages.iter().enumerate() {
+        let name = format!("{number}.{}", if package.kind == "shared" { "hsp" } else { "hap" });
+        let path = if package.entry.is_some() { scratch.path().join(&name) } else { package.path.clone() };
+        if package.entry.is_some() {
+            std::fs::write(&path, package.read()?).map_err(|error| Error::file(&path, error))?;
+        }
+        files.push((name, path));
+    }
+    if let [(_, path)] = &files[..] {
+        let said = link.install_file(path).await?;
         return if said.is_empty() { Err(Error::CutOff("`install`".to_owned())) } else { Ok(said) };
     }
     let remove = format!("rm -rf {INSTALL_FOLDER}");
     link.shells([&remove, &format!("mkdir -p {INSTALL_FOLDER}")]).await?;
-    for (number, package) in packages.iter().enumerate() {
-        let extension = if package.kind == "shared" { "hsp" } else { "hap" };
-        link.send_file(&package.path, &format!("{INSTALL_FOLDER}/{number}.{extension}")).await?;
+    for (name, path) in &files {
+        link.send_file(path, &format!("{INSTALL_FOLDER}/{name}")).await?;
     }
     let link = link.allowing(Duration::from_secs(300));
     let [said, _] = link.shells([&format!("bm install -r -p {INSTALL_FOLDER}"), &remove]).await?;

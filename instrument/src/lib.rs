@@ -2,6 +2,7 @@
 
 mod analysis;
 mod built;
+mod compiled;
 mod copy;
 mod cover;
 mod error;
@@ -18,6 +19,7 @@ mod syntax;
 mod testing;
 
 pub use built::{Counting, Source};
+pub use compiled::{CompiledApp, CompiledModule};
 pub use error::InstrumentError;
 pub use hapscope_arkts::{Project, ProjectError};
 pub use instrumenter::Instrumenter;

@@ -7,10 +7,10 @@ use serde_json::json;
 
 use super::flags::DeviceFlags;
 use super::{Exit, Global, interrupt, output};
-use crate::device::Capture;
+use crate::device::{Capture, inspect};
 use crate::record::Coverage;
 use crate::results::{Diagnosis, Status};
-use crate::{Error, Result, Tools, text};
+use crate::{Result, Tools, text};
 
 #[derive(clap::Args)]
 pub(super) struct InstrumentArgs {
@@ -111,7 +111,7 @@ pub(super) struct InspectArgs {
 impl InspectArgs {
     pub fn run(self, global: &Global) -> Result<Exit> {
         let capture = match &self.file {
-            Some(file) => Capture::read(file).map_err(Error::Input)?,
+            Some(file) => inspect(file)?,
             None => Capture::Screen(global.job(Tools::default(), &self.device).screen()?),
         };
         let text = match &capture {

@@ -23,4 +23,4 @@ pub use self::generate::{Generate, Generated, Goal};
 pub use self::run::Run;
 pub use self::scripts::{Record, Replay, export_script, write_generated};
 pub use self::test::Test;
-pub use self::tools::{Served, Tools};
+pub use self::tools::{Served, Tools, inspect};

@@ -96,7 +96,12 @@ impl Ready {
     /// What keeps this from being the stored run.
     pub fn difference_from(&self, run: &RunFolder) -> Result<Option<String>> {
         let Self { setup, app, secrets, .. } = self;
-        setup.config.difference_from(run, (&app.bundle, app.source.as_ref()), &setup.inputs, secrets)
+        setup.config.difference_from(
+            run,
+            (&app.bundle, app.source_on(run.info().device.kind, setup)),
+            &setup.inputs,
+            secrets,
+        )
     }
 
     pub fn open(self, observers: Observers) -> Result<(Target, Launch)> {

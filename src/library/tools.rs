@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hapscope_datahub::{CoverageTotals, Screen, Secrets, SourceMaps};
+use hapscope_executor::Capture;
 use hapscope_files::FileError;
 use hapscope_hdc_shim::{Options, StartError, VirtualDevice};
 use hapscope_runner::doctor::{Checkup, Diagnoses, Diagnosis, Variation, check_device, check_tools, describe};
@@ -17,6 +18,17 @@ use crate::{Error, ErrorKind, Result};
 pub type Tools = Builder<Tooling>;
 
 pub struct Tooling;
+
+/// What a file from a device holds. A package's code is read too.
+pub fn inspect(file: impl AsRef<Path>) -> Result<Capture> {
+    let mut capture = Capture::read(file.as_ref()).map_err(Error::Input)?;
+    if let Capture::Package(package) = &mut capture
+        && package.has_bytecode
+    {
+        super::target::describe(package);
+    }
+    Ok(capture)
+}
 
 impl Default for Tools {
     fn default() -> Self {

@@ -1,6 +1,5 @@
 //! `hapscope explore` on the built-in device: the main job, its refusals, and stopping and going on.
 
-use std::io::Write;
 use std::process::Stdio;
 
 use hapscope_datahub::{Analysis, Event, StopReason};
@@ -78,25 +77,6 @@ fn bad_input_is_named_and_makes_no_run_folder() {
         explore(&scratch, words).exits(2).complains(cause);
         assert!(!scratch.path("hapscope-run").exists(), "{words}");
     }
-}
-
-#[test]
-fn a_hap_of_bytecode_is_told_to_find_a_real_device() {
-    let scratch = Scratch::new();
-    let mut hap = zip::ZipWriter::new(std::fs::File::create(scratch.path("store.hap")).unwrap());
-    for (name, content) in [("module.json", r#"{"app":{"bundleName":"com.a"}}"#), ("ets/modules.abc", "PANDA")] {
-        hap.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        hap.write_all(content.as_bytes()).unwrap();
-    }
-    hap.finish().unwrap();
-    explore(&scratch, "store.hap -t virtual").exits(2).complains("store.hap holds only bytecode");
-
-    // With no device named, the local hdc server is asked. Here it is one that hangs up.
-    let server = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let mut command = scratch.command(&quick("store.hap"));
-    command.env("OHOS_HDC_SERVER_PORT", server.local_addr().unwrap().port().to_string());
-    std::thread::spawn(move || server.incoming().for_each(drop));
-    Finished::from(command.output().unwrap()).exits(2).complains("store.hap holds only bytecode");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod campaigns;
 mod causes;
 mod command_line;
+mod compiled;
 mod driving;
 mod explore;
 mod faults;

@@ -1,6 +1,7 @@
 //! A zip in memory, from which nothing is ever unpacked to disk.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
@@ -8,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use hapscope_files::{FileError, read_text_from};
 use zip::ZipArchive;
 
+use super::listing::inside;
 use super::storage::{Entry, Storage};
 use super::{lock, normalise};
 
@@ -26,17 +28,25 @@ pub enum ArchiveError {
     Outside(String),
 }
 
-#[derive(Debug)]
+type Zip = Mutex<ZipArchive<Cursor<Vec<u8>>>>;
+
+#[derive(Clone)]
 enum Content {
-    Zipped(usize),
+    Zipped(Arc<Zip>, usize),
     Added(Arc<[u8]>),
+    Made(Arc<dyn Fn() -> String + Send + Sync>),
 }
 
 /// The files of a zip, by their paths.
-#[derive(Debug)]
+#[derive(Default)]
 pub struct Archive {
-    zip: Mutex<ZipArchive<Cursor<Vec<u8>>>>,
     entries: BTreeMap<String, Content>,
+}
+
+impl fmt::Debug for Archive {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(self.entries.keys()).finish()
+    }
 }
 
 impl Archive {
@@ -45,14 +55,15 @@ impl Archive {
         if zip.len() > MAX_ENTRIES {
             return Err(ArchiveError::TooManyEntries);
         }
-        let mut entries = BTreeMap::new();
-        for (index, name) in zip.file_names().enumerate() {
+        let (mut entries, zip) = (BTreeMap::new(), Arc::new(Mutex::new(zip)));
+        for (index, name) in lock(&zip).file_names().enumerate() {
             let name = String::from(name?);
             if !name.ends_with('/') {
-                entries.insert(normalise(&name).ok_or(ArchiveError::Outside(name))?, Content::Zipped(index));
+                let path = normalise(&name).ok_or(ArchiveError::Outside(name))?;
+                entries.insert(path, Content::Zipped(zip.clone(), index));
             }
         }
-        Ok(Self { zip: Mutex::new(zip), entries })
+        Ok(Self { entries })
     }
 
     /// Only the files below a folder, by their paths from there.
@@ -60,12 +71,22 @@ impl Archive {
     pub fn within(self, folder: &str) -> Self {
         let inner = |path: String| Some(path.strip_prefix(folder)?.strip_prefix('/')?.to_owned());
         let entries = self.entries.into_iter().filter_map(|(path, content)| Some((inner(path)?, content)));
-        Self { zip: self.zip, entries: entries.collect() }
+        Self { entries: entries.collect() }
     }
 
     /// Adds a file that the zip does not hold.
     pub fn add(&mut self, path: String, bytes: Arc<[u8]>) {
         self.entries.insert(path, Content::Added(bytes));
+    }
+
+    /// Adds a file whose text is made each time that it is read.
+    pub fn add_made(&mut self, path: String, make: impl Fn() -> String + Send + Sync + 'static) {
+        self.entries.insert(path, Content::Made(Arc::new(make)));
+    }
+
+    /// Adds the files of another archive below a folder.
+    pub fn mount(&mut self, folder: &str, other: &Self) {
+        self.entries.extend(other.entries.iter().map(|(path, content)| (inside(folder, path), content.clone())));
     }
 
     pub fn contains(&self, path: &str) -> bool {
@@ -80,9 +101,21 @@ impl Archive {
 
     /// None if the file is missing, damaged or larger than the limit.
     pub fn read(&self, path: &str) -> Option<Arc<[u8]>> {
-        let (mut bytes, limit) = (Vec::new(), MAX_MEGABYTES << 20);
-        let length = self.reading(path, |file| file.take(limit + 1).read_to_end(&mut bytes)).ok()?.ok()?;
-        (length as u64 <= limit).then(|| bytes.into())
+        self.read_bytes(path, MAX_MEGABYTES).ok().map(Arc::from)
+    }
+
+    /// Reads a file of at most so many megabytes.
+    pub fn read_bytes(&self, path: &str, megabytes: u64) -> io::Result<Vec<u8>> {
+        let (mut bytes, limit) = (Vec::new(), megabytes << 20);
+        let declared = match self.entries.get(path) {
+            Some(Content::Zipped(zip, index)) => lock(zip).by_index_raw(*index)?.size(),
+            _ => 0,
+        };
+        if declared > limit || self.reading(path, |file| file.take(limit + 1).read_to_end(&mut bytes))?? as u64 > limit
+        {
+            return Err(io::Error::other(format!("it is larger than {megabytes} MB")));
+        }
+        Ok(bytes)
     }
 
     /// None if the file cannot be read, or is not text.
@@ -98,7 +131,8 @@ impl Archive {
 
     fn reading<T>(&self, path: &str, read: impl FnOnce(&mut dyn Read) -> T) -> io::Result<T> {
         match self.entries.get(path).ok_or(io::ErrorKind::NotFound)? {
-            Content::Zipped(index) => Ok(read(&mut lock(&self.zip).by_index(*index)?)),
+            Content::Zipped(zip, index) => Ok(read(&mut lock(zip).by_index(*index)?)),
+            Content::Made(make) => Ok(read(&mut make().as_bytes())),
             Content::Added(bytes) => Ok(read(&mut &bytes[..])),
         }
     }

@@ -10,23 +10,23 @@ import { alsoReading, reading, untracked } from './reactive';
 import { LocalStorage, sharedStorage } from './storage';
 import { currentTheme } from './theme';
 
-/** The app's own members share this namespace, so everything of ours starts with two underscores. */
+/** The app's own members share this namespace, and compiled code keeps its variables under `__name`. */
 export class Component {
   /** Not enumerable, like the state variables of a phone's components. */
-  declare readonly __cells: Record<string, Cell<unknown> | undefined>;
-  declare readonly __node: ComponentNode;
+  declare readonly $$cells: Record<string, Cell<unknown> | undefined>;
+  declare readonly $$node: ComponentNode;
 
   constructor(node: ComponentNode) {
-    Object.defineProperty(this, '__cells', { value: {} });
-    Object.defineProperty(this, '__node', { value: node });
+    Object.defineProperty(this, '$$cells', { value: {} });
+    Object.defineProperty(this, '$$node', { value: node });
   }
 
   getUIContext(): object | undefined {
-    return this.__node.host?.uiContext;
+    return this.$$node.host?.uiContext;
   }
 
   getUniqueId(): number {
-    return this.__node.order;
+    return this.$$node.order;
   }
 }
 
@@ -54,7 +54,11 @@ interface EntryOptions {
   useSharedStorage?: boolean;
 }
 
-export type StructClass = (new (node: ComponentNode) => Component) & { __struct: StructInfo };
+export type StructClass = (new (node: ComponentNode) => Component) & {
+  __struct: StructInfo;
+  /** A compiled struct has this instead, since it makes its own variables. */
+  __place?(parameters: Parameters, slot?: UiCode, storage?: LocalStorage): ComponentNode;
+};
 
 /** Pages by their `@Entry({ routeName })`, once their file has been loaded. */
 export const namedRoutes = new Map<string, StructClass>();
@@ -95,7 +99,7 @@ export class ComponentNode extends Fragment {
     onPlaceChildren?: unknown;
   };
   private provides: Map<string, Cell<unknown>> | undefined;
-  private ownStorage: LocalStorage | undefined;
+  protected ownStorage: LocalStorage | undefined;
   private readonly cleanups: (() => void)[] = [];
   private appeared = false;
   private parameters: Parameters = {};
@@ -103,6 +107,7 @@ export class ComponentNode extends Fragment {
 
   /** Creates a custom component where UI code is being built. Its own `build` runs once that code has finished. */
   static place(type: StructClass, parameters: Parameters, slot?: UiCode, storage?: LocalStorage): ComponentNode {
+    if (type.__place !== undefined) return type.__place(parameters, slot, storage);
     const node = new ComponentNode(currentCursor());
     const { fields, isV2, controller, entry } = type.__struct;
     node.attach();
@@ -116,10 +121,15 @@ export class ComponentNode extends Fragment {
       Reflect.set(node.component, controller, dialogController);
       dialogController = undefined;
     }
-    if (isV2) startMonitors(node.component);
-    node.reach('__init');
-    postpone(() => guard(() => node.render()));
+    node.begin(isV2);
     return node;
+  }
+
+  /** The fields have their first values. */
+  protected begin(isV2: boolean): void {
+    if (isV2) startMonitors(this.component);
+    this.reach('__init');
+    postpone(() => guard(() => this.render()));
   }
 
   /** The parameters, with this node as the reader of those that it has to follow. */
@@ -167,7 +177,7 @@ export class ComponentNode extends Fragment {
 
   /** The `LocalStorage` of the page, or of the nearest component that was given one. */
   get storage(): LocalStorage {
-    return (this.ownStorage ??= this.owner?.__node.storage ?? new LocalStorage());
+    return (this.ownStorage ??= this.owner?.$$node.storage ?? new LocalStorage());
   }
 
   provide(key: string, cell: Cell<unknown>): void {
@@ -175,7 +185,7 @@ export class ComponentNode extends Fragment {
   }
 
   provided(key: string): Cell<unknown> | undefined {
-    const above = this.owner?.__node;
+    const above = this.owner?.$$node;
     return above?.provides?.get(key) ?? above?.provided(key);
   }
 

@@ -25,7 +25,7 @@ export function applyOwnDecorators(holder: object, name: string, decorators: Dec
   }
 }
 
-function decorateMember(holder: object, name: string, [decorator, ...args]: [string, ...unknown[]]): void {
+export function decorateMember(holder: object, name: string, [decorator, ...args]: [string, ...unknown[]]): void {
   const members = holder as Record<PropertyKey, unknown>;
   switch (decorator) {
     case 'Builder':

@@ -36,7 +36,7 @@ function initial(field: Field, node: ComponentNode): unknown {
   return field.initialiser?.call(node.component);
 }
 
-function describe(field: Field, node: ComponentNode): string {
+function describe(field: Pick<Field, 'name' | 'kind'>, node: ComponentNode): string {
   return `@Component '${node.component.constructor.name}'[${node.order}]: @${field.kind} '${field.name}'`;
 }
 
@@ -45,17 +45,21 @@ const checked = (field: Field, value: unknown): unknown => checkedValue(`@${fiel
 const state: Maker = (field, node) => node.own(new StateCell(checked(field, initial(field, node))));
 const local: Maker = (field, node) => new TracedCell(initial(field, node));
 
+type Provided = Pick<Field, 'name' | 'kind' | 'key' | 'overrides'>;
+
+export function provideCell(field: Provided, node: ComponentNode, make: () => Cell<unknown>): Cell<unknown> {
+  if (field.kind === 'Provide' && !field.overrides && node.provided(field.key) instanceof StateCell) {
+    const problem = `duplicate @Provide property with name ${field.key}. @Provide override not allowed.`;
+    throw platformError(new ReferenceError(`${describe(field, node)}: ${problem}`));
+  }
+  const cell = make();
+  node.provide(field.key, cell);
+  if (field.kind === 'Provide') node.provide(field.name, cell);
+  return cell;
+}
+
 function providing(make: Maker): Maker {
-  return (field, node, given) => {
-    if (field.kind === 'Provide' && !field.overrides && node.provided(field.key) instanceof StateCell) {
-      const problem = `duplicate @Provide property with name ${field.key}. @Provide override not allowed.`;
-      throw platformError(new ReferenceError(`${describe(field, node)}: ${problem}`));
-    }
-    const cell = make(field, node, given);
-    node.provide(field.key, cell);
-    if (field.kind === 'Provide') node.provide(field.name, cell);
-    return cell;
-  };
+  return (field, node, given) => provideCell(field, node, () => make(field, node, given));
 }
 
 function stored(storageOf: (node: ComponentNode) => LocalStorage, twoWay: boolean): Maker {
@@ -113,6 +117,15 @@ const MAKERS: Record<string, Maker | undefined> = {
   Param: (field, node, given) => (given === undefined ? local(field, node, given) : new TracedCell(given())),
 };
 
+/** The cell of a field that is a state variable. */
+export const makeCell: Maker = (field, node, given) => (MAKERS[field.kind] as Maker)(field, node, given);
+
+/** `@Watch` */
+export function watchField(node: ComponentNode, name: string, watcher: () => void): void {
+  const unwatch = node.component.$$cells[name]?.watch(watcher);
+  if (unwatch !== undefined) node.onDispose(unwatch);
+}
+
 const V2_KINDS = new Set(['Local', 'Provider', 'Consumer', 'Param']);
 
 /** Reads a field's decorators, and routes a state variable through its cell. */
@@ -128,11 +141,11 @@ export function declareField(prototype: object, [name, decorators, initialiser]:
     const isV1 = !V2_KINDS.has(kind);
     const accessor = {
       get(this: Component): unknown {
-        return this.__cells[name]?.get();
+        return this.$$cells[name]?.get();
       },
       set(this: Component, value: unknown): void {
         if (kind === 'ObjectLink') throw platformError(new TypeError('Cannot set property when setter is undefined'));
-        this.__cells[name]?.set(isV1 ? checkedValue(variable, value) : value);
+        this.$$cells[name]?.set(isV1 ? checkedValue(variable, value) : value);
       },
     };
     Object.defineProperty(prototype, name, accessor);
@@ -172,7 +185,7 @@ export function initialiseFields(node: ComponentNode, fields: Field[], isV2: boo
   for (const field of fields) {
     const given = Object.hasOwn(parameters, field.name) ? parameters[field.name] : undefined;
     const make = MAKERS[field.kind];
-    if (make !== undefined) component.__cells[field.name] = make(field, node, given);
+    if (make !== undefined) component.$$cells[field.name] = make(field, node, given);
     else members[field.name] = plainValue(field, node, isV2 ? given : undefined);
   }
   if (isV2) return;
@@ -184,14 +197,13 @@ export function initialiseFields(node: ComponentNode, fields: Field[], isV2: boo
   for (const { name, watchers } of fields) {
     for (const watcher of watchers) {
       const method = String(watcher?.());
-      const unwatch = component.__cells[name]?.watch(() => (members[method] as (name: string) => void)(name));
-      if (unwatch !== undefined) node.onDispose(unwatch);
+      watchField(node, name, () => (members[method] as (name: string) => void)(name));
     }
   }
 }
 
 /** Takes the parent's present value for a field that `follows` it. */
 export function followParent(component: Component, field: Field, value: unknown): void {
-  const cell = component.__cells[field.name];
+  const cell = component.$$cells[field.name];
   (cell instanceof PropCell ? cell.source : cell)?.set(value);
 }

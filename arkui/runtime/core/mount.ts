@@ -42,6 +42,8 @@ export function mountDialog(parent: UiNode, code: UiCode, controller: object, ow
 /** The UI code in a `CustomBuilder` argument, which is a function or `{ builder }`; otherwise `undefined`. */
 export function builderOf(value: unknown): UiCode | undefined {
   if (typeof value === 'function') return value as UiCode;
-  const inner = typeof value === 'object' && value !== null ? (value as { builder?: unknown }).builder : undefined;
-  return typeof inner === 'function' ? (inner as UiCode) : undefined;
+  // The compiler wraps the builder of `{ builder }` once more.
+  const unwrap = (holder: unknown): unknown => (holder as { builder?: unknown } | null | undefined)?.builder;
+  const inner = [unwrap(value), unwrap(unwrap(value))].find((each) => typeof each === 'function');
+  return inner as UiCode | undefined;
 }

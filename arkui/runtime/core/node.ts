@@ -22,6 +22,11 @@ export function currentCursor(): Cursor | undefined {
   return cursor;
 }
 
+/** Has the rest of the UI code that is running go to another place. */
+export function moveCursor(next: Cursor | undefined): void {
+  cursor = next;
+}
+
 function withCursor(next: Cursor | undefined, code: () => void): void {
   const outer = cursor;
   cursor = next;

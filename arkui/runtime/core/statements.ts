@@ -7,7 +7,7 @@ import { reportUnknownAttributes } from './attributes';
 import { branch } from './branch';
 import { MutableBuilder, WrappedBuilder, byReference, isBuilder } from './builders';
 import { Component, ComponentNode, type StructClass, isStruct } from './component';
-import { type UiCode, type Update, build, componentKind } from './element';
+import { type Element, type UiCode, type Update, build, componentKind } from './element';
 import type { Parameters } from './fields';
 import { buildInto, currentCursor } from './node';
 import { LocalStorage } from './storage';
@@ -21,12 +21,13 @@ function evaluate(args: Arguments): unknown[] {
 }
 
 /** A built-in component. One that is not modelled is a gap, and shows its children like a `Stack`. */
-export function element(site: string, type: string, update: Update, children: UiCode | undefined): void {
+export function element(site: string, type: string, update: Update, children: UiCode | undefined): Element | undefined {
   // Outside UI code a builder has nowhere to put its content.
-  if (currentCursor() === undefined) return;
+  if (currentCursor() === undefined) return undefined;
   const made = build(type, update, children, site);
   if (componentKind(type) === undefined) reportGap(type, new Use(type), 'inert');
   else reportUnknownAttributes(made);
+  return made;
 }
 
 function place(type: StructClass, args: Arguments, slot: UiCode | undefined): void {

@@ -34,7 +34,7 @@ export class Modules {
     this.loaded.set(path, namespace);
     let body: ModuleBody;
     try {
-      body = __host.compile(path, false);
+      body = __bytecode.has(path) ? __bytecode.bodyOf(path) : __host.compile(path, false);
     } catch (error) {
       // Whoever packed the file tells of its syntax. What follows from its absence here is no fault of its own.
       const gap = `unreadable source: ${(error as Error).message}`;
@@ -80,7 +80,7 @@ export class Modules {
     // The compiler's own spellings also turn up in source.
     const specifier = written.replace(/^@ohos:/, '@ohos.');
     const [, module, inner] = /^@bundle:[^/]+\/([^/]+)\/(.+)$/.exec(specifier) ?? [];
-    const path = inner === undefined ? __host.resolve(importer, specifier) : sourceFile(module, inner);
+    const path = __host.resolve(importer, specifier) ?? (inner === undefined ? undefined : sourceFile(module, inner));
     const mock = mocks.get(path ?? specifier) ?? mocks.get(specifier);
     if (mock !== undefined && mock !== importer) return this.load(mock);
     // A stand-in that imports the module that it stands for gets the built-in one.
@@ -97,7 +97,9 @@ export const mainModules = new Modules();
 /** The file that a manifest names, relative to a module's source set, with or without its extension. */
 export function sourceFile(moduleName: string | undefined, relative: string): string | undefined {
   const { root, sourceSet } = moduleNamed(moduleName) ?? manifest.modules[0];
-  return __host.resolve(`${root}/${sourceSet}/module.json5`, `./${relative}`);
+  const find = (path: string): string | undefined => __host.resolve(`${root}/${sourceSet}/module.json5`, `./${path}`);
+  // A release build has the `.ts` that the `.ets` was turned into.
+  return find(relative) ?? find(relative.replace(/\.e?ts$/, ''));
 }
 
 /**
@@ -138,9 +140,10 @@ export function loadFile(path: string): Namespace {
 type Route = (typeof manifest.modules)[0]['routes'][0];
 
 /** The builder that a route names, which its file need not export. */
-export function routeBuilder({ file, buildFunction }: Route): unknown {
+export function routeBuilder({ name, file, buildFunction }: Route): unknown {
   const exports = loadFile(file);
-  return exports[buildFunction] ?? (exports.__builders as Namespace | undefined)?.[buildFunction];
+  const registered = (exports.__routes as Namespace | undefined)?.[name];
+  return registered ?? exports[buildFunction] ?? (exports.__builders as Namespace | undefined)?.[buildFunction];
 }
 
 /** The route maps of all modules, the entry module's first. */

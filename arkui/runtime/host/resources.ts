@@ -9,7 +9,7 @@ import { onProfileChange, profile } from './profile';
 export interface Resource {
   id: number;
   type: number;
-  /** The name, then the arguments for its placeholders. */
+  /** The name, then the arguments for its placeholders. The compiler leaves out the name where it knows the id. */
   params: unknown[];
   bundleName: string;
   moduleName: string;
@@ -35,6 +35,7 @@ export const IMAGE_SOURCE = Symbol('image source');
 
 const FIRST_SYSTEM_ID = 0x7800000;
 const REFERENCE = /^\$(ohos:)?(\w+):(\w+)$/;
+const NAME = /^(?:app|sys|\[.+\])\.\w+\./;
 const MAX_REFERENCES = 16;
 
 const ids = new Map<string, number>();
@@ -59,9 +60,10 @@ function systemId(name: string): number {
 
 /** `app.string.title` for that resource's id. */
 export function nameOfId(id: number): string | undefined {
-  if (id >= FIRST_SYSTEM_ID) return [...ids].find(([, known]) => known === id)?.[0];
   const name = __host.resourceName(id);
-  return name && `app.${name}`;
+  if (name !== undefined) return `app.${name}`;
+  const compiled = __bytecode.isUsed ? __bytecode.systemResource(id - FIRST_SYSTEM_ID) : undefined;
+  return compiled === undefined ? [...ids].find(([, known]) => known === id)?.[0] : `sys.${compiled}`;
 }
 
 export function makeResource(name: string, ...args: unknown[]): Resource {
@@ -82,9 +84,13 @@ export function isResource(value: unknown): value is Resource {
   return typeof id === 'number' && typeof bundleName === 'string';
 }
 
+function writtenName({ id, params }: Resource): string | undefined {
+  const first = params?.[0];
+  return typeof first === 'string' && (id <= 0 ? first.includes('.') : NAME.test(first)) ? first : undefined;
+}
+
 export function nameOf(resource: Resource): string | undefined {
-  const first = resource.params?.[0];
-  return typeof first === 'string' && first.includes('.') ? first : nameOfId(resource.id);
+  return writtenName(resource) ?? nameOfId(resource.id);
 }
 
 function systemValue(type: string, key: string, dark: boolean): unknown {
@@ -102,7 +108,9 @@ export function lookUp(name: string, settings = profile, depth = 0): unknown {
   const follow = (value: unknown): unknown => {
     if (Array.isArray(value)) return value.map(follow);
     const match = typeof value === 'string' && depth < MAX_REFERENCES ? REFERENCE.exec(value) : null;
-    return match ? lookUp(`${match[1] ? 'sys' : 'app'}.${match[2]}.${match[3]}`, settings, depth + 1) : value;
+    if (!match) return value;
+    const byId = /^\d+$/.test(match[3]) ? nameOfId(Number(match[3])) : undefined;
+    return lookUp(byId ?? `${match[1] ? 'sys' : 'app'}.${match[2]}.${match[3]}`, settings, depth + 1);
   };
   const value = follow(found);
   if (settings === profile) values.set(name, value);
@@ -149,9 +157,10 @@ export function resolve(value: unknown): unknown {
   const name = nameOf(value);
   const found = name === undefined ? undefined : lookUp(name);
   if (found === undefined) return undefined;
-  if (value.type === ResourceType.string && value.params?.length > 1) return fill(String(found), value.params.slice(1));
+  const given = value.params?.slice(writtenName(value) === undefined ? 0 : 1) ?? [];
+  if (value.type === ResourceType.string && given.length > 0) return fill(String(found), given);
   if (value.type !== ResourceType.plural) return found;
-  const [, count, ...args] = value.params;
+  const [count, ...args] = given;
   return fill(plural(found, Number(count)), args.length > 0 ? args : [count]);
 }
 

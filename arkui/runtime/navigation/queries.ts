@@ -49,7 +49,7 @@ const QUERIES = {
 
 for (const [name, query] of Object.entries(QUERIES)) {
   const value = function (this: Component): object | undefined {
-    return query(this.__node);
+    return query(this.$$node);
   };
   Object.defineProperty(Component.prototype, name, { value, writable: true, configurable: true });
 }

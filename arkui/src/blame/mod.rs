@@ -62,7 +62,7 @@ impl Blame {
 
     /// The stamps of a compiled file's statements, and the clock that they are set from.
     pub(crate) fn stamps<'js>(&mut self, ctx: &Ctx<'js>, path: &str) -> rquickjs::Result<Vec<TypedArray<'js, f64>>> {
-        let count = self.package.code.stamped(path).len();
+        let count = self.package.stamp_count(path);
         if count == 0 {
             return Ok(Vec::new());
         }
@@ -78,7 +78,7 @@ impl Blame {
     pub(crate) fn last_statement(&self, since: Tick) -> Option<Frame> {
         let latest = self.history.files.iter().filter_map(|(path, stamps)| Some((stamps.latest()?, path))).max();
         let ((_, slot), path) = latest.filter(|((tick, _), _)| *tick > since.max(self.history.born))?;
-        let (line, column) = self.package.code.stamped(path)[slot].position;
+        let (line, column) = self.package.stamped(path)[slot].position;
         Some(Frame { function: "anonymous".to_owned(), file: path.clone(), line, column })
     }
 
@@ -104,7 +104,7 @@ impl Blame {
         let statement = &self.program.statements[statement];
         let file = &self.program.files[statement.file];
         self.history.files.get(&file.path)?.end_loop(statement.slot?);
-        Some((name, format!("{}:{}", file.path, file.lines.line(statement.range.start))))
+        Some((name, format!("{}:{}", file.path, self.package.stamped(&file.path)[statement.slot?].position.0)))
     }
 
     /// Reads the files that have been loaded since the last search. Where nothing was invented, there is no search.
@@ -116,8 +116,12 @@ impl Blame {
                 history.files.keys().filter(|path| !program.file_ids.contains_key(*path)).collect();
             unread.sort();
             for path in unread {
-                let (text, stamped) = (package.files.text(path)?, package.code.stamped(path));
+                let (text, stamped) = (package.files.text(path)?, package.stamped(path));
                 read::file(program, path, &text, &stamped, &|specifier| package.resolve(path, specifier));
+                if let Some((&file, decompiled)) = program.file_ids.get(path).zip(package.decompiled(path)) {
+                    let places = decompiled.places.iter().rev();
+                    program.files[file].shown = places.map(|&(offset, it)| ((it.line, it.column), offset)).collect();
+                }
             }
             Some(ask(&Search::new(program, history, now_ms, sees_failures)))
         })

@@ -39,6 +39,8 @@ pub struct File {
     pub statements: Range<StatementId>,
     /// What `export *` names.
     pub reexports: Vec<TermId>,
+    /// For a file that was decompiled: the offset for each line and column that a stack trace may show.
+    pub shown: std::collections::BTreeMap<(u32, u32), usize>,
 }
 
 pub struct Statement {
@@ -213,6 +215,7 @@ impl Program {
             let middle = offset.midpoint(end);
             if is_before(middle) { offset = middle + 1 } else { end = middle }
         }
+        let offset = file.shown.range(..=(line, column)).next_back().map_or(offset, |(_, &offset)| offset);
         let holding = file.statements.clone().filter(|&id| self.statements[id].range.contains(&offset));
         let own = holding.filter(|&id| self.statements[id].kind != StatementKind::Body);
         Some((own.rev().min_by_key(|&id| self.statements[id].range.len())?, offset))

@@ -53,9 +53,10 @@ impl AppInfo {
 }
 
 impl Device {
-    /// Installs a source package. An earlier version of the app is stopped and replaced, and its data is kept.
+    /// Installs a source package, or a module of a compiled app. An earlier version of the app is stopped and replaced,
+    /// and its data is kept.
     pub fn install(&mut self, package: &[u8]) -> Result<AppInfo, InstallError> {
-        let package = Arc::new(Package::open(package, &self.stand_ins)?);
+        let package = Arc::new(Package::open(package, &self.stand_ins, self.apps.values().map(|app| &*app.package))?);
         let mut info = package.manifest.info.clone();
         self.running.retain(|live| live.info.bundle != info.bundle);
         let earlier = self.apps.get(&info.bundle);

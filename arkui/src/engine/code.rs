@@ -16,7 +16,12 @@ struct Compiled {
     lowered: Option<Lowered>,
     /// Whether it names `RegExp.$1` or a relative: see `runtime/host/last-match.ts`.
     reads_last_match: bool,
+    /// For a method that was translated from bytecode: the line and column that each of its lines came from.
+    places: Vec<(u32, u32)>,
 }
+
+/// In the name of a method's code, this follows its file's path. No path has it.
+pub(super) const PART_MARK: char = '\u{1}';
 
 /// Compiled files, by the name that stack traces give them.
 #[derive(Default)]
@@ -30,12 +35,39 @@ impl CodeCache {
         name: &str,
         read: impl FnOnce() -> Option<String>,
     ) -> rquickjs::Result<Value<'js>> {
+        self.evaluate(ctx, name, || {
+            let text = read().ok_or_else(|| Exception::throw_message(ctx, &format!("{name}: no such file")))?;
+            compile(ctx, name, text.trim_start_matches('\u{feff}'), &text)
+        })
+    }
+
+    /// The value of one method of a compiled file. `translate` gives its code and its places, only the first time.
+    pub(crate) fn load_part<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        path: &str,
+        part: &str,
+        translate: impl FnOnce() -> rquickjs::Result<(String, Vec<(u32, u32)>)>,
+    ) -> rquickjs::Result<Value<'js>> {
+        let name = format!("{path}{PART_MARK}{part}");
+        self.evaluate(ctx, &name, || {
+            let (code, places) = translate()?;
+            let bytecode = to_bytecode(ctx, &name, &code, true)?;
+            Ok(Compiled { bytecode, lowered: None, reads_last_match: names_last_match(&code), places })
+        })
+    }
+
+    fn evaluate<'js>(
+        &self,
+        ctx: &Ctx<'js>,
+        name: &str,
+        compile: impl FnOnce() -> rquickjs::Result<Compiled>,
+    ) -> rquickjs::Result<Value<'js>> {
         let known = lock(&self.0).get(name).cloned();
         let compiled = match known {
             Some(compiled) => compiled,
             None => {
-                let text = read().ok_or_else(|| Exception::throw_message(ctx, &format!("{name}: no such file")))?;
-                let compiled = Arc::new(compile(ctx, name, text.trim_start_matches('\u{feff}'), &text)?);
+                let compiled = Arc::new(compile()?);
                 lock(&self.0).insert(name.to_owned(), compiled.clone());
                 compiled
             }
@@ -57,16 +89,21 @@ impl CodeCache {
     /// Maps a place in the code that ran to the place in the source.
     pub(crate) fn original(&self, name: &str, line: u32, column: u32) -> Option<(u32, u32)> {
         let compiled = lock(&self.0).get(name).cloned()?;
-        Some(compiled.lowered.as_ref().map_or((line, column), |lowered| lowered.original(line, column)))
+        let unlowered = compiled.places.get(line as usize - 1).copied().unwrap_or((line, column));
+        Some(compiled.lowered.as_ref().map_or(unlowered, |lowered| lowered.original(line, column)))
     }
 }
 
+fn names_last_match(code: &str) -> bool {
+    ["RegExp.$", "RegExp.last", "RegExp.left", "RegExp.right", "RegExp.input"].iter().any(|name| code.contains(name))
+}
+
 fn compile(ctx: &Ctx<'_>, name: &str, body: &str, text: &str) -> rquickjs::Result<Compiled> {
-    let names = ["RegExp.$", "RegExp.last", "RegExp.left", "RegExp.right", "RegExp.input"];
-    let reads_last_match = !name.starts_with(RUNTIME_ROOT) && names.iter().any(|name| text.contains(name));
+    let reads_last_match = !name.starts_with(RUNTIME_ROOT) && names_last_match(text);
+    let compiled = |bytecode, lowered| Compiled { bytecode, lowered, reads_last_match, places: Vec::new() };
     let common_js = |body: &str| {
         let code = format!("(function (m) {{ m.commonJs(function (module, exports, require) {{ {body}\n}}); }})");
-        to_bytecode(ctx, name, &code, false).map(|bytecode| Compiled { bytecode, lowered: None, reads_last_match })
+        to_bytecode(ctx, name, &code, false).map(|bytecode| compiled(bytecode, None))
     };
     if name.ends_with(".json") {
         return common_js(&format!("module.exports = {body}"));
@@ -82,7 +119,7 @@ fn compile(ctx: &Ctx<'_>, name: &str, body: &str, text: &str) -> rquickjs::Resul
     let bare_fields = if is_standard { BareFields::Defined } else { BareFields::Absent };
     let lowered =
         lower::module(name, text, bare_fields).map_err(|error| Exception::throw_message(ctx, &error.to_string()))?;
-    Ok(Compiled { bytecode: to_bytecode(ctx, name, &lowered.code, true)?, lowered: Some(lowered), reads_last_match })
+    Ok(compiled(to_bytecode(ctx, name, &lowered.code, true)?, Some(lowered)))
 }
 
 fn to_bytecode(ctx: &Ctx<'_>, name: &str, code: &str, strict: bool) -> rquickjs::Result<Vec<u8>> {

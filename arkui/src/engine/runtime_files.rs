@@ -7,6 +7,7 @@ use rust_embed::Embed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::CodeCache;
+use super::stack::PROBE_FOLDER;
 
 #[derive(Embed)]
 #[folder = "runtime/"]
@@ -37,6 +38,11 @@ pub(crate) fn load<'js>(ctx: &Ctx<'js>, path: &str) -> rquickjs::Result<Value<'j
     CODE.load(ctx, &format!("{RUNTIME_ROOT}{path}"), || text(path))
 }
 
+/// The helpers of translated bytecode. Their errors are the app's, so traces leave out their frames.
+pub(crate) fn load_support<'js>(ctx: &Ctx<'js>) -> rquickjs::Result<Value<'js>> {
+    CODE.load(ctx, &format!("{PROBE_FOLDER}support.mjs"), || Some(hapscope_bytecode::SUPPORT.to_owned()))
+}
+
 /// The runtime's file that `specifier` names in `importer`.
 pub(crate) fn resolve(importer: &str, specifier: &str) -> Option<String> {
     let base = crate::package::join(crate::package::parent(importer), specifier)?;
@@ -45,6 +51,13 @@ pub(crate) fn resolve(importer: &str, specifier: &str) -> Option<String> {
 
 pub(crate) fn fact(key: &str) -> Option<&'static str> {
     FACTS.get(key).copied()
+}
+
+/// The `type.name` of a system resource, by the distance of its id from the first.
+pub(crate) fn system_resource(order: f64) -> Option<&'static str> {
+    static NAMES: LazyLock<Vec<String>> =
+        LazyLock::new(|| text("sdk/resource-ids.txt").unwrap_or_default().lines().map(String::from).collect());
+    NAMES.get(order as usize).filter(|_| order >= 0.0).map(String::as_str)
 }
 
 /// The names of the facts of one kind, such as `enum`.

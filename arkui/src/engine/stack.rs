@@ -7,8 +7,9 @@ use std::sync::Arc;
 use rquickjs::function::This;
 use rquickjs::{Array, Ctx, Function, Object, Value, qjs};
 
+use super::code::{CodeCache, PART_MARK};
 use super::runtime_files::{self, RUNTIME_ROOT};
-use super::{Limits, STACK_LIMIT_BYTES, SYSTEM_CALL_OPERATIONS, code::CodeCache};
+use super::{Limits, STACK_LIMIT_BYTES, SYSTEM_CALL_OPERATIONS};
 use crate::Frame;
 
 /// Of the runtime's own frames only the innermost few are kept: they tell our defect from the app's.
@@ -90,6 +91,7 @@ fn trace<'js>(sites: &Array<'js>, app_code: &CodeCache) -> rquickjs::Result<Stri
         };
         runtime_frames = if in_runtime { runtime_frames + 1 } else { RUNTIME_FRAMES };
         let function = ask("getFunctionName")?.get::<Option<String>>()?.filter(|name| !name.is_empty());
+        let file = file.split(PART_MARK).next().unwrap_or_default();
         let _ = writeln!(stack, "    at {} ({file}:{line}:{column})", function.as_deref().unwrap_or("anonymous"));
     }
     Ok(stack)

@@ -2,6 +2,7 @@
 
 mod archive;
 mod codec;
+mod compiled;
 mod crypto;
 mod faults;
 mod files;
@@ -77,6 +78,7 @@ pub(crate) struct Host {
     outbox: RefCell<Outbox>,
     files: RefCell<files::OpenFiles>,
     databases: RefCell<sql::Databases>,
+    counters: RefCell<compiled::Counters>,
     /// A task, and how many inventions it has been given.
     inventions: Cell<(u64, u32)>,
     /// The statement clock at the time when a task was last found to run long.
@@ -97,6 +99,7 @@ impl Host {
             outbox: RefCell::new(Outbox { now: launch.now, ..Outbox::default() }),
             files: RefCell::default(),
             databases: RefCell::default(),
+            counters: RefCell::default(),
             inventions: Cell::default(),
             long_since: Cell::default(),
             limits,
@@ -125,6 +128,7 @@ pub(crate) fn install(ctx: &Ctx<'_>, host: &Rc<Host>) -> rquickjs::Result<()> {
     network::install(ctx, host)?;
     sql::install(ctx, host)?;
     archive::install(ctx)?;
+    compiled::install(ctx, host)?;
     crypto::install(ctx)?;
     url::install(ctx)?;
     image::install(ctx)?;

@@ -1,5 +1,6 @@
-//! A source package: a HAP-shaped zip that holds an app's manifests, resources and sources.
+//! An installed app. It comes as compiled modules, or as a source package: a HAP-shaped zip of its project.
 
+mod compiled;
 mod manifest;
 mod resources;
 
@@ -10,6 +11,7 @@ use hapscope_arkts::{Archive, ArchiveError, Project, ProjectError, normalise};
 use hapscope_files::parse_json5;
 use hapscope_network::Hints;
 
+use self::compiled::Compiled;
 pub(crate) use self::manifest::Manifest;
 pub(crate) use self::resources::Resources;
 use crate::engine::code::CodeCache;
@@ -27,11 +29,8 @@ pub(crate) const STAND_INS: &str = "stand-ins";
 pub enum InstallError {
     #[error(transparent)]
     NotAPackage(#[from] ArchiveError),
-    #[error(
-        "this HAP holds only bytecode, which the virtual device cannot run: \
-         use a phone or an emulator, or give the project's folder"
-    )]
-    BytecodeOnly,
+    #[error(transparent)]
+    Bytecode(#[from] hapscope_bytecode::Error),
     #[error("the package has format {0}, and this hapscope reads up to {FORMAT}: update hapscope")]
     NewerFormat(u64),
     #[error(transparent)]
@@ -51,6 +50,7 @@ impl InstallError {
 pub(crate) struct Package {
     /// By their paths from the project's root.
     pub(crate) files: Arc<Archive>,
+    pub(crate) compiled: Compiled,
     pub(crate) manifest: Manifest,
     pub(crate) resources: Resources,
     project: Project,
@@ -60,16 +60,25 @@ pub(crate) struct Package {
 
 impl Package {
     /// `stand_ins` are the user's replacements for modules, by their paths within the stand-in folder.
-    pub(crate) fn open(bytes: &[u8], stand_ins: &[(String, Arc<[u8]>)]) -> Result<Self, InstallError> {
+    pub(crate) fn open<'a>(
+        bytes: &[u8],
+        stand_ins: &[(String, Arc<[u8]>)],
+        installed: impl Iterator<Item = &'a Self>,
+    ) -> Result<Self, InstallError> {
         let archive = Archive::open(bytes.to_vec())?;
-        check_format(&archive)?;
-        let mut files = archive.within(SOURCES);
+        let (compiled, mut files) = if archive.contains(MARKER) {
+            check_format(&archive)?;
+            let mut files = archive.within(SOURCES);
+            (Compiled::of_libraries(&mut files), files)
+        } else {
+            Compiled::of_module(archive, installed)?
+        };
         stand_ins.iter().for_each(|(path, bytes)| files.add(format!("{STAND_INS}/{path}"), bytes.clone()));
         let files = Arc::new(files);
         let project = Project::in_archive(files.clone())?;
         let manifest = Manifest::of(&project)?;
-        let resources = Resources::read(&project, &files, &manifest.source_sets)?;
-        Ok(Self { files, manifest, resources, project, code: Arc::default(), hints: OnceLock::new() })
+        let resources = Resources::read(&project, &files, &manifest.source_sets)?.with_ids(&compiled.modules);
+        Ok(Self { files, compiled, manifest, resources, project, code: Arc::default(), hints: OnceLock::new() })
     }
 
     /// What the app expects of its servers. It is worked out when the first answer has to be invented.
@@ -81,15 +90,12 @@ impl Package {
     pub(crate) fn resolve(&self, importer: &str, specifier: &str) -> Option<String> {
         let may_stand_in = !specifier.starts_with('.') && self.files.below(STAND_INS).next().is_some();
         let stand_in = may_stand_in.then(|| self.project.source_at(&join(STAND_INS, specifier)?)).flatten();
-        stand_in.or_else(|| self.project.resolve_import(importer, specifier))
+        let found = stand_in.or_else(|| self.resolve_compiled(importer, specifier));
+        found.or_else(|| self.project.resolve_import(importer, specifier))
     }
 }
 
 fn check_format(archive: &Archive) -> Result<(), InstallError> {
-    if !archive.contains(MARKER) {
-        let is_compiled = archive.below("").any(|name| name.ends_with(".abc"));
-        return Err(if is_compiled { InstallError::BytecodeOnly } else { InstallError::bad(MARKER, "not found") });
-    }
     let text = archive.read_text(MARKER, 1).map_err(ProjectError::from)?;
     match parse_json5(&text).map_err(|cause| InstallError::bad(MARKER, cause))?["format"].as_u64() {
         Some(format) if format > FORMAT => Err(InstallError::NewerFormat(format)),
@@ -117,7 +123,10 @@ mod tests {
             zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
             zip.write_all(text.as_bytes()).unwrap();
         }
-        Package::open(zip.finish().unwrap().get_ref(), &[]).err().expect("the package is refused").to_string()
+        Package::open(zip.finish().unwrap().get_ref(), &[], [].into_iter())
+            .err()
+            .expect("the package is refused")
+            .to_string()
     }
 
     #[test]
@@ -125,13 +134,13 @@ mod tests {
         let app = |text: &str| refusal(&[MARKED, ("src/AppScope/app.json5", text)]);
         let module = ("src/entry/src/main/module.json5", "{ module: { name: 'entry' } }");
         let climbing = refusal(&[MARKED, ("src/AppScope/app.json5", "{ app: { bundleName: '../up' } }"), module]);
-        assert!(refusal(&[("ets/modules.abc", "")]).contains("only bytecode"));
+        assert!(refusal(&[("ets/modules.abc", "")]).contains("module.json"));
         assert!(refusal(&[(MARKER, "{ format: 2 }")]).contains("format 2"));
         assert_eq!(refusal(&[MARKED, ("src/../../a", "")]), "src/../../a: the entry leaves the package");
         assert_eq!(climbing, "AppScope/app.json5: \"../up\" is no valid bundleName");
         assert!(app("\u{feff}{ app: { bundleName: 'a.b' } }").starts_with("the package: it has no module"));
         assert!(app(&"[".repeat(100_000)).starts_with("AppScope/app.json5: brackets are nested deeper"));
         assert!(app("{ app: ").starts_with("AppScope/app.json5: "));
-        assert!(matches!(Package::open(b"text", &[]), Err(InstallError::NotAPackage(_))));
+        assert!(matches!(Package::open(b"text", &[], [].into_iter()), Err(InstallError::NotAPackage(_))));
     }
 }

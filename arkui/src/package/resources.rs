@@ -1,8 +1,10 @@
 //! The resource table, and the choice among qualifier folders such as `zh_CN` or `dark`.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use hapscope_arkts::{Archive, Project, ProjectError, is_installed};
+use hapscope_bytecode::Hap;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -71,6 +73,9 @@ pub(crate) struct Resources {
     table: Vec<(String, Vec<Variant>)>,
     /// The `resources` folders, in order of precedence.
     folders: Vec<String>,
+    /// The ids that a compiled app has in its code, which replace those.
+    names: BTreeMap<u32, String>,
+    ids: BTreeMap<String, u32>,
 }
 
 impl Resources {
@@ -95,7 +100,14 @@ impl Resources {
                 }
             }
         }
-        Ok(Self { table: table.into_iter().collect(), folders })
+        Ok(Self { table: table.into_iter().collect(), folders, names: BTreeMap::new(), ids: BTreeMap::new() })
+    }
+
+    pub(super) fn with_ids(mut self, modules: &[Arc<Hap>]) -> Self {
+        let all = modules.iter().flat_map(|module| &module.resources);
+        self.names = all.map(|it| (it.id, format!("{}.{}", it.kind, it.name))).collect();
+        self.ids = self.names.iter().rev().map(|(&id, name)| (name.clone(), id)).collect();
+        self
     }
 
     fn position(&self, name: &str) -> Option<usize> {
@@ -109,10 +121,16 @@ impl Resources {
     }
 
     pub(crate) fn id(&self, name: &str) -> Option<u32> {
+        if !self.ids.is_empty() {
+            return self.ids.get(name).copied();
+        }
         self.position(name).map(|position| FIRST_ID + position as u32)
     }
 
     pub(crate) fn name(&self, id: u32) -> Option<&str> {
+        if !self.names.is_empty() {
+            return self.names.get(&id).map(String::as_str);
+        }
         self.table.get(id.checked_sub(FIRST_ID)? as usize).map(|(name, _)| name.as_str())
     }
 

@@ -115,11 +115,9 @@ pub fn read_project(root: &Path) -> Outcome<Files> {
 pub fn package(files: &Files) -> Outcome<Vec<u8>> {
     let options = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    zip.start_file("source.json", options)?;
-    zip.write_all(br#"{ "format": 1 }"#)?;
-    for (path, bytes) in files {
-        zip.start_file(format!("src/{path}"), options)?;
-        zip.write_all(bytes)?;
+    for (name, bytes) in crate::compiled::entries(files)? {
+        zip.start_file(name, options)?;
+        zip.write_all(&bytes)?;
     }
     Ok(zip.finish()?.into_inner())
 }

@@ -1,6 +1,7 @@
 //! Runs the specs in `tests/specs`. `tests/README.md` gives their format.
 
 mod app;
+mod compiled;
 mod modelled;
 mod screen;
 mod session;

@@ -23,7 +23,7 @@ pub struct Criteria {
     pub fail_on: Vec<String>,
 }
 
-const MEASURES: [&str; 6] = ["lines", "statements", "branches", "functions", "pages", "abilities"];
+const MEASURES: [&str; 7] = ["lines", "statements", "branches", "functions", "blocks", "pages", "abilities"];
 
 /// The least coverage that passes, written as `60` for lines or as `branches=40`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -37,7 +37,15 @@ pub struct Floor {
 impl Floor {
     /// The coverage that this is a floor for, if it was measured.
     pub fn measured(&self, all: &CoverageSummary) -> Option<Ratio> {
-        let ratios = [all.lines, all.statements, all.branches, all.functions, all.pages.ratio(), all.abilities.ratio()];
+        let ratios = [
+            all.lines,
+            all.statements,
+            all.branches,
+            all.functions,
+            all.blocks,
+            all.pages.ratio(),
+            all.abilities.ratio(),
+        ];
         MEASURES.into_iter().zip(ratios).find(|(name, _)| *name == self.measure)?.1
     }
 

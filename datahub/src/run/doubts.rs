@@ -124,7 +124,7 @@ impl Inquiry<'_> {
         if pages.len() > START_PAGES {
             return false;
         }
-        let lines = self.analysis.coverage.as_ref().and_then(|coverage| coverage.totals().lines.percent());
+        let lines = self.analysis.coverage.as_ref().and_then(|coverage| coverage.totals().of_code().1.percent());
         let is_under = |percent: f64| lines.is_some_and(|lines| lines < percent);
         let (is_blocked, has_way_on) = (obstacles.iter().any(is_strong), self.has_way_on(pages));
         let has_dead_route = obstacles.iter().any(|obstacle| obstacle.kind == ObstacleKind::Route);
@@ -234,7 +234,8 @@ impl Inquiry<'_> {
 /// The package that a gap stands for: all of it, or a component such as `@scope/name.Card`.
 fn missing_package(gap: &str) -> Option<&str> {
     let owner = gap.split_once('.').map(|(owner, _)| owner).filter(|it| it.starts_with('@') && it.contains('/'));
-    gap.strip_suffix(" (no source in oh_modules)").or(owner)
+    let reasons = [" (no source in oh_modules)", " (a shared library that was not given)"];
+    reasons.iter().find_map(|reason| gap.strip_suffix(reason)).or(owner)
 }
 
 fn ui_after(analysis: &Analysis<'_>, step: &Step) -> Option<Ui> {

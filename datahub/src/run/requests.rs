@@ -76,7 +76,7 @@ impl Analysis<'_> {
         rows.into_values().collect()
     }
 
-    /// None without coverage.
+    /// None without coverage of lines.
     pub(super) fn invented_lines(&self) -> Option<InventedLines> {
         let (mut lines, mut has_been_given, mut covered) = (InventedLines::default(), false, 0);
         let mut gains = self.gains.iter().peekable();
@@ -89,6 +89,6 @@ impl Analysis<'_> {
             lines.with_answer += if is_given { new } else { 0 };
             lines.after_answer += if has_been_given && !is_given { new } else { 0 };
         }
-        self.coverage.as_ref().map(|_| lines)
+        self.coverage.as_ref().filter(|coverage| !coverage.totals().has_only_blocks()).map(|_| lines)
     }
 }

@@ -62,6 +62,12 @@ pub struct CoverageSummary {
     pub statements: Option<Ratio>,
     pub branches: Option<Ratio>,
     pub functions: Option<Ratio>,
+    /// The blocks of a compiled package's own bytecode.
+    #[serde(default)]
+    pub blocks: Option<Ratio>,
+    /// Those of the libraries that were compiled into it.
+    #[serde(default)]
+    pub library_blocks: Option<Ratio>,
     pub pages: Share,
     pub abilities: Share,
     #[serde(default)]
@@ -250,14 +256,17 @@ impl Analysis<'_> {
 
     fn coverage_summary(&self) -> CoverageSummary {
         let totals = self.coverage.as_ref().map(|coverage| coverage.totals());
+        let of_source = totals.filter(|totals| totals.blocks.total == 0);
         let has_source = self.static_graph().is_some();
         let lists_abilities = has_source || !self.run.info().abilities.is_empty();
         CoverageSummary {
-            lines: totals.map(|totals| totals.lines),
+            lines: totals.filter(|totals| !totals.has_only_blocks()).map(|totals| totals.lines),
             reachable_lines: self.uncovered().map(|uncovered| uncovered.reachable_lines),
-            statements: totals.map(|totals| totals.statements),
-            branches: totals.map(|totals| totals.branches),
+            statements: of_source.map(|totals| totals.statements),
+            branches: of_source.map(|totals| totals.branches),
             functions: totals.map(|totals| totals.functions),
+            blocks: totals.map(|totals| totals.blocks).filter(|blocks| blocks.total > 0),
+            library_blocks: totals.map(|totals| totals.library_blocks).filter(|blocks| blocks.total > 0),
             pages: Share::of(self.counted_pages().map(|page| page.first_step.is_some()).collect(), has_source),
             abilities: Share::of(self.abilities.values().map(Option::is_some).collect(), lists_abilities),
             invented_lines: self.invented_lines(),

@@ -119,6 +119,18 @@ impl CodeMap {
             .or_else(|| on_line.next())
     }
 
+    /// Puts the elements in order again, once their positions have changed.
+    pub fn sort_elements(&mut self) {
+        let mut numbered: Vec<(usize, UiElement)> =
+            std::mem::take(&mut self.elements).into_iter().enumerate().collect();
+        numbered.sort_by(|(_, a), (_, b)| a.position.cmp(&b.position));
+        let mut new_indices = vec![0; numbered.len()];
+        numbered.iter().enumerate().for_each(|(new, (old, _))| new_indices[*old] = new);
+        let renumbered =
+            |(_, it): (usize, UiElement)| UiElement { parent: it.parent.map(|old| new_indices[old]), ..it };
+        self.elements = numbered.into_iter().map(renumbered).collect();
+    }
+
     /// The elements that a page or destination may show.
     pub fn elements_on<'a>(&'a self, page: &'a str) -> impl Iterator<Item = &'a UiElement> {
         self.elements.iter().filter(move |element| element.pages.iter().any(|name| name == page))

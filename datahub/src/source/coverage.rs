@@ -5,6 +5,7 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 
 use super::{FileProbes, Measurements, ProbeMap};
+use crate::is_default;
 
 /// So many of so many.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +44,27 @@ pub struct CoverageTotals {
     pub statements: Ratio,
     pub branches: Ratio,
     pub functions: Ratio,
+    /// Of a compiled package: the blocks of its own bytecode, and of its libraries'.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blocks: Ratio,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub library_blocks: Ratio,
+}
+
+impl CoverageTotals {
+    /// Whether these are of a compiled package that has no lines.
+    pub fn has_only_blocks(&self) -> bool {
+        self.lines.total == 0 && self.blocks.total > 0
+    }
+
+    /// How much of the code ran, with the name of what is counted: `lines`, or else `blocks`.
+    pub fn of_code(&self) -> (&'static str, Ratio) {
+        if self.has_only_blocks() { ("blocks", self.blocks) } else { ("lines", self.lines) }
+    }
+
+    fn blocks_of(&mut self, is_library: bool) -> &mut Ratio {
+        if is_library { &mut self.library_blocks } else { &mut self.blocks }
+    }
 }
 
 impl AddAssign for CoverageTotals {
@@ -51,6 +73,8 @@ impl AddAssign for CoverageTotals {
         self.statements += other.statements;
         self.branches += other.branches;
         self.functions += other.functions;
+        self.blocks += other.blocks;
+        self.library_blocks += other.library_blocks;
     }
 }
 
@@ -79,6 +103,8 @@ struct Worth {
     lines: Vec<u32>,
     branches: u32,
     functions: u32,
+    /// If it is a block: whether that is a library's.
+    block: Option<bool>,
 }
 
 /// The counts of an app's probes, with totals that are kept current as hits come in.
@@ -98,10 +124,11 @@ impl Coverage {
         let used = |file: &FileProbes| {
             file.statements.len()
                 + file.functions.len()
+                + if file.blocks.is_empty() { 0 } else { file.probes.len() }
                 + file.branches.iter().map(|branch| branch.arms.len()).sum::<usize>()
         };
         // A damaged count must not decide how much memory is taken; no map has more probes than uses of them.
-        let plausible = map.files.iter().map(used).sum::<usize>().max(1 << 20);
+        let plausible = map.files.iter().map(used).sum::<usize>().clamp(1 << 20, 1 << 24);
         worth.resize((map.probe_count as usize).min(plausible), Worth::default());
         let mut credit = |probe: u32, add: &dyn Fn(&mut Worth)| worth.get_mut(probe as usize).map(add);
         for file in &map.files {
@@ -119,6 +146,10 @@ impl Coverage {
             for function in &file.functions {
                 credit(function.probe, &|worth| worth.functions += 1);
                 totals.functions.total += 1;
+            }
+            for blocks in &file.blocks {
+                let known = blocks.clone().map_while(|probe| credit(probe, &|it| it.block = Some(file.is_library)));
+                totals.blocks_of(file.is_library).total += known.count() as u32;
             }
         }
         Self { counts: vec![0; worth.len()], worth, covered_lines: vec![false; totals.lines.total as usize], totals }
@@ -149,6 +180,7 @@ impl Coverage {
             self.totals.statements.covered += worth.lines.len() as u32;
             self.totals.branches.covered += worth.branches;
             self.totals.functions.covered += worth.functions;
+            worth.block.into_iter().for_each(|is_library| self.totals.blocks_of(is_library).covered += 1);
         }
         *known = count.max(*known);
     }
@@ -182,12 +214,15 @@ impl Coverage {
                 lines[index].branches += arms;
             }
         }
-        let totals = CoverageTotals {
+        let mut totals = CoverageTotals {
             lines: lines.iter().map(|line| line.count > 0).collect(),
             statements: file.statements.iter().map(|statement| is_hit(statement.probe)).collect(),
             branches,
             functions: file.functions.iter().map(|function| is_hit(function.probe)).collect(),
+            ..CoverageTotals::default()
         };
+        let blocks = file.blocks.iter().flat_map(|blocks| blocks.start..blocks.end.min(self.counts.len() as u32));
+        *totals.blocks_of(file.is_library) = blocks.map(is_hit).collect();
         FileCoverage { totals, lines }
     }
 }

@@ -142,6 +142,13 @@ pub struct FileProbes {
     pub branches: Vec<BranchProbe>,
     #[serde(skip_serializing_if = "is_default")]
     pub unmeasured: Vec<Unmeasured>,
+    /// In a compiled package each probe is a block of bytecode. These are the ones that count.
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocks: Vec<Range<u32>>,
+    /// It is of an installed package that was compiled into the app, and is in no total but that of libraries. Its
+    /// `module` is that package.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_library: bool,
 }
 
 /// A file of app code that has no probes.

@@ -1,6 +1,6 @@
 //! The data of the coverage view and the source view.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use hapscope_datahub::{BranchKind, Coverage, CoverageTotals, Extent, FileProbes, Ratio};
 use serde::Serialize;
@@ -30,19 +30,24 @@ struct Row<'a> {
     #[serde(skip_serializing_if = "is_default")]
     step: Option<usize>,
     lines: Ratio,
+    /// In the row of a library, they are that library's.
+    blocks: Ratio,
     branches: Ratio,
     functions: Ratio,
 }
 
 impl<'a> Row<'a> {
     fn new(name: &'a str, within: &'a str, totals: CoverageTotals) -> Self {
-        let CoverageTotals { lines, branches, functions, .. } = totals;
-        Self { name, within, lines, branches, functions, ..Self::default() }
+        let CoverageTotals { lines, branches, functions, mut blocks, library_blocks, .. } = totals;
+        blocks += library_blocks;
+        Self { name, within, lines, blocks, branches, functions, ..Self::default() }
     }
 }
 
 #[derive(Default, Serialize)]
 struct Tables<'a> {
+    /// The shares that a row shows. The first is that of its code.
+    measures: Vec<&'static str>,
     modules: Vec<Row<'a>>,
     files: Vec<Row<'a>>,
     classes: Vec<Row<'a>>,
@@ -76,22 +81,33 @@ struct Line<'a> {
 
 pub(super) fn write(report: &Report<'_>, site: &Site) -> Result<()> {
     let Some((coverage, source)) = report.analysis.coverage.as_ref().zip(report.run.source()) else { return Ok(()) };
-    let (mut tables, reach) = (Tables::default(), Reach::of(report));
+    let (totals, mut libraries) = (coverage.totals(), BTreeMap::<&str, CoverageTotals>::new());
+    let mut measures = vec![totals.of_code().0, if totals.blocks.total > 0 { "blocks" } else { "branches" }];
+    measures.dedup();
+    let (mut tables, reach) = (Tables { measures, ..Tables::default() }, Reach::of(report));
     let mut modules: BTreeMap<&str, CoverageTotals> = BTreeMap::new();
     for (index, file) in report.files.iter().enumerate() {
         let FileProbes { path, module, functions, .. } = file.probes;
         let (folder, name) = split_path(path);
+        if file.probes.is_library {
+            *libraries.entry(module).or_default() += file.coverage.totals;
+            continue;
+        }
+        let shown = source.files.contains_key(path).then_some(index);
         *modules.entry(module).or_default() += file.coverage.totals;
-        tables.files.push(Row { file: Some(index), module, ..Row::new(name, folder, file.coverage.totals) });
+        tables.files.push(Row { file: shown, module, ..Row::new(name, folder, file.coverage.totals) });
         let part = |name, at: Extent| {
             let totals = totals_within(coverage, file.probes, at);
-            Row { file: Some(index), line: Some(at.line), ..Row::new(name, path, totals) }
+            Row { file: shown, line: Some(at.line), ..Row::new(name, path, totals) }
         };
         tables.classes.extend(classes(file.probes).into_iter().map(|(name, at)| part(name, at)));
+        let starts: BTreeSet<u32> = functions.iter().map(|function| function.probe).collect();
         for function in functions {
             let step = report.analysis.first_hit(function.probe);
-            tables.functions.push(Row { step, ..part(&function.name, function.at) });
+            let blocks = blocks_of(coverage, file.probes, &starts, function.probe);
+            tables.functions.push(Row { step, blocks, ..part(&function.name, function.at) });
         }
+        let Some(text) = source.files.get(path) else { continue };
         let mut lines = source_lines(report, coverage, file);
         for (line, cause) in uncovered::stretches(report, index) {
             lines.entry(line).or_default().why = Some(cause);
@@ -100,10 +116,10 @@ pub(super) fn write(report: &Report<'_>, site: &Site) -> Result<()> {
             lines.entry(line[0].at.line).or_default().tests = reach.tests(line.iter().map(|it| it.probe));
         }
         let lines = Vec::from_iter(lines);
-        let text = source.files.get(path).map_or("", String::as_str);
         site.data(&format!("source-{index}"), &json!({ "text": text, "lines": lines }))?;
     }
     tables.modules.extend(modules.into_iter().map(|(name, totals)| Row::new(name, "", totals)));
+    tables.modules.extend(libraries.into_iter().map(|(name, totals)| Row::new(name, "oh_modules", totals)));
     site.data("coverage", &tables)
 }
 
@@ -134,6 +150,13 @@ fn classes(file: &FileProbes) -> BTreeMap<&str, Extent> {
         }
     }
     classes
+}
+
+/// The blocks of the compiled function that starts with `first`. They end where another's start.
+fn blocks_of(coverage: &Coverage, file: &FileProbes, starts: &BTreeSet<u32>, first: u32) -> Ratio {
+    let counted = file.blocks.get(file.blocks.partition_point(|blocks| blocks.end <= first));
+    let next = starts.range(first.saturating_add(1)..).next().copied().unwrap_or(u32::MAX);
+    (first..counted.map_or(first, |blocks| blocks.end.min(next))).map(|block| coverage.count(block) > 0).collect()
 }
 
 fn totals_within(coverage: &Coverage, file: &FileProbes, outer: Extent) -> CoverageTotals {

@@ -34,7 +34,10 @@ fn chart(report: &Report<'_>) -> Result<Value> {
     let pages = analysis.counted_pages().map(|page| page.first_step);
     let series = [
         Series::new("measure.lines", 1, coverage_curve(analysis, |totals| totals.lines)),
-        Series::new("measure.branches", 2, coverage_curve(analysis, |totals| totals.branches)),
+        match totals.blocks {
+            Some(_) => Series::new("measure.blocks", 2, coverage_curve(analysis, |totals| totals.blocks)),
+            None => Series::new("measure.branches", 2, coverage_curve(analysis, |totals| totals.branches)),
+        },
         Series::new("measure.functions", 3, coverage_curve(analysis, |totals| totals.functions)),
         Series::new("measure.pages", 4, reach_curve(pages, totals.pages.covered, totals.pages.total, last)),
         Series::new("measure.abilities", 5, {

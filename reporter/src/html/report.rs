@@ -76,11 +76,12 @@ impl<'a> Report<'a> {
     pub fn new(analysis: &'a Analysis<'a>, site: &Site) -> Self {
         let run = analysis.run;
         let files = files(analysis);
+        let has_text = |(path, _): &(&str, usize)| run.source().is_some_and(|source| source.files.contains_key(*path));
         let mut report = Self {
             analysis,
             run,
             summary: analysis.summary(),
-            file_indices: files.iter().map(|file| &*file.probes.path).zip(0..).collect(),
+            file_indices: files.iter().map(|file| &*file.probes.path).zip(0..).filter(has_text).collect(),
             new_lines: new_lines(&files),
             files,
             fault_numbers: run.faults().iter().map(|group| &*group.cause).zip(1..).collect(),

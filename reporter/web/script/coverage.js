@@ -8,34 +8,36 @@ import { baseName, count, meter, percent, stepLink, t } from './words.js';
 
 const HEAT_MAP = { x: 0, y: 0, width: 1200, height: 320 };
 
-/** @param {CoverageRow} row */
-function missedLines({ lines }) {
-  return lines.total - lines.covered;
+/** @param {Share} share */
+function missed({ total, covered }) {
+  return total - covered;
 }
 
 /**
- * Files are boxes as large as their lines, grouped by folder.
+ * Files are boxes as large as their code, grouped by folder.
  * @param {CoverageRow[]} files
+ * @param {Measure} code
  */
-function heatMap(files) {
+function heatMap(files, code) {
   /** @type {Map<string, CoverageRow[]>} */
   const folders = new Map();
   for (const file of files) folders.set(file.within, [...(folders.get(file.within) ?? []), file]);
   /** @param {CoverageRow[]} rows */
-  const weight = (rows) => rows.reduce((sum, row) => sum + row.lines.total, 0);
+  const weight = (rows) => rows.reduce((sum, row) => sum + row[code].total, 0);
   /** @type {(box: import('./treemap.js').Box, whole: import('./treemap.js').Box) => string} */
   const position = (box, whole) =>
     `left:${((box.x - whole.x) / whole.width) * 100}%;top:${((box.y - whole.y) / whole.height) * 100}%;` +
     `width:${(box.width / whole.width) * 100}%;height:${(box.height / whole.height) * 100}%`;
   return squarify([...folders.values()], weight, HEAT_MAP).map(([rows, folder]) => {
-    const tiles = squarify(rows, (row) => row.lines.total, folder).map(([file, box]) => {
-      const lean = (file.lines.covered / file.lines.total) * 200 - 100;
+    const tiles = squarify(rows, (row) => row[code].total, folder).map(([file, box]) => {
+      const share = file[code];
+      const lean = (share.covered / share.total) * 200 - 100;
       const style = `${position(box, folder)};--end:var(--${lean < 0 ? 'cold' : 'warm'});--lean:${Math.abs(lean)}%`;
-      const title = `${file.within}/${file.name}\n${percent(file.lines)} · ${file.lines.covered}/${file.lines.total}`;
+      const title = `${file.within}/${file.name}\n${percent(share)} · ${share.covered}/${share.total}`;
       const label = box.width > 44 &&
-        box.height > 22 && [html('b', {}, file.name), box.height > 38 && html('span', {}, percent(file.lines))];
+        box.height > 22 && [html('b', {}, file.name), box.height > 38 && html('span', {}, percent(share))];
       // The table below leads to the same files, with far fewer tab stops in the way.
-      return html('a', { href: `#source/${file.file}`, style, title, tabindex: -1 }, label);
+      return html('a', { href: file.file !== undefined && `#source/${file.file}`, style, title, tabindex: -1 }, label);
     });
     return html('div', { style: position(folder, HEAT_MAP) }, tiles);
   });
@@ -43,10 +45,12 @@ function heatMap(files) {
 
 /**
  * @param {keyof CoverageTables} level
+ * @param {Measure[]} measures
  * @returns {import('./table.js').Column<CoverageRow>[]}
  */
-function coverageColumns(level) {
-  /** @type {(measure: 'lines' | 'branches' | 'functions') => import('./table.js').Column<CoverageRow>} */
+function coverageColumns(level, measures) {
+  const [code] = measures;
+  /** @type {(measure: Measure) => import('./table.js').Column<CoverageRow>} */
   const shareColumn = (measure) => ({
     title: t(`measure.${measure}`),
     key: (row) => (row[measure].total ? row[measure].covered / row[measure].total : 2),
@@ -67,24 +71,29 @@ function coverageColumns(level) {
         html('small', { class: 'within', title: within }, level === 'files' ? within : baseName(within)),
       ],
     },
-    shareColumn('lines'),
-    shareColumn('branches'),
+    ...measures.map(shareColumn),
     level === 'functions' ? firstReached : shareColumn('functions'),
-    { title: t('lines.missed'), key: missedLines, cell: (row) => count(missedLines(row)), numeric: true },
+    {
+      title: t(`${code}.missed`),
+      key: (row) => missed(row[code]),
+      cell: (row) => count(missed(row[code])),
+      numeric: true,
+    },
   ];
 }
 
 /** @returns {Promise<View>} */
 export async function coverageView() {
   const tables = await load('coverage');
+  const [code] = tables.measures;
   let level = /** @type {keyof CoverageTables} */ ('files');
   let words = '';
   const draw = () => {
     const rows = tables[level].filter((row) =>
       `${row.module ?? ''} ${row.within}/${row.name}`.toLowerCase().includes(words),
     );
-    rows.sort((a, b) => missedLines(b) - missedLines(a));
-    fill(byId('coverage-table'), dataTable(coverageColumns(level), rows));
+    rows.sort((a, b) => missed(b[code]) - missed(a[code]));
+    fill(byId('coverage-table'), dataTable(coverageColumns(level, tables.measures), rows));
   };
   onChoice('coverage-level', (value) => {
     level = /** @type {keyof CoverageTables} */ (value);
@@ -94,7 +103,7 @@ export async function coverageView() {
     words = value;
     draw();
   });
-  fill(byId('heat-map'), heatMap(tables.files));
+  fill(byId('heat-map'), heatMap(tables.files, code));
   draw();
   return {};
 }

@@ -6,7 +6,7 @@ interface Window {
 
 interface Pieces {
   index: RunIndex;
-  coverage: CoverageTables;
+  coverage: CoverageTables & { measures: Measure[] };
   source: SourceFile;
   graph: Diagram;
   steps: StepRow[];
@@ -53,6 +53,8 @@ interface Place {
 
 type CoverageTables = Record<'modules' | 'files' | 'classes' | 'functions', CoverageRow[]>;
 
+type Measure = 'lines' | 'blocks' | 'branches' | 'functions';
+
 interface CoverageRow {
   name: string;
   /** A file's folder, or the file of a class or function. */
@@ -62,6 +64,7 @@ interface CoverageRow {
   line?: number;
   step?: number;
   lines: Share;
+  blocks: Share;
   branches: Share;
   functions: Share;
 }

@@ -1,17 +1,19 @@
 //! From a configuration to an app that is ready to be driven.
 
 mod connection;
+mod packages;
 mod project;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use hapscope_datahub::{BjcCounts, Fault, Journal, RunSource, Secrets, SourceMaps};
+use hapscope_datahub::{BjcCounts, DeviceKind, Fault, Journal, RunSource, Secrets, SourceMaps};
 use hapscope_executor::{App, AppSpec, Probes, Session, SessionOptions};
 use hapscope_instrument::{Counting, Source, TestEntry};
 use hapscope_runner::{Observers, Target};
 
 pub(super) use self::connection::{Connection, running_server};
+pub(super) use self::packages::describe;
 pub(super) use self::project::ProjectApp;
 use super::builder::Setup;
 use crate::{Error, ErrorKind, Result};
@@ -21,13 +23,15 @@ pub(super) struct Prepared {
     spec: AppSpec,
     project: Option<ProjectApp>,
     pub bundle: String,
-    pub source: Option<RunSource>,
+    source: Option<RunSource>,
     probes: Option<Probes>,
+    /// For compiled packages: what the virtual device counts in them, or why it cannot run them.
+    compiled: Option<Result<RunSource, String>>,
 }
 
-/// Whether an app comes with the source that the virtual device needs.
+/// Whether an app comes with the files that the virtual device needs.
 pub(super) fn runs_on_virtual(app: &AppSpec) -> bool {
-    !matches!(app, AppSpec::Installed(_)) && app.bytecode().is_none()
+    !matches!(app, AppSpec::Installed(_))
 }
 
 fn run_source<'a>(maps: &SourceMaps, files: impl Iterator<Item = (&'a str, &'a str)>) -> RunSource {
@@ -61,7 +65,7 @@ impl Prepared {
                 let (maps, has_probes) = (&app.copy.maps, !setup.config.target.no_probes);
                 let source = has_probes.then(|| run_source(maps, app.copy.sources()));
                 let (bundle, probes) = (maps.bundle.clone(), has_probes.then(|| Probes::Journal(journal(maps))));
-                return Ok(Self { spec, project: Some(app), bundle, source, probes });
+                return Ok(Self { spec, project: Some(app), bundle, source, probes, compiled: None });
             }
             AppSpec::Packages { packages, .. } => {
                 setup.inputs.add("the app's packages", packages.iter().map(|package| &package.path));
@@ -69,7 +73,7 @@ impl Prepared {
             }
             AppSpec::Installed(bundle) => bundle.clone(),
         };
-        let mut prepared = Self { spec, project: None, bundle, source: None, probes: None };
+        let mut prepared = Self { spec, project: None, bundle, source: None, probes: None, compiled: None };
         if let Some(folder) = source_folder {
             let source = Source::open(&folder, &setup.config.instrument).map_err(Error::input)?;
             if source.maps.bundle != prepared.bundle {
@@ -82,6 +86,10 @@ impl Prepared {
             });
             prepared.source = Some(run_source(&source.maps, source.sources()));
         }
+        if let (AppSpec::Packages { packages, .. }, Some(_)) = (&prepared.spec, prepared.spec.bytecode()) {
+            let texts = prepared.source.as_ref().map(|source| source.files.clone());
+            prepared.compiled = Some(packages::read(packages, texts.unwrap_or_default()));
+        }
         Ok(prepared)
     }
 
@@ -90,15 +98,31 @@ impl Prepared {
         self.project.as_ref().map_or(&[], |app| &app.tests)
     }
 
+    /// What is counted in compiled packages on the virtual device, unless they bring our own probes.
+    fn blocks(&self) -> Option<&RunSource> {
+        self.compiled.as_ref()?.as_ref().ok().filter(|_| !matches!(self.probes, Some(Probes::Journal(_))))
+    }
+
+    /// What a run on this kind of device knows of the app's code.
+    pub fn source_on(&self, kind: DeviceKind, setup: &Setup) -> Option<&RunSource> {
+        match self.blocks().filter(|_| kind == DeviceKind::Virtual) {
+            Some(blocks) => Some(blocks).filter(|_| !setup.config.target.no_probes),
+            None => self.source.as_ref(),
+        }
+    }
+
     /// Gets the app onto its device.
-    pub fn open(self, setup: &Setup, secrets: Secrets, mut observers: Observers) -> Result<Target> {
+    pub fn open(mut self, setup: &Setup, secrets: Secrets, mut observers: Observers) -> Result<Target> {
         let (config, copy) = (&setup.config, self.project.as_ref().map(|app| &app.copy));
         let warnings = copy.map(|copy| copy.warnings().to_vec()).unwrap_or_default();
         warnings.iter().for_each(|warning| observers.warn(warning));
         let syntax_errors = copy.iter().flat_map(|copy| &copy.maps.probes.unparsed).map(Fault::from).collect();
-        let connected = setup.connect(runs_on_virtual(&self.spec), &mut observers);
-        let mut connection = connected.map_err(|error| self.explain(error, setup))?;
+        let mut connection = self.connect(setup, &mut observers)?;
         let app = self.install(&mut connection, setup, &mut observers)?;
+        if self.blocks().is_some() && connection.record.kind == DeviceKind::Virtual {
+            self.source = self.source_on(DeviceKind::Virtual, setup).cloned();
+            self.probes = self.source.as_ref().map(|source| Probes::Journal(Journal::new(&source.maps.probes)));
+        }
 
         let (Connection { device, record, is_phone, built_in }, defaults) = (connection, SessionOptions::default());
         let is_closed = self.source.is_some() && !app.debug;
@@ -139,8 +163,8 @@ impl Prepared {
     fn install(&self, connection: &mut Connection, setup: &Setup, observers: &mut Observers) -> Result<App> {
         match (&self.project, &self.spec) {
             (Some(project), _) => project.install(connection, setup, observers),
-            (None, AppSpec::Packages { packages, .. }) => match self.needs_real_device() {
-                Some(why) if !connection.is_phone => Err(Error::Input(why)),
+            (None, AppSpec::Packages { packages, .. }) => match &self.compiled {
+                Some(Err(why)) if !connection.is_phone => Err(Error::Input(why.clone())),
                 _ => Ok(connection.device.install(packages)?),
             },
             _ if connection.built_in.is_some() => Err(Error::Input(format!(
@@ -151,22 +175,24 @@ impl Prepared {
         }
     }
 
-    /// Says why a device was looked for, to a user who named none and may have expected the virtual one.
-    fn explain(&self, error: Error, setup: &Setup) -> Error {
-        match (&self.spec, self.needs_real_device()) {
-            _ if error.kind() != ErrorKind::Device || !setup.config.connection.is_unspecified() => error,
-            (_, Some(why)) => Error::Input(format!("{why}\n{error}")),
-            (AppSpec::Installed(name), _) => Error::NoDevice(format!(
+    /// With no device named, a project runs on the virtual one, and a compiled package on the phone if there is one.
+    fn connect(&self, setup: &Setup, observers: &mut Observers) -> Result<Connection> {
+        use hapscope_executor::Error::{SeveralDevices, Unauthorized};
+        let prefers_virtual = runs_on_virtual(&self.spec) && (self.compiled.is_none() || setup.has_own_profile);
+        let error = match setup.connect(prefers_virtual, observers) {
+            Err(error) if error.kind() == ErrorKind::Device && setup.config.connection.is_unspecified() => error,
+            connected => return connected,
+        };
+        match (&self.compiled, &self.spec) {
+            (Some(compiled), _) if !matches!(error, Error::Device(SeveralDevices(_) | Unauthorized(_))) => {
+                compiled.as_ref().map_err(|why| Error::Input(format!("{why}\n{error}")))?;
+                observers.status("No phone answers, so the package runs on the virtual device");
+                setup.connect(true, observers)
+            }
+            (_, AppSpec::Installed(name)) => Err(Error::NoDevice(format!(
                 "{error}\n`{name}` is no file or folder, so it was taken for an installed bundle"
-            )),
-            _ => error,
+            ))),
+            _ => Err(error),
         }
-    }
-
-    fn needs_real_device(&self) -> Option<String> {
-        let path = self.spec.bytecode()?.path.display();
-        Some(format!(
-            "{path} holds only bytecode, so it needs a real device; the virtual one takes the project's folder"
-        ))
     }
 }

@@ -32,7 +32,13 @@ pub fn file(
         let (file, first) = (program.files.len(), program.statements.len());
         program.file_ids.insert(path.to_owned(), file);
         let lines = LineIndex::new(text);
-        program.files.push(File { path: path.to_owned(), lines, statements: first..first, reexports: Vec::new() });
+        program.files.push(File {
+            path: path.to_owned(),
+            lines,
+            statements: first..first,
+            reexports: Vec::new(),
+            shown: Default::default(),
+        });
         let mut reader = Reader {
             statement: first,
             block: 0,
