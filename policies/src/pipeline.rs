@@ -175,6 +175,7 @@ impl Policy for Pipeline {
             self.selector = self.selector.take().or(base.selector);
             self.trials = base.trials;
         }
+        self.trials.iter_mut().for_each(|trials| trials.may_clear = options.may_clear);
         self.dice.get_or_insert_with(|| Dice::new(options.seed));
         (self.guard, self.recovery) = (Guard::new(options), Recovery::new(options.may_clear));
         Ok(())

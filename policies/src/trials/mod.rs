@@ -4,10 +4,13 @@
 //! back. Trials are made when exploring has found nothing for a while. Those of a kind that has brought new code come
 //! first, and a request for which several have brought none is left alone.
 
+mod accounts;
+
 use hapscope_datahub::NetworkCondition::{self, *};
 use hapscope_datahub::{ActionKey, Answerer, Choice, Event, Hub, NetworkState, ScreenId, Step};
 use rustc_hash::FxHashMap;
 
+use self::accounts::Accounts;
 use crate::{Candidate, Dice};
 
 /// Each kind of trial: a condition, a variant of invented answers, and how much is expected of it at first.
@@ -66,6 +69,8 @@ struct Trial {
 pub(crate) struct Trials {
     /// The most that they may take of a run's steps.
     share: f64,
+    pub may_clear: bool,
+    accounts: Accounts,
     endpoints: Vec<Endpoint>,
     names: FxHashMap<String, usize>,
     senders: FxHashMap<Option<ActionKey>, Sender>,
@@ -91,7 +96,7 @@ impl Trials {
 
     pub fn observe(&mut self, hub: &Hub) {
         if hub.steps().len() < self.seen {
-            *self = Self::new(self.share);
+            *self = Self { may_clear: self.may_clear, ..Self::new(self.share) };
         }
         for step in &hub.steps()[std::mem::replace(&mut self.seen, hub.steps().len())..] {
             self.learn(step, hub.covered_probes() > 0);
@@ -102,6 +107,7 @@ impl Trials {
         if let Event::Network(state) = &step.event {
             self.state.clone_from(state);
         }
+        self.accounts.learn(step);
         let has_gained = !step.new_probes.is_empty() || (step.new_state && !has_coverage);
         let mut met = Vec::new();
         for request in
@@ -118,18 +124,12 @@ impl Trials {
             Some(trial) => {
                 let is_affected =
                     |index: &usize| self.state.url.as_ref().is_none_or(|url| *url == self.endpoints[*index].pattern);
-                trial.met.extend(met.into_iter().filter(is_affected));
+                trial.met.extend(met.iter().copied().filter(is_affected));
                 trial.has_gained |= has_gained;
             }
             None if has_gained => self.last_discovery = step.number,
             None => {}
         }
-        let met: Vec<usize> = step
-            .requests
-            .iter()
-            .filter_map(|it| self.names.get(&format!("{} {}", it.method, it.pattern())))
-            .copied()
-            .collect();
         if !met.is_empty() && !matches!(step.event, Event::Wait { .. } | Event::Network(_)) {
             let sender = self.senders.entry(Some(step.action).filter(|_| !step.event.is_lifecycle())).or_default();
             met.into_iter()
@@ -161,7 +161,14 @@ impl Trials {
         is_free: bool,
     ) -> Choice {
         let now = hub.steps().len();
+        let choice = match is_free && self.may_clear && self.trial.is_none() && self.accounts.is_used_up() {
+            true => Choice::new(Event::Restart { clean: true }, "starting afresh, to sign in as somebody else"),
+            false => choice,
+        };
         let clears = matches!(choice.event, Event::Restart { clean: true } | Event::ClearData);
+        if clears {
+            self.accounts.leave();
+        }
         if let Some(trial) = self.trial.take_if(|trial| {
             clears
                 || now >= trial.last
@@ -172,8 +179,9 @@ impl Trials {
         }) {
             self.conclude(trial, now);
         }
-        if self.trial.is_none() && self.state != NetworkState::default() {
-            return self.set(hub, NetworkState::default(), choice, "ending a trial of the network");
+        let usual = NetworkState { variant: self.accounts.variant, ..NetworkState::default() };
+        if self.trial.is_none() && self.state != usual {
+            return self.set(hub, usual, choice, "giving the account's usual answers");
         }
         if self.trial.is_some() || clears || self.spent as f64 >= self.share * now as f64 {
             return choice;
@@ -190,6 +198,7 @@ impl Trials {
             + if action.is_none() { RESTART_STEPS } else { 0 };
         self.trial =
             Some(Trial { kind, action, began: now + 1, last: now + 1 + steps, met: Vec::new(), has_gained: false });
+        let variant = variant + if condition == Normal { usual.variant } else { 0 };
         self.set(hub, NetworkState { condition, url, variant }, next, "trying the network")
     }
 
