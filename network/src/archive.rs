@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::message::{Answer, Request, Response, Server, Source, parameters, path_of};
+use crate::message::{Answer, Request, Response, Server, Source, is_method, parameters, path_of};
 
 /// One request and its response.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -76,6 +76,9 @@ impl Entry {
     /// None for a request that was never answered, or that a browser answered from its cache.
     fn exchange(self) -> Result<Option<Exchange>, String> {
         let Self { request, response: EntryResponse { status, headers, content, redirect }, is_invented } = self;
+        if !is_method(&request.method) {
+            return Err(format!("the request for {} has {:?} as its method", path_of(&request.url), request.method));
+        }
         let text = content.text.unwrap_or_default();
         let Some(status) = u16::try_from(status).ok().filter(|&it| it > 0 && !(it == 304 && text.is_empty())) else {
             return Ok(None);
@@ -92,7 +95,8 @@ impl Entry {
             let value = value.filter(|value| !value.is_empty() && response.header(name).is_none());
             response.headers.extend(value.map(|value| (name.to_owned(), value)));
         }
-        let (method, sent) = (request.method.to_uppercase(), request.body.and_then(|it| it.text).unwrap_or_default());
+        let (method, sent) =
+            (request.method.trim().to_uppercase(), request.body.and_then(|it| it.text).unwrap_or_default());
         Ok(Some(Exchange { method, url: request.url, sent, response, is_invented, time_ms: 0 }))
     }
 }

@@ -42,9 +42,15 @@ pub struct State {
     pub variant: u32,
 }
 
-/// Whether a text holds a pattern's parts, in their order.
+/// Whether a text holds a pattern's parts in their order, as they are written or as an address spells them.
 pub(crate) fn holds(text: &str, pattern: &str) -> bool {
-    pattern.split('*').try_fold(text, |rest, part| Some(&rest[rest.find(part)? + part.len()..])).is_some()
+    let spelled = |byte: u8| match byte.is_ascii_graphic() && !br#""<>\^`{|}"#.contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    [pattern, &String::from_iter(pattern.bytes().map(spelled))].iter().any(|pattern| {
+        pattern.split('*').try_fold(text, |rest, part| Some(&rest[rest.find(part)? + part.len()..])).is_some()
+    })
 }
 
 impl State {

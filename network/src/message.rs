@@ -63,6 +63,11 @@ impl Request {
     }
 }
 
+/// Whether a text is the name of a method, in any case and with any space around it.
+pub(crate) fn is_method(text: &str) -> bool {
+    !text.trim().is_empty() && text.trim().bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
+}
+
 pub(crate) fn path_of(url: &str) -> &str {
     url.split(['?', '#']).next().unwrap_or_default().trim_end_matches('/')
 }

@@ -8,10 +8,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::condition::holds;
-use crate::message::{Answer, Request, Response, Server, Source};
+use crate::message::{Answer, Request, Response, Server, Source, is_method};
 use crate::{Condition, Error};
 
 const FILE_MEGABYTES: u64 = 64;
+/// The key under which the `toml` crate hands on a date.
+const TOML_DATE: &str = "$__toml_private_datetime";
 
 /// What some requests are answered with. `docs/network.md` describes the fields.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -40,6 +42,10 @@ impl Rule {
             Some("`fail` is offline, timeout, unauthorized, server-error or not-json")
         } else if self.fail.is_some() && (self.status.is_some() || !self.headers.is_empty()) {
             Some("a request that fails has no `status` or `headers`")
+        } else if self.method.as_deref().is_some_and(|method| !is_method(method)) {
+            Some("`method` is a word such as GET or POST; leave it out for any")
+        } else if self.json.as_ref().is_some_and(|json| json.to_string().contains(TOML_DATE)) {
+            Some("JSON has no dates or times, so put those of `json` in quotes")
         } else if self.status.is_some_and(|status| !(100..600).contains(&status)) {
             Some("a `status` is from 100 to 599")
         } else {

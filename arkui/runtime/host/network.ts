@@ -46,7 +46,7 @@ function sender(stack: string): string | undefined {
 /** `stack` is that of the app's call. The answer is the client's to hold back for its delay. */
 export function ask(request: Request, stack: string): Answer {
   const { method, purpose, body = '', keepsRedirects, timeoutMs: timeout } = request;
-  const url = encodeURI(request.url.trim().toWellFormed()).replaceAll('%25', '%');
+  const url = encodeURI(request.url.trim().toWellFormed()).replace(/%(?:25|5B|5D)/g, decodeURIComponent);
   const headers = Object.entries(request.headers ?? {}).flatMap(([name, value]) =>
     value === undefined || value === null ? [] : [[name, String(value).toWellFormed()]],
   );

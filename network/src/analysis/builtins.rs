@@ -2,6 +2,8 @@
 
 use super::Analysis;
 use super::calls::Invocation;
+use super::eval::key_name;
+use super::program::Constant;
 use super::value::{Atom, ELEMENT, Value};
 use crate::hints::{Certainty, Kind, Relation, Use};
 use crate::words::is_among;
@@ -41,7 +43,7 @@ impl<'p> Analysis<'p> {
                 "Object.keys" | "Object.values" | "Object.entries" => self.entries(name, &first),
                 "Object.assign" => self.copied(it),
                 "Reflect.get" => self.keyed(&first, &it.arg(1)),
-                "String" => self.converted(&first),
+                "String" => self.as_text(&first),
                 "Number" | "parseInt" | "parseFloat" | "Number.parseInt" | "Number.parseFloat" => {
                     self.note_use(&first.data().map(Atom::Data).collect(), &Use::Numeric);
                     first.origins().map(Atom::Converted).collect()
@@ -70,6 +72,12 @@ impl<'p> Analysis<'p> {
                 }
             },
         )
+    }
+
+    /// A constant stays one, since data may be compared with its text.
+    fn as_text(&self, value: &Value) -> Value {
+        let texts = value.constants().map(|it| Atom::Constant(Constant::Text(key_name(it))));
+        self.converted(value).or(texts.collect())
     }
 
     fn parsed(&mut self, text: &Value) -> Value {
@@ -126,7 +134,7 @@ impl<'p> Analysis<'p> {
                 self.invoke(&first, std::slice::from_ref(owner))
             }
             "then" | "catch" | "finally" | "valueOf" => owner.clone(),
-            "toString" | "toJSON" => self.converted(owner),
+            "toString" | "toJSON" => self.as_text(owner),
             name if is_among(name, VISITS) => self.visit(it),
             "push" | "unshift" | "splice" | "concat" => {
                 self.note_kind(owner, Kind::Array, Certainty::Guessed);

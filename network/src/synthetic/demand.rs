@@ -113,18 +113,24 @@ impl<'h> Demand<'h> {
 
     /// The member of a union that fits the rest. With nothing to fit, one with fields or items comes first.
     fn member_of(&self, members: &[ShapeId], pick: usize) -> Option<ShapeId> {
+        members.first()?;
         let kind_of = |&member: &ShapeId| {
             let mut alone = Self { shapes: Vec::new(), is_body: false, ..*self };
             alone.add(member, 0);
             (member, alone.kind())
         };
         let kinds: Vec<(ShapeId, Option<Kind>)> = members.iter().map(kind_of).collect();
-        let (known, has) = (self.kind().filter(|_| !members.is_empty()), |kind| kinds.iter().any(|it| it.1 == kind));
+        let (known, has) = (self.kind(), |kind| kinds.iter().any(|it| it.1 == kind));
         if known.is_some() && !has(known) && has(None) {
             return None;
         }
         let preferred = [known, Some(Kind::Array), Some(Kind::Object)].into_iter().flatten().find(|&it| has(Some(it)));
-        let kind = preferred.or_else(|| kinds.first().filter(|_| !has(None))?.1);
+        // `===` tells 0 from '0', so of `string | number` it is what the code compares with.
+        let compared = || {
+            let constants = self.constants(Relation::Equal).into_iter().filter(|it| has(Some(Kind::of(&it.value))));
+            constants.max_by_key(|it| it.vote).map(|it| Kind::of(&it.value))
+        };
+        let kind = preferred.or_else(compared).or_else(|| kinds.first().filter(|_| !has(None))?.1);
         let fitting: Vec<ShapeId> = kinds.iter().filter(|it| it.1 == kind).map(|it| it.0).collect();
         fitting.get(pick % fitting.len().max(1)).copied()
     }

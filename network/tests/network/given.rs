@@ -34,6 +34,13 @@ fn a_rule_comes_before_a_recording_and_that_before_an_invention() {
 }
 
 #[test]
+fn a_rule_fits_an_address_however_that_is_spelled() {
+    let mut app = with(&[], json!([{ "url": "/茶?kind=a b", "text": "tea" }]));
+    assert_eq!(app.text("GET https://x.test/%E8%8C%B6?kind=a%20b"), "tea");
+    assert_eq!(app.ask("GET https://x.test/%E8%8C%B7?kind=a%20b").source, Source::Synthetic);
+}
+
+#[test]
 fn recorded_answers_come_in_their_order_until_they_are_rewound() {
     let mut app = with(&["waiting", "done"].map(|text| entry("https://x.test/job", 200, text)), json!([]));
     assert_eq!([(); 3].map(|()| app.text("GET https://x.test/job")), ["waiting", "done", "done"]);
@@ -89,6 +96,8 @@ fn a_wrong_archive_or_rule_is_refused_with_its_cause() {
         (&"[".repeat(100_000), json!([]), "not an HTTP Archive"),
         (empty, json!([{ "url": "a", "text": "", "json": {} }]), "only one of"),
         (empty, json!([{ "url": "a", "fail": "empty" }]), "`fail` is"),
+        (empty, json!([{ "url": "a", "method": "ＧＥＴ" }]), "`method` is a word"),
+        (&json!({ "log": { "entries": [entry("a", 200, "")] } }).to_string().replace("GET", "GET."), json!([]), "GET."),
         (empty, json!([{ "url": "a", "status": 7 }]), "from 100 to 599"),
         (empty, json!([{ "url": "a", "file": "missing.json" }]), "missing.json"),
     ] {

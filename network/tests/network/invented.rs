@@ -113,6 +113,25 @@ fn an_interceptor_that_unwraps_the_answer_is_followed() {
 }
 
 #[test]
+fn a_constant_is_given_in_the_kind_that_the_code_compares() {
+    let mut app = App::of(
+        "import { http } from '@kit.NetworkKit';
+        enum Stage { Packed = 14, Sent = 27 }
+        class Reply { code: string | number = ''; parcels: Parcel[] = [] }
+        interface Parcel { stage: string }
+        export async function load() {
+          const reply: Reply = JSON.parse(`${(await http.createHttp().request('https://post.test/all')).result}`);
+          if (reply.code !== 0) { throw new Error('refused'); }
+          return reply.parcels.filter((it) => it.stage === Stage.Packed.toString() || it.stage === String(Stage.Sent));
+        }",
+    );
+    let answer = app.json("GET https://post.test/all");
+    assert_eq!(answer["code"], 0);
+    let stages = answer["parcels"].to_string();
+    assert!(stages.contains("\"14\"") && stages.contains("\"27\""), "{stages}");
+}
+
+#[test]
 fn a_socket_sends_a_message_of_each_kind() {
     let mut app = App::of(
         "import { webSocket } from '@kit.NetworkKit';
