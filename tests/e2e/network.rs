@@ -104,6 +104,34 @@ fn with_no_set_up_every_outcome_runs_and_the_summary_says_who_answered() {
 }
 
 #[test]
+fn each_role_that_a_sign_in_may_give_is_taken_in_turn() {
+    let scratch = app("import { http } from '@kit.NetworkKit';
+        interface Account { role: string }
+        PersistentStorage.persistProp('role', '');
+        @Entry @Component struct Index {
+          @StorageLink('role') role: string = '';
+          build() { Column() {
+            if (this.role === '') {
+              Button('Enter').onClick(async () => {
+                const answer = await http.createHttp().request('https://school.invalid/user/login', { method: http.RequestMethod.POST });
+                this.role = (JSON.parse(answer.result as string) as Account).role;
+              })
+            } else if (this.role === 'teacher') {
+              Text('Marks')
+            } else if (this.role === 'pupil') {
+              Text('Homework')
+            }
+          }.margin(60) }
+        }");
+    let uncovered = |share: f64| {
+        scratch.write("hapscope.toml", format!("[guided]\nnetwork_share = {share:?}"));
+        let summary = scratch.run(&["explore", "app", "-o", "run", "--steps", "100", "--no-report", "--json"]).json();
+        summary["uncovered"].as_array().unwrap().len()
+    };
+    assert_eq!([uncovered(0.0) > 0, uncovered(0.001) > 0], [true, false]);
+}
+
+#[test]
 fn only_a_request_that_always_failed_holds_lines_back() {
     let scratch = feed(ADDRESS, CATCH);
     let entry = |status| {
@@ -137,6 +165,32 @@ fn a_crash_after_a_failure_is_true_names_it_and_replays() {
 }
 
 #[test]
+fn a_failure_beside_an_invented_answer_is_blamed_only_for_its_own_crash() {
+    let page = "import { http } from '@kit.NetworkKit';
+        interface Story { tags: string[] }
+        async function ask<T>(path: string): Promise<T> {
+          const host = await Promise.resolve('https://news.invalid');
+          return JSON.parse((await http.createHttp().request(host + path)).result as string) as T;
+        }
+        @Entry @Component struct Index {
+          @State stories: Story[] = [];
+          async load() { this.stories = await ask<Story[]>('/stories'); }
+          async advertise() { try { await ask<string[]>('/ads'); } ENDING {} }
+          build() { Column() {
+            Button('Go').onClick(() => { this.load(); this.advertise(); })
+            ForEach(this.stories, (story: Story) => { Text(story.tags.find((tag) => tag.length > LENGTH)!.trim()) })
+          } }
+        }";
+    for (ending, length, is_suspect) in [("catch (error)", "99", true), ("finally", "0", false)] {
+        let scratch = app(&page.replace("ENDING", ending).replace("LENGTH", length));
+        let steps = "[{ setNetwork: { condition: not-json, url: /ads } }, launchApp, { tapOn: Go }]";
+        scratch.write("s.yaml", format!("version: 2\nsteps: {steps}"));
+        let summary = scratch.run(&["replay", "s.yaml", "app", "-o", "run", "--no-report", "--json"]).json();
+        assert_eq!(summary["faults"][0]["suspect"], is_suspect, "{}", summary["faults"]);
+    }
+}
+
+#[test]
 fn a_script_of_version_1_has_no_server_unless_one_is_asked_for() {
     let scratch = feed(ADDRESS, CATCH);
     assert_eq!(sees(&scratch, 1, "No connection", &[]), Some(0));
@@ -155,6 +209,8 @@ fn saved_answers_can_be_edited_and_a_rule_comes_before_them() {
     scratch.run(&save).exits(2).complains("a.har exists");
     assert_eq!(scratch.read("a.har"), edited);
     assert_eq!(sees(&scratch, 2, "Refused", &["--har", "a.har"]), Some(0));
+    scratch.write("hapscope.toml", "[[request]]\nurl = '/top'\njson = { day = 2024-05-01 }");
+    scratch.run(&["explore", "app"]).exits(2).complains("number 1: JSON has no dates");
     scratch.write("hapscope.toml", "[[request]]\nurl = '/top'\njson = { code = 0, songs = [{ name = '茉莉花' }] }");
     assert_eq!(sees(&scratch, 2, "茉莉花", &["--har", "a.har"]), Some(0));
 }

@@ -60,7 +60,7 @@ fn pages_have_their_own_ids_and_come_to_an_end() {
     assert_eq!(BTreeSet::from_iter(&ids).len(), ids.len());
     let mut has_more = |page| app.json(&format!("GET https://shop.test/orders?page={page}"))["data"]["hasMore"].clone();
     assert_eq!([has_more(1), has_more(2)], [true, false]);
-    assert_eq!(rows(&mut app, 3), [json!(0); 0]);
+    assert_eq!(rows(&mut app, 3).len(), 0);
 }
 
 #[test]

@@ -18,7 +18,10 @@ export interface Reply {
 
 /** The base of the `http` module's error codes. Each client adds curl's to its own. */
 const HTTP_CODES = 2300000;
-const [AT_ONCE_MS, LONGEST_CHAIN, SLOWING_MS, LONGEST_DELAY_MS] = [40, 30, 500, 20_000];
+/** An answer has been used, and shown in a frame, within this time. */
+const SHOWN_MS = 40;
+/** A server answers so many like requests at once, and from then on one in so much time. */
+const [BURST, TURN_MS] = [50, 1000];
 
 /** A request's body: text and bytes as they are, and anything else as JSON or as a form. */
 export function bodyOf(data: unknown, headers: object = {}): Uint8Array | string {
@@ -36,11 +39,21 @@ export function formOf(fields: object): string {
   return entries.map((pair) => pair.map(encoded).join('=')).join('&');
 }
 
+/** The last invented answer that came to each stack trace, and when. */
+const invented = new Map<string, { name: string; time: number }>();
+
 /** Notes, as an answer arrives, whether it was invented or made to fail. */
 export function mark({ source, injected }: Answer, request: Request, use: Use): void {
-  if (source === 'synthetic') use.mark('answer', `the invented answer to ${requestName(request)}`);
-  else if (injected !== null) use.injected(`${injected} ${requestName(request)}`);
-  else use.real();
+  if (source === 'synthetic') {
+    const name = `the invented answer to ${requestName(request)}`;
+    invented.set(use.stack, { name, time: now() });
+    use.mark('answer', name);
+  } else if (injected !== null) {
+    use.injected(`${injected} ${requestName(request)}`);
+    // One line sends many requests. An answer that came just before is yet to be shown, and must not pass as this failure.
+    const earlier = invented.get(use.stack);
+    if (earlier && now() - earlier.time < SHOWN_MS) after(0, () => use.mark('answer', earlier.name));
+  } else use.real();
 }
 
 function errorOf({ failure }: Answer, url: string, codes: number): Error {
@@ -61,13 +74,15 @@ function replyOf({ status, headers: lines, body }: Answer): Reply {
   return { status, headers, body };
 }
 
-/** When the last answer came, and how many requests in a row had by then each followed an answer at once. */
-let chain = { arrival: -Infinity, length: 0 };
+/** For each kind of request, the time until which its earlier ones keep the server busy. */
+const busyUntil = new Map<string, number>();
 
-/** An invented feed has no end, so an app that reads it in a loop is answered ever more slowly. */
-function delayOf({ source, delayMs }: Answer, { timeoutMs }: Request, chained: number): number {
-  const longest = Math.min(LONGEST_DELAY_MS, (timeoutMs || Infinity) / 2);
-  return Math.max(delayMs, source === 'synthetic' ? Math.min((chained - LONGEST_CHAIN) * SLOWING_MS, longest) : 0);
+/** How long a request waits for its turn. An app may ask in a loop, and even twice for each answer. */
+function queueing(request: Request): number {
+  const kind = requestName(request).replace(/\d+/g, '');
+  const turn = Math.max(busyUntil.get(kind) ?? 0, now() - BURST * TURN_MS) + TURN_MS;
+  busyUntil.set(kind, turn);
+  return turn - now();
 }
 
 /** `use` is the app's call, for a client that sends later. */
@@ -85,10 +100,8 @@ export function exchange(request: Request, use = new Use(), codes = HTTP_CODES):
     reportGap(gap, use);
     gapError(error, gap);
   }
-  const length = now() - chain.arrival <= AT_ONCE_MS ? chain.length + 1 : 0;
   return new Promise((resolve, reject) =>
-    after(delayOf(answer, request, length), () => {
-      chain = { arrival: now(), length: chain.arrival === now() ? Math.max(length, chain.length) : length };
+    after(Math.max(answer.delayMs, queueing(request)), () => {
       if (!isGap) mark(answer, request, use);
       if (error) reject(error);
       else resolve(replyOf(answer));

@@ -131,9 +131,9 @@ log shown
 import { http } from '@kit.NetworkKit'
 for (const url of ['', '/list', 'http://:80/list', 'https://']) await fails(() => http.createHttp().request(url), 2300003)
 const times = []
-for (let turn = 0; turn < 34; turn++) {
+for (let turn = 0; turn < 58; turn++) {
   const start = Date.now()
-  await http.createHttp().request('example.com/next')
+  await http.createHttp().request(`example.com/items/${turn}`)
   times.push(Date.now() - start)
 }
-equal([times[20] < 100, times[33] > 1000], [true, true])
+equal([times[45] < 100, times[57] > 900], [true, true])
