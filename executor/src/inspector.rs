@@ -66,7 +66,7 @@ impl Inspector {
 
     /// Fills in the components' sources, as far as they can be had. Policies work without them, so nothing fails.
     pub(crate) async fn annotate(&mut self, layout: &mut Layout, pid: u32) {
-        let state = Outline::of(&layout.screen).state();
+        let state = stable_hash((Outline::of(&layout.screen).state(), destination_buttons(&layout.screen)));
         let keys = keys(&layout.screen);
         if let Some(lines) = self.states.get(&state) {
             let nodes = &mut layout.screen.components;
@@ -136,6 +136,15 @@ impl Inspector {
         }
         Err(Error::CutOff("the inspector".to_owned()))
     }
+}
+
+/// The labels of the top destination's fixed buttons. They tell apart destinations of one title and one structure.
+fn destination_buttons(screen: &Screen) -> u64 {
+    let top = screen.components.iter().rposition(|node| node.kind == "NavDestination");
+    let is_fixed = |index: usize| screen.ancestors(index).all(|at| !screen.components[at].scrolls());
+    let inside = top.into_iter().flat_map(|top| screen.subtree(top));
+    let buttons = inside.filter(|&index| screen.components[index].kind == "Button" && is_fixed(index));
+    buttons.fold(0, |hash, index| stable_hash((hash, steady_label(&screen.components[index].text))))
 }
 
 /// A node of the inspector's tree that has a source line.

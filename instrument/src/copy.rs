@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
 
-use hapscope_arkts::{is_source, parent};
+use hapscope_arkts::{is_outside, is_source, parent};
 use hapscope_datahub::SourceMaps;
 use hapscope_files::{Content, OutputFolder};
 
@@ -23,6 +23,9 @@ impl Instrumented {
     /// What the user has added to an earlier copy stays. So do their edits, whose paths are returned. If a file has
     /// changed both there and in the project, nothing is written.
     pub fn write_copy(&self, dir: &Path) -> Result<Vec<String>, InstrumentError> {
+        if let Some(module) = self.project.modules.iter().find(|module| is_outside(&module.dir)) {
+            return Err(InstrumentError::OutsideModule { name: module.name.clone(), dir: module.dir.clone() });
+        }
         let mut folder = OutputFolder::open(dir, SourceMaps::FILE_NAME)?;
         let copied =
             self.project.files("")?.into_iter().map(|path| (Content::CopyOf(self.project.locate(&path)), path));

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use hapscope_arkts::Project;
+use hapscope_arkts::{Archive, Project, UNBUILT_LIST, is_installed, is_source};
 use hapscope_datahub::SourceMaps;
 use serde_json::{Value, json};
 use zip::write::SimpleFileOptions;
@@ -110,8 +110,13 @@ impl Instrumented {
             zip.write_all(bytes).map_err(InstrumentError::io(file))
         };
         manifests.iter().try_for_each(|(name, manifest)| add(name, manifest.to_string().as_bytes()))?;
-        for path in self.package_files()? {
-            let (name, from) = (format!("src/{path}"), project.locate(&path));
+        let files = self.package_files()?;
+        if let Some(profile) = project.chosen_profile() {
+            add("src/build-profile.json5", profile.to_string().as_bytes())?;
+        }
+        add(&Archive::entry_name("src", UNBUILT_LIST), json!(self.unbuilt(&files)).to_string().as_bytes())?;
+        for path in files {
+            let (name, from) = (Archive::entry_name("src", &path), project.locate(&path));
             match self.changed.get(&path).or(self.built.get(&path)) {
                 Some(text) => add(&name, text.as_bytes())?,
                 None => add(&name, &fs::read(&from).map_err(InstrumentError::io(&from))?)?,
@@ -119,6 +124,15 @@ impl Instrumented {
         }
         let package = zip.finish().map_err(InstrumentError::io(file))?;
         fs::write(file, package.into_inner()).map_err(InstrumentError::io(file))
+    }
+
+    /// The sources among these files that a build is sure to leave out.
+    fn unbuilt<'a>(&self, files: &'a BTreeSet<String>) -> Vec<&'a String> {
+        if self.project.may_add_inputs() {
+            return Vec::new();
+        }
+        let is_own = |path: &str| is_source(path) && !is_installed(path) && self.project.module_of(path).is_some();
+        files.iter().filter(|path| is_own(path) && !self.compiled.contains(*path)).collect()
     }
 
     fn package_files(&self) -> Result<BTreeSet<String>, InstrumentError> {
@@ -137,8 +151,8 @@ impl Instrumented {
             };
             paths.extend(project.files(&folder)?.into_iter().filter(is_needed));
         }
-        let top = ["oh-package.json5", "build-profile.json5"].into_iter().filter(|path| project.locate(path).is_file());
-        paths.extend(top.map(str::to_owned));
+        paths.extend(Some("oh-package.json5".to_owned()).filter(|path| project.locate(path).is_file()));
+        paths.remove("build-profile.json5");
         Ok(paths)
     }
 }

@@ -71,3 +71,51 @@ fn a_file_that_only_an_import_names_reaches_the_device() {
     scratch.write("s.yaml", "version: 1\nsteps: [{ assertVisible: Outside }]");
     scratch.run(&["replay", "s.yaml", "app", "--no-report"]).exits(0);
 }
+
+#[test]
+fn a_module_and_a_package_may_lie_beside_the_project() {
+    let scratch = tiny();
+    let modules = "[{ name: 'entry', srcPath: './entry' }, { name: 'words', srcPath: '../words' }]";
+    scratch.write("app/build-profile.json5", format!("{{ modules: {modules} }}"));
+    scratch.write("app/entry/oh-package.json5", "{ dependencies: { words: 'file:../../words' } }");
+    scratch.write(
+        "words/oh-package.json5",
+        "{ name: 'words', main: 'Index.ets', dependencies: { base: 'file:../base' } }",
+    );
+    scratch.write("words/Index.ets", "export { label } from './src/main/ets/Label';");
+    scratch.write("words/src/main/module.json5", "{ module: { name: 'words', type: 'har' } }");
+    let label = "import { END } from 'base';\nexport function label(): string {\n  return 'Be' + END;\n}\n";
+    scratch.write("words/src/main/ets/Label.ets", label);
+    scratch.write("base/oh-package.json5", "{ name: 'base', main: 'Index.ets' }");
+    scratch.write("base/Index.ets", "export const END = 'side';");
+    let page = format!("import {{ label }} from 'words';\n{}", PAGE.replace("'Add'", "label()"));
+    scratch.write(&format!("app/{PAGE_FILE}"), page);
+    scratch.write("s.yaml", "version: 1\nsteps: [{ assertVisible: Beside }]");
+    scratch.run(&["replay", "s.yaml", "app", "-o", "run"]).exits(0);
+    let lcov = scratch.run(&["report", "run", "--format", "lcov"]).exits(0).stdout;
+    let record = lcov.split("end_of_record").find(|record| record.contains("../words/src/main/ets/Label.ets")).unwrap();
+    assert!(record.contains("DA:3,1"), "{record}");
+
+    scratch.run(&["instrument", "app", "-o", "copy"]).exits(2).complains("module `words` lies outside");
+    assert_eq!(scratch.read("words/src/main/ets/Label.ets"), label);
+}
+
+#[test]
+fn a_file_that_is_imported_by_a_variable_must_be_listed_for_the_build() {
+    let runtime_only = "{ buildOption: { arkOptions: { runtimeOnly: { sources: ['./src/main/ets/Late.ets'] } } } }";
+    for (profile, shown) in [("{}", "ReferenceError"), (runtime_only, "loaded")] {
+        let scratch = tiny();
+        scratch.write("app/entry/build-profile.json5", profile);
+        scratch.write("app/entry/src/main/ets/Late.ets", "export const word = 'loaded';");
+        scratch.write(
+            &format!("app/{PAGE_FILE}"),
+            "@Entry @Component struct Index {
+               @State text: string = '../Late'
+               aboutToAppear() { import(this.text).then((it) => this.text = it.word, (error) => this.text = error.name) }
+               build() { Button(this.text) }
+             }",
+        );
+        scratch.write("s.yaml", format!("version: 1\nsteps: [{{ assertVisible: {shown} }}]"));
+        scratch.run(&["replay", "s.yaml", "app", "--no-report"]).exits(0);
+    }
+}

@@ -15,6 +15,8 @@ use super::{lock, normalise};
 
 const MAX_ENTRIES: usize = 200_000;
 const MAX_MEGABYTES: u64 = 256;
+/// Stands for `../` in an entry's name, which may not climb.
+const UP: &str = "%2E%2E/";
 
 /// Why a zip is refused.
 #[derive(Debug, thiserror::Error)]
@@ -66,10 +68,16 @@ impl Archive {
         Ok(Self { entries })
     }
 
+    /// The name of the entry that [`within`](Self::within) this folder has this path.
+    pub fn entry_name(folder: &str, path: &str) -> String {
+        let inner = path.trim_start_matches("../");
+        format!("{folder}/{}{inner}", UP.repeat((path.len() - inner.len()) / "../".len()))
+    }
+
     /// Only the files below a folder, by their paths from there.
     #[must_use]
     pub fn within(self, folder: &str) -> Self {
-        let inner = |path: String| Some(path.strip_prefix(folder)?.strip_prefix('/')?.to_owned());
+        let inner = |path: String| Some(path.strip_prefix(folder)?.strip_prefix('/')?.replace(UP, "../"));
         let entries = self.entries.into_iter().filter_map(|(path, content)| Some((inner(path)?, content)));
         Self { entries: entries.collect() }
     }
@@ -141,7 +149,7 @@ impl Archive {
 impl Storage for Archive {
     fn list(&self, dir: &str) -> Result<Vec<Entry>, FileError> {
         let first_parts = self.below(dir).map(|path| path.split_once('/').map_or((path, false), |(it, _)| (it, true)));
-        let mut names: Vec<(&str, bool)> = first_parts.collect();
+        let mut names: Vec<(&str, bool)> = first_parts.filter(|(name, _)| *name != "..").collect();
         names.dedup();
         Ok(names
             .into_iter()

@@ -4,25 +4,40 @@ use super::listing::inside;
 use super::storage::Entry;
 use super::{BUILD_PROFILE, Module, Project, ProjectError};
 
-/// Joins a relative path to a folder and resolves `.` and `..`. None if it is absolute or leaves the project.
+/// Joins a relative path to a folder and resolves `.` and `..`. None if it is absolute, or lies farther outside the
+/// project than the folder does.
 pub fn join(dir: &str, path: &str) -> Option<String> {
-    if path.starts_with(['/', '\\']) || path.get(1..2) == Some(":") {
-        return None;
-    }
-    normalise(&[dir, "/", &path.replace('\\', "/")].concat())
+    let levels_out = |path: &str| path.split('/').take_while(|part| *part == "..").count();
+    climb(dir, path).filter(|joined| levels_out(joined) <= levels_out(dir))
+}
+
+/// The same, for a manifest's path to a module or a package, which may lie outside the project.
+pub(super) fn climb(dir: &str, path: &str) -> Option<String> {
+    let is_absolute = path.starts_with(['/', '\\']) || path.get(1..2) == Some(":");
+    (!is_absolute).then(|| resolve_dots(&[dir, "/", &path.replace('\\', "/")].concat()))
 }
 
 /// A path without `.`, `..` and empty parts. None if it climbs above its start.
 pub fn normalise(path: &str) -> Option<String> {
+    Some(resolve_dots(path)).filter(|path| !is_outside(path))
+}
+
+/// Only the `..` that lead above the start remain.
+fn resolve_dots(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split('/') {
         match part {
             "" | "." => {}
-            ".." => _ = parts.pop()?,
+            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
             _ => parts.push(part),
         }
     }
-    Some(parts.join("/"))
+    parts.join("/")
+}
+
+/// Whether a path leads out of the project's folder.
+pub fn is_outside(path: &str) -> bool {
+    path.split('/').next() == Some("..")
 }
 
 /// The folder of a file.
@@ -79,11 +94,17 @@ impl Project {
         })
     }
 
-    /// A module's app code: the sources under `src/main`.
+    /// A module's app code: the sources under `src/main`, and under the folders that its target adds.
     pub fn sources(&self, module: &Module) -> Result<Vec<String>, ProjectError> {
-        let native = module.path("src/main/cpp/");
-        let mut files = self.files(&module.path("src/main"))?;
-        files.retain(|file| is_source(file) && !file.starts_with(&native) && !is_installed(file));
+        let mut files = Vec::new();
+        module.source_roots.iter().try_for_each(|root| self.walk(root, &mut files))?;
+        let others: Vec<String> =
+            module.resource_folders.iter().cloned().chain([module.path("src/main/cpp")]).collect();
+        let is_other =
+            |file: &str| others.iter().any(|it| file.strip_prefix(it).is_some_and(|rest| rest.starts_with('/')));
+        files.retain(|file| is_source(file) && !is_other(file) && !is_installed(file));
+        files.sort();
+        files.dedup();
         Ok(files)
     }
 }

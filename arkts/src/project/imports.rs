@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::listing::inside;
-use super::{Project, ProjectError, join, lock, parent};
+use super::{Project, ProjectError, climb, is_outside, join, lock, parent};
 
 const PACKAGE_MANIFESTS: [&str; 2] = ["oh-package.json5", "package.json"];
 const DEPENDENCY_LISTS: [&str; 3] = ["dependencies", "dynamicDependencies", "devDependencies"];
@@ -95,12 +95,20 @@ impl Project {
         DEPENDENCY_LISTS.iter().find_map(|list| local_path(dir, &package[list][name]))
     }
 
+    /// Whether the project, or one of its modules or local packages, lists this package.
+    pub(super) fn depends_on(&self, name: &str) -> bool {
+        let lists = |dir: &str| DEPENDENCY_LISTS.iter().any(|list| self.package(dir)[list].get(name).is_some());
+        lists("") || self.package_folders().iter().any(|dir| lists(dir))
+    }
+
     /// The folders of the modules and of the local packages that they use, directly or not.
     pub fn package_folders(&self) -> BTreeSet<String> {
         let named_by = |dir: &str| -> Vec<String> {
             let package = self.package(dir);
             let lists = DEPENDENCY_LISTS.iter().chain(&["overrides"]).filter_map(|list| package[list].as_object());
-            lists.flatten().filter_map(|(_, source)| local_path(dir, source)).collect()
+            let folders = lists.flatten().filter_map(|(_, source)| local_path(dir, source));
+            // Of what lies outside, only a package is taken.
+            folders.filter(|dir| !is_outside(dir) || self.package(dir).is_object()).collect()
         };
         let mut pending: Vec<String> =
             self.modules.iter().map(|module| module.dir.clone()).chain(named_by("")).collect();
@@ -117,7 +125,7 @@ impl Project {
 /// The folder that a dependency such as `file:../common` names.
 fn local_path(dir: &str, source: &Value) -> Option<String> {
     let source = source.as_str()?;
-    join(dir, source.strip_prefix("file:").or(source.starts_with('.').then_some(source))?)
+    climb(dir, source.strip_prefix("file:").or(source.starts_with('.').then_some(source))?)
 }
 
 fn ancestors(folder: &str) -> impl Iterator<Item = &str> {

@@ -31,6 +31,9 @@ impl Project {
             Some((dir, name)) => (self.spelled(dir, true)?, name),
             None => (String::new(), path),
         };
+        if name == ".." {
+            return is_folder.then(|| inside(&dir, name));
+        }
         let listing = self.listing(&dir).ok()?;
         let alike = listing.iter().filter(|it| it.is_folder == is_folder && it.name.eq_ignore_ascii_case(name));
         Some(inside(&dir, &alike.min_by_key(|entry| entry.name != name)?.name))

@@ -1,12 +1,16 @@
 //! A DevEco project of the Stage model: its modules, abilities, pages and source files.
 //!
-//! Paths are strings from the project's root, with `/`, on every system.
+//! Paths are strings from the project's root, with `/`, on every system. Those of a module or a local package that
+//! lies beside the project begin with `..`.
 
 mod archive;
+mod build;
+mod constants;
 mod files;
 mod imports;
 mod listing;
 mod module;
+mod routers;
 mod storage;
 #[cfg(test)]
 mod tests;
@@ -19,11 +23,15 @@ use hapscope_files::{FileError, JSON_MEGABYTES, parse_json5};
 use serde_json::Value;
 
 pub use archive::{Archive, ArchiveError};
-pub use files::{is_installed, is_source, join, normalise, parent};
+use files::climb;
+pub use files::{is_installed, is_outside, is_source, join, normalise, parent};
 use listing::inside;
 pub use module::{Ability, Module, ModuleKind, Page, Route};
+pub use routers::Annotation;
 use storage::{Entry, Folder, Storage};
 
+/// Where a source package lists the sources that a build leaves out, as a JSON array.
+pub const UNBUILT_LIST: &str = ".hapscope/unbuilt.json";
 const APP_MANIFEST: &str = "AppScope/app.json5";
 const BUILD_PROFILE: &str = "build-profile.json5";
 /// The second is what the first becomes when a library is packed.
@@ -51,15 +59,18 @@ pub struct Project {
     /// Empty for a project in a zip.
     pub root: PathBuf,
     pub bundle: String,
-    /// The `app` object of `AppScope/app.json5`.
+    /// The `app` object of `AppScope/app.json5`, with what the product replaces.
     pub app: Value,
     /// The API level of `compatibleSdkVersion`, if the project says.
     pub compatible_api: Option<u32>,
     /// The API level that the app was written for, if the project says.
     pub target_api: Option<u32>,
-    /// The modules that the build profile lists.
+    /// The modules that the build profile lists for the product.
     pub modules: Vec<Module>,
+    /// The pages, interceptors and services that it declares through a router package.
+    pub annotations: Vec<Annotation>,
     profile: Value,
+    product: Value,
     storage: Arc<dyn Storage>,
     cache: Arc<Cache>,
 }
@@ -77,6 +88,11 @@ struct Cache {
 impl Project {
     /// Reads the manifests of the project in `folder`. Without a root build profile, the modules are searched for.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, ProjectError> {
+        Self::open_product(folder, None)
+    }
+
+    /// The same, for a product of the build profile other than the default one.
+    pub fn open_product(folder: impl AsRef<Path>, product: Option<&str>) -> Result<Self, ProjectError> {
         let folder = folder.as_ref();
         let refuse = |reason: String| ProjectError::NotAProject { folder: folder.to_owned(), reason };
         if !folder.is_dir() {
@@ -86,15 +102,15 @@ impl Project {
         if !root.join(APP_MANIFEST).is_file() {
             return Err(refuse(explain_missing_manifest(&root)));
         }
-        Self::read(root.clone(), Arc::new(Folder(root)))
+        Self::read(root.clone(), Arc::new(Folder(root)), product)
     }
 
     /// Reads the manifests of the project that an archive holds.
     pub fn in_archive(archive: Arc<Archive>) -> Result<Self, ProjectError> {
-        Self::read(PathBuf::new(), archive)
+        Self::read(PathBuf::new(), archive, None)
     }
 
-    fn read(root: PathBuf, storage: Arc<dyn Storage>) -> Result<Self, ProjectError> {
+    fn read(root: PathBuf, storage: Arc<dyn Storage>, product: Option<&str>) -> Result<Self, ProjectError> {
         let mut project = Self {
             root,
             bundle: String::new(),
@@ -102,17 +118,20 @@ impl Project {
             compatible_api: None,
             target_api: None,
             modules: Vec::new(),
+            annotations: Vec::new(),
             profile: Value::Null,
+            product: Value::Null,
             storage,
             cache: Arc::default(),
         };
         project.app = project.json(APP_MANIFEST)?.get("app").cloned().unwrap_or_default();
+        project.profile = project.optional_json(BUILD_PROFILE)?;
+        project.choose_product(product)?;
         let bundle = project.app["bundleName"].as_str().filter(|name| !name.is_empty());
         project.bundle = bundle.ok_or_else(|| project.invalid(APP_MANIFEST, "app.bundleName is missing"))?.to_owned();
         project.read_package("")?;
 
-        project.profile = project.optional_json(BUILD_PROFILE)?;
-        let places = [&project.profile["app"]["products"][0], &project.profile["app"]];
+        let places = [&project.product, &project.profile["app"]];
         let level = |key: &str| places.iter().find_map(|place| api_level(&place[key]));
         project.compatible_api = level("compatibleSdkVersion");
         project.target_api = level("targetSdkVersion").or(level("compileSdkVersion")).or(project.compatible_api);
@@ -122,6 +141,7 @@ impl Project {
         if project.modules.is_empty() {
             return Err(project.invalid("", format!("it has no module, that is, no folder with {MODULE_MANIFEST}")));
         }
+        project.read_routers()?;
         Ok(project)
     }
 
@@ -187,7 +207,7 @@ impl Project {
 
     /// The values of each string resource, in every language and module.
     pub fn string_resources(&self) -> Result<BTreeMap<String, Vec<String>>, ProjectError> {
-        let folders = self.modules.iter().map(|module| module.path("src/main/resources"));
+        let folders = self.modules.iter().flat_map(|module| module.resource_folders.clone());
         let mut strings: BTreeMap<String, Vec<String>> = BTreeMap::new();
         for folder in folders.chain(["AppScope/resources".into()]) {
             for entry in self.elements(&folder)?.iter().flat_map(|(_, file)| list(&file["string"])) {
@@ -206,11 +226,11 @@ impl Project {
             return Ok(self.find_modules("")?.into_iter().filter(|dir| !is_installed(dir)).collect());
         }
         let mut dirs = Vec::new();
-        for module in list(&self.profile["modules"]) {
+        for module in list(&self.profile["modules"]).iter().filter(|module| self.is_in_product(module)) {
             let name = module["name"].as_str().unwrap_or_default();
             let path = module["srcPath"].as_str().unwrap_or(name);
             let refuse = |problem| self.invalid(BUILD_PROFILE, format!("module `{name}` at {path} {problem}"));
-            let dir = join("", path).ok_or_else(|| refuse("lies outside the project's folder".to_owned()))?;
+            let dir = climb("", path).ok_or_else(|| refuse("is not given by a relative path".to_owned()))?;
             let manifest = self.file_at(&inside(&dir, MODULE_MANIFEST));
             let manifest = manifest.ok_or_else(|| refuse(format!("has no {MODULE_MANIFEST}")))?;
             let dir = manifest[..manifest.len() - MODULE_MANIFEST.len()].trim_end_matches('/').to_owned();

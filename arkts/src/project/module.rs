@@ -1,7 +1,8 @@
 //! One module, as its `module.json5` and profiles describe it.
 
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
+use super::build::Target;
 use super::listing::inside;
 use super::{BUILD_PROFILE, MODULE_MANIFEST, MODULE_MANIFESTS, Project, ProjectError, join, list, text};
 
@@ -68,12 +69,18 @@ pub struct Module {
     /// The pages of its widgets, which run in a system process.
     pub widget_pages: Vec<String>,
     /// What the build takes in although no import names it: workers, start-up tasks, the sources and packages that are
-    /// imported by a variable, and a shared library's exports.
+    /// imported by a variable, a shared library's exports, and the files that a router's plugin finds.
     pub(super) extra_inputs: Vec<String>,
     /// A warning for each file that its manifests name but that is not there. A build plugin may generate it.
     pub missing: Vec<String>,
     /// The first of those warnings that is of a page. No plugin generates one, and the app cannot be built without it.
     pub missing_page: Option<String>,
+    /// The target that the product builds.
+    pub target: String,
+    /// What the build profiles add to its `BuildProfile`.
+    pub profile_fields: Map<String, Value>,
+    /// Its target's `resources` folders. An earlier one wins.
+    pub resource_folders: Vec<String>,
     /// The name that it has as a package.
     pub(super) package: String,
     /// The folders that an import of `module/path` may start from.
@@ -141,6 +148,14 @@ impl Module {
     ) -> Result<Self, ProjectError> {
         let manifest = project.json(manifest_path)?.get("module").cloned().unwrap_or_default();
         let name = manifest["name"].as_str().ok_or_else(|| project.invalid(manifest_path, "module.name is missing"))?;
+        let target = project.target(name, &project.optional_json(&inside(&dir, BUILD_PROFILE))?);
+        let folders = |given: &Value| -> Vec<String> {
+            list(given).iter().filter_map(|folder| join(&dir, folder.as_str()?)).collect()
+        };
+        let is_main = source_set == "src/main";
+        let resource_folders = Some(folders(&target.settings["resource"]["directories"]))
+            .filter(|folders| is_main && !folders.is_empty())
+            .unwrap_or_else(|| vec![inside(&dir, &format!("{source_set}/resources"))]);
         let mut module = Self {
             name: name.to_owned(),
             kind: match manifest["type"].as_str() {
@@ -150,7 +165,10 @@ impl Module {
                 _ => ModuleKind::Feature,
             },
             package: project.read_package(&dir)?["name"].as_str().unwrap_or(name).to_owned(),
-            source_roots: Vec::new(),
+            source_roots: [folders(&target.settings["source"]["sourceRoots"]), vec![inside(&dir, "src/main")]].concat(),
+            target: target.name.clone(),
+            profile_fields: target.fields(),
+            resource_folders,
             dir,
             source_set,
             manifest,
@@ -170,12 +188,10 @@ impl Module {
         let loaded = abilities.iter().chain(extensions).chain([&module.manifest]);
         module.entry_files = loaded.filter_map(|owner| module.entry_file(project, owner)).collect();
         module.abilities = abilities.iter().map(|ability| module.ability(project, ability)).collect();
-        module.read_pages(project)?;
+        module.read_pages(project, target.settings["source"].get("pages").filter(|_| is_main))?;
         module.read_routes(project)?;
         module.widget_pages = module.read_widget_pages(project)?;
-        let build_profile = project.optional_json(&module.path(BUILD_PROFILE))?;
-        module.source_roots = module.read_source_roots(project, &build_profile);
-        module.extra_inputs = module.read_extra_inputs(project, &build_profile["buildOption"])?;
+        module.extra_inputs = module.read_extra_inputs(project, &target)?;
         Ok(module)
     }
 
@@ -204,7 +220,8 @@ impl Module {
         let Some(name) = reference.as_str().and_then(|reference| reference.strip_prefix("$profile:")) else {
             return Ok(Default::default());
         };
-        let path = self.source_path(&format!("resources/base/profile/{name}.json"));
+        let places = self.resource_folders.iter().map(|folder| format!("{folder}/base/profile/{name}.json"));
+        let path = places.min_by_key(|path| project.file_at(path).is_none()).unwrap_or_default();
         let content = project.optional_json(&path)?;
         if content.is_null() {
             self.missing
@@ -213,8 +230,12 @@ impl Module {
         Ok((path, content))
     }
 
-    fn read_pages(&mut self, project: &Project) -> Result<(), ProjectError> {
-        let (path, profile) = self.profile(project, &self.manifest["pages"].clone())?;
+    /// A target's own list of pages replaces the profile's.
+    fn read_pages(&mut self, project: &Project, of_target: Option<&Value>) -> Result<(), ProjectError> {
+        let (path, profile) = match of_target.filter(|pages| !list(pages).is_empty()) {
+            Some(pages) => (self.path(BUILD_PROFILE), json!({ "src": pages })),
+            None => self.profile(project, &self.manifest["pages"].clone())?,
+        };
         for name in list(&profile["src"]).iter().filter_map(|page| page.as_str().or(page["name"].as_str())) {
             let plain = name.trim_start_matches("./").trim_end_matches(".ets").to_owned();
             self.listed_pages.push(plain.clone());
@@ -250,6 +271,14 @@ impl Module {
         Ok(())
     }
 
+    /// Adds a route that no manifest lists.
+    pub(super) fn add_route(&mut self, route: Route) {
+        if self.routes.iter().all(|known| known.name != route.name) {
+            self.listed_routes.push(json!({ "name": route.name, "file": route.file, "buildFunction": route.builder }));
+            self.routes.push(route);
+        }
+    }
+
     fn read_widget_pages(&mut self, project: &Project) -> Result<Vec<String>, ProjectError> {
         let mut pages = Vec::new();
         for extension in list(&self.manifest["extensionAbilities"].clone()) {
@@ -262,30 +291,19 @@ impl Module {
         Ok(pages)
     }
 
-    /// The folders that the module's target for the default product adds, and then `src/main`.
-    fn read_source_roots(&self, project: &Project, build_profile: &Value) -> Vec<String> {
-        let own = list(&project.profile["modules"]).iter().filter(|module| module["name"] == self.name);
-        let is_applied = |target: &&Value| list(&target["applyToProducts"]).iter().any(|product| product == "default");
-        let applied = own.flat_map(|module| list(&module["targets"])).find(is_applied);
-        let name = applied.and_then(|target| target["name"].as_str()).unwrap_or("default");
-        let target = list(&build_profile["targets"]).iter().min_by_key(|target| target["name"] != name);
-        let added = target.into_iter().flat_map(|target| list(&target["source"]["sourceRoots"]));
-        added.filter_map(Value::as_str).chain(["src/main"]).filter_map(|root| join(&self.dir, root)).collect()
-    }
-
-    fn read_extra_inputs(&mut self, project: &Project, options: &Value) -> Result<Vec<String>, ProjectError> {
+    fn read_extra_inputs(&mut self, project: &Project, target: &Target) -> Result<Vec<String>, ProjectError> {
         let (_, startup) = self.profile(project, &self.manifest["appStartup"].clone())?;
         let tasks =
             list(&startup["startupTasks"]).iter().map(|task| &task["srcEntry"]).chain([&startup["configEntry"]]);
         let mut files: Vec<String> = tasks.filter_map(|path| self.source(project, "", path.as_str()?)).collect();
 
-        let runtime_only = &options["arkOptions"]["runtimeOnly"];
-        let listed = list(&options["sourceOption"]["workers"]).iter().chain(list(&runtime_only["sources"]));
-        for path in listed.filter_map(|path| join(&self.dir, path.as_str()?)) {
+        let listed = target.listed("/sourceOption/workers").chain(target.listed("/arkOptions/runtimeOnly/sources"));
+        for path in listed.filter_map(|path| join(&self.dir, path)) {
             files.extend(project.source_at(&path).into_iter().chain(project.files(&path)?));
         }
-        let names = list(&runtime_only["packages"]).iter().filter_map(Value::as_str);
-        let packages = names.filter_map(|name| project.local_dependency(&self.dir, name));
+        let folder =
+            |name: &str| project.local_dependency(&self.dir, name).or_else(|| project.local_dependency("", name));
+        let packages = target.listed("/arkOptions/runtimeOnly/packages").filter_map(folder);
         let shared = (self.kind == ModuleKind::Hsp).then(|| self.dir.clone());
         files.extend(packages.chain(shared).filter_map(|dir| project.entry_at(&dir)));
         Ok(files)

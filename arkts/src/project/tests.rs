@@ -133,7 +133,12 @@ fn a_bad_project_is_refused_with_the_file_and_the_cause() {
         (APP_MANIFEST, Some("[]"), "app.json5: app.bundleName is missing"),
         (APP_MANIFEST, Some("{\n app: }"), "line 2"),
         (APP_MANIFEST, Some(deep.as_str()), "nested deeper"),
-        (BUILD_PROFILE, Some("{ modules: [{ name: 'x', srcPath: '../x' }] }"), "`x` at ../x lies outside"),
+        (BUILD_PROFILE, Some("{ modules: [{ name: 'x', srcPath: '../x' }] }"), "`x` at ../x has no src/main"),
+        (
+            BUILD_PROFILE,
+            Some("{ modules: [{ name: 'x', srcPath: '/x' }] }"),
+            "`x` at /x is not given by a relative path",
+        ),
     ] {
         let message = open(path, content).1.unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
@@ -150,4 +155,80 @@ fn a_file_that_a_manifest_names_may_be_missing() {
         let module = project.entry_module().unwrap();
         assert!(module.pages.is_empty() && module.missing[0].contains(expected), "{:?}", module.missing);
     }
+}
+
+/// The project above with more files.
+fn with(more: &[(&str, &str)]) -> tempfile::TempDir {
+    let (dir, _) = open("", None);
+    more.iter().for_each(|(path, text)| hapscope_files::replace(&dir.path().join(path), *text).unwrap());
+    dir
+}
+
+#[test]
+fn a_product_chooses_the_modules_the_targets_and_the_fields() {
+    let dir = with(&[
+        (
+            BUILD_PROFILE,
+            "{ app: { signingConfigs: [{ keyPassword: 'secret' }],
+                 products: [{ name: 'paid', bundleName: 'com.example.paid',
+                              buildOption: { arkOptions: { buildProfileFields: { A: 'product', B: 'product' } } } },
+                            { name: 'default' }],
+                 buildModeSet: [{ name: 'debug', buildOption: { arkOptions: { buildProfileFields: { A: 'mode' } } } }] },
+               modules: [{ name: 'lib', srcPath: './common/工具', targets: [{ name: 'default', applyToProducts: ['paid'] }] },
+                         { name: 'phone', srcPath: './my phone', targets: [{ name: 'rich', applyToProducts: ['paid'] }, 
+                           { name: 'default', applyToProducts: ['default'] }] }] }",
+        ),
+        (
+            "my phone/build-profile.json5",
+            "{ buildOption: { arkOptions: { buildProfileFields: { B: 'module', C: 'module' } } },
+               buildOptionSet: [{ name: 'release', arkOptions: { buildProfileFields: { B: 'release' } } }],
+               targets: [{ name: 'default' }, { name: 'rich',
+                 config: { buildOption: { arkOptions: { buildProfileFields: { C: 'target' } } } },
+                 source: { sourceRoots: ['./src/rich'], pages: ['Main'] }, resource: { directories: ['./src/gold'] } }] }",
+        ),
+        ("my phone/src/rich/Edition.ets", ""),
+        ("my phone/src/gold/base/element/string.json", r#"{ "string": [{ "name": "ok", "value": "Yes" }] }"#),
+    ]);
+    let summary = |product| {
+        let project = Project::open_product(dir.path(), product).unwrap();
+        let module = project.entry_module().unwrap();
+        assert!(!project.chosen_profile().unwrap().to_string().contains("secret"));
+        let (fields, sources) = (Value::from(module.profile_fields.clone()), project.sources(module).unwrap().len());
+        let (strings, page) = (&project.string_resources().unwrap()["ok"][0], &module.pages[0].name);
+        format!("{} {} {} {fields} {sources} {strings} {page}", project.bundle, project.modules.len(), module.target)
+    };
+    assert_eq!(summary(None), r#"com.example.a 1 default {"A":"mode","B":"module","C":"module"} 2 OK pages/Index"#);
+    assert_eq!(
+        summary(Some("paid")),
+        r#"com.example.paid 2 rich {"A":"product","B":"module","C":"target"} 3 Yes Main"#
+    );
+    let error = Project::open_product(dir.path(), Some("gold")).unwrap_err().to_string();
+    assert!(error.ends_with("there is no product `gold`; it has paid, default"), "{error}");
+}
+
+#[test]
+fn a_routers_decorator_is_read_through_constants() {
+    let files = |dependency: &'static str| {
+        with(&[
+            ("oh-package.json5", dependency),
+            ("common/工具/Main.ets", "export * from './Main'; export { default as Urls } from './src/main/ets/deep'"),
+            (
+                "common/工具/src/main/ets/deep/index.ts",
+                "enum Area { Shop = 'shop' } namespace N { export const all = { cart: 'cart' } }
+                 export default class Urls { static CART = `${Area.Shop}/` + N.all.cart; static LOOP = Urls.LOOP }",
+            ),
+            (
+                "my phone/src/main/ets/Cart.ets",
+                "import { Urls as U } from '@ohos/utils'
+                 @HMRouter({ pageUrl: U.CART, lifecycle: U.LOOP, interceptors: ['a', f()] }) export struct Cart {}
+                 export class Tools { @HMService({ serviceName: 'sum' }) add() {} }",
+            ),
+        ])
+    };
+    let project = Project::open(files("{ dependencies: { '@hadss/hmrouter': '1' } }").path()).unwrap();
+    let [page, service] = &project.annotations[..] else { panic!("{:?}", project.annotations) };
+    assert_eq!(page.options, serde_json::json!({ "pageUrl": "shop/cart", "interceptors": ["a"] }));
+    assert_eq!((&*service.class, service.method.as_deref()), ("Tools", Some("add")));
+    assert!(project.entry_module().unwrap().build_inputs().any(|file| *file == page.file));
+    assert_eq!(Project::open(files("{}").path()).unwrap().annotations, []);
 }

@@ -3,7 +3,7 @@
 import { guard, runJobs } from '../host/tasks';
 import type { Cell } from './cell';
 import { releaseDerived, startMonitors } from './derived';
-import { type UiCode, build } from './element';
+import { Element, type UiCode, build } from './element';
 import { type Field, type FieldSource, type Parameters, declareField, followParent, initialiseFields } from './fields';
 import { Fragment, buildInto, currentCursor, outsideUiCode, postpone } from './node';
 import { alsoReading, reading, untracked } from './reactive';
@@ -14,11 +14,12 @@ import { currentTheme } from './theme';
 export class Component {
   /** Not enumerable, like the state variables of a phone's components. */
   declare readonly $$cells: Record<string, Cell<unknown> | undefined>;
-  declare readonly $$node: ComponentNode;
+  /** A component that is reused gets another. */
+  declare $$node: ComponentNode;
 
   constructor(node: ComponentNode) {
     Object.defineProperty(this, '$$cells', { value: {} });
-    Object.defineProperty(this, '$$node', { value: node });
+    Object.defineProperty(this, '$$node', { value: node, writable: true });
   }
 
   getUIContext(): object | undefined {
@@ -45,6 +46,7 @@ interface StructInfo {
   readonly fields: Field[];
   /** The field of a `@CustomDialog` that gets the dialog's own controller. */
   readonly controller: string | undefined;
+  readonly isReusable: boolean;
   entry?: EntryOptions;
 }
 
@@ -67,8 +69,19 @@ export function isStruct(value: unknown): value is StructClass {
   return typeof value === 'function' && value.prototype instanceof Component;
 }
 
-export function declareStruct(type: StructClass, isV2: boolean, fields: FieldSource[], controller?: string): void {
-  type.__struct = { isV2, controller, fields: fields.map((field) => declareField(type.prototype as object, field)) };
+export function declareStruct(
+  type: StructClass,
+  isV2: boolean,
+  fields: FieldSource[],
+  controller?: string,
+  isReusable = false,
+): void {
+  type.__struct = {
+    isV2,
+    controller,
+    isReusable,
+    fields: fields.map((field) => declareField(type.prototype as object, field)),
+  };
 }
 
 export function declareEntry(type: StructClass, argument?: LocalStorage | EntryOptions): StructClass {
@@ -100,22 +113,27 @@ export class ComponentNode extends Fragment {
   };
   private provides: Map<string, Cell<unknown>> | undefined;
   protected ownStorage: LocalStorage | undefined;
-  private readonly cleanups: (() => void)[] = [];
+  private cleanups: (() => void)[] = [];
   private appeared = false;
   private parameters: Parameters = {};
   private following: Field[] = [];
+  /** What a `@Reusable` component must share with the one whose place it takes. */
+  private reuseKey: [StructClass, unknown] | undefined;
+  /** The `@Reusable` children that have left the screen, and wait to be used again. */
+  private recycled: ComponentNode[] = [];
 
   /** Creates a custom component where UI code is being built. Its own `build` runs once that code has finished. */
   static place(type: StructClass, parameters: Parameters, slot?: UiCode, storage?: LocalStorage): ComponentNode {
     if (type.__place !== undefined) return type.__place(parameters, slot, storage);
     const node = new ComponentNode(currentCursor());
-    const { fields, isV2, controller, entry } = type.__struct;
+    const { fields, isV2, controller, entry, isReusable } = type.__struct;
     node.attach();
     node.ownStorage = storage ?? (entry?.useSharedStorage ? sharedStorage() : entry?.storage);
-    node.component = new type(node);
     const builderParam = slot && fields.find((field) => field.kind === 'BuilderParam');
     node.parameters = builderParam ? { ...parameters, [builderParam.name]: () => slot } : parameters;
     node.following = fields.filter((field) => field.follows && Object.hasOwn(parameters, field.name));
+    if (isReusable && node.reuse(type)) return node;
+    node.component = new type(node);
     untracked(() => initialiseFields(node, fields, isV2, node.trackingParameters()));
     if (controller !== undefined && dialogController !== undefined) {
       Reflect.set(node.component, controller, dialogController);
@@ -129,7 +147,30 @@ export class ComponentNode extends Fragment {
   protected begin(isV2: boolean): void {
     if (isV2) startMonitors(this.component);
     this.reach('__init');
-    postpone(() => guard(() => this.render()));
+    postpone(() => guard(() => this.render('aboutToAppear')));
+  }
+
+  /** Takes over a recycled component, if there is one. In V1 it keeps its state, and in V2 that is reset. */
+  private reuse(type: StructClass): boolean {
+    const id = this.parent instanceof Element ? this.parent.attr('reuseId') : undefined;
+    this.reuseKey = [type, id];
+    const pool = this.owner?.$$node.recycled ?? [];
+    const index = pool.findIndex(({ reuseKey }) => reuseKey?.[0] === type && reuseKey[1] === id);
+    if (index < 0) return false;
+    const [former] = pool.splice(index, 1);
+    ({ component: this.component, cleanups: this.cleanups, provides: this.provides } = former);
+    this.component.$$node = this;
+    const { fields, isV2 } = type.__struct;
+    if (isV2) {
+      releaseDerived(this.component);
+      untracked(() => initialiseFields(this, fields, true, this.trackingParameters()));
+      startMonitors(this.component);
+    } else {
+      this.refresh();
+    }
+    const given = untracked(() => Object.entries(this.parameters).map(([name, read]) => [name, read?.()]));
+    postpone(() => guard(() => this.render('aboutToReuse', ...(isV2 ? [] : [Object.fromEntries(given)]))));
+    return true;
   }
 
   /** The parameters, with this node as the reader of those that it has to follow. */
@@ -143,11 +184,11 @@ export class ComponentNode extends Fragment {
     return tracking;
   }
 
-  private render(): void {
+  private render(moment: Moment, ...args: unknown[]): void {
     if (this.disposed) return;
     const component = this.component;
     this.appeared = true;
-    if (this.reach('aboutToAppear')) outsideUiCode(runJobs);
+    if (this.reach(moment, ...args)) outsideUiCode(runJobs);
     if (this.disposed) return;
     component.onWillApplyTheme?.(currentTheme());
     const content = (): void => component.build?.();
@@ -161,11 +202,11 @@ export class ComponentNode extends Fragment {
   }
 
   /** Calls the method of this name, and those that a decorator has tied to the same moment. False if there is none. */
-  private reach(moment: Moment): boolean {
+  private reach(moment: Moment, ...args: unknown[]): boolean {
     const methods = this.component as unknown as Record<PropertyKey, unknown>;
     const decorated = (methods[Symbol.for(moment)] ?? []) as string[];
     const found = [moment, ...decorated].map((name) => methods[name]).filter((method) => typeof method === 'function');
-    for (const method of found) untracked(() => void method.call(methods));
+    for (const method of found) untracked(() => void method.apply(methods, args));
     return found.length > 0;
   }
 
@@ -202,8 +243,19 @@ export class ComponentNode extends Fragment {
   override dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
-    if (this.appeared) this.reach('aboutToDisappear');
+    const parent = this.owner?.$$node;
+    const isKept = this.appeared && this.reuseKey !== undefined && parent?.disposed === false;
+    if (this.appeared) this.reach(isKept ? 'aboutToRecycle' : 'aboutToDisappear');
     super.dispose();
+    for (const child of this.recycled.splice(0)) {
+      child.reach('aboutToDisappear');
+      child.release();
+    }
+    if (isKept) parent.recycled.push(this);
+    else this.release();
+  }
+
+  private release(): void {
     for (const cleanup of this.cleanups) cleanup();
     releaseDerived(this.component);
   }

@@ -9,6 +9,7 @@ import { MutableBuilder, WrappedBuilder, byReference, isBuilder } from './builde
 import { Component, ComponentNode, type StructClass, isStruct } from './component';
 import { type Element, type UiCode, type Update, build, componentKind } from './element';
 import type { Parameters } from './fields';
+import { buildMissing } from './missing-component';
 import { buildInto, currentCursor } from './node';
 import { LocalStorage } from './storage';
 
@@ -41,22 +42,6 @@ function place(type: StructClass, args: Arguments, slot: UiCode | undefined): vo
   ComponentNode.place(type, parameters, slot, storage instanceof LocalStorage ? storage : undefined);
 }
 
-/** The options through which a container from a library usually takes what it contains. */
-const CONTENT_OPTION = /content|list|child|body/i;
-
-/** A component of a module that is missing. It is a gap, and shows the content that the app gave it. */
-function standIn(site: string, self: unknown, update: Update, args: Arguments, children: UiCode | undefined): void {
-  const given = typeof args === 'function' ? [] : Object.keys(args).filter((key) => CONTENT_OPTION.test(key));
-  const content = (): void => {
-    for (const key of given) {
-      const builder = (args as Parameters)[key]?.();
-      if (isBuilder(builder) && builder.length === 0) builder.call(self);
-    }
-    children?.();
-  };
-  build('__Common__', update, content, site);
-}
-
 /** What follows the callee in a use: its arguments, its attributes and its child block. */
 type Usage = [args: Arguments, attributes?: Update, children?: UiCode];
 
@@ -85,7 +70,7 @@ function call(self: unknown, site: string, name: string, callee: unknown, receiv
       attributes?.(made);
     };
     if (isBuiltIn) element(site, name, update, children);
-    else standIn(site, self, update, args, children);
+    else buildMissing(site, self, update, typeof args === 'function' ? {} : args, children);
   } else if (typeof callee === 'function') {
     callee.apply(receiver ?? self ?? cursor?.owner, typeof args === 'function' ? args() : [byReference(args)]);
   } else {

@@ -32,6 +32,16 @@ const PROBED = /^(?:_|\$|then$|toJSON$|constructor$|\d)/;
 /** A function given to one of these is a listener or a task, not a callback that waits for an answer. */
 const TAKES_LISTENER = /\.(?:on|off|once|(?:on|add|remove|register|unregister|set)[A-Z]\w*|use|map|forEach|filter)$/;
 
+/** An app waits for a package's call with such a name before it goes on, and has no use for the answer. */
+const SETS_UP = /(?:\.(?:init|setup|setUp|prepare|install|register|config|start)|Init)\w*$/;
+
+let isStarting = true;
+
+/** Until the app loads its first page, no call of a missing package fails, since that could leave it without one. */
+export function endStart(): void {
+  isStarting = false;
+}
+
 /** Logs a gap at the app's line that met it, and marks the outcome of that call as invented. */
 export function reportGap(name: string, use = new Use(memberOf(name)), origin: Origin = 'gap'): void {
   logReserved('Gap', name, use.place);
@@ -133,6 +143,12 @@ function offer(callback: (error: unknown) => unknown, error: BusinessError): voi
   }
 }
 
+/** A set-up call may take an object with a hook for each outcome. */
+function reportSuccess(argument: unknown): void {
+  const { onSuccess, success = onSuccess } = Object(argument) as Record<string, unknown>;
+  if (typeof success === 'function' && success.length === 0 && !lackOf(success)) soon(() => success.call(argument));
+}
+
 /** What is read from a call's result, or from an instance, is `listed` under that call, to keep the report short. */
 function makeInert(lack: Lack): unknown {
   const { name, origin, isResult, depth } = lack;
@@ -154,8 +170,11 @@ function makeInert(lack: Lack): unknown {
     if (key === 'toString' || key === 'valueOf' || key === 'toJSON') return () => (touch(), '');
     if (isResult && (key === 'then' || key === 'catch' || key === 'finally')) {
       return (...handlers: never[]): unknown => {
-        const failure = new Promise((_, reject) => refuse(lack, reject));
-        return (failure[key] as (...args: never[]) => unknown)(...handlers);
+        const goesOn = origin === 'package' && (isStarting || SETS_UP.test(name));
+        const outcome = new Promise((resolve, reject) =>
+          goesOn ? soon(() => resolve(result(false))) : refuse(lack, reject),
+        );
+        return (outcome[key] as (...args: never[]) => unknown)(...handlers);
       };
     }
     return key === 'then' || key.startsWith('__') || depth >= DEEPEST_MEMBER ? undefined : inner(key, lack.listed);
@@ -179,6 +198,7 @@ function makeInert(lack: Lack): unknown {
       reportUse(proxy);
       const callback = TAKES_LISTENER.test(name) ? undefined : callbackOf(args);
       if (callback) refuse(lack, origin === 'package' ? (error): void => offer(callback, error) : callback);
+      if (origin === 'package' && SETS_UP.test(name)) args.forEach(reportSuccess);
       return result(true);
     },
     construct(_, _args, newTarget): object {
@@ -213,8 +233,8 @@ function nameOfType(instance: object | null): string | undefined {
 
 /** False for a name that the SDK gives to no method and to no member of this type: it is the app's own, or absent. */
 function mayBeDeclared(type: string, key: string): boolean {
-  // The declarations of the vendor's kits are not public.
-  if (type.startsWith('@kit.')) return true;
+  // The declarations of the vendor's kits are not public, and those of packages are not the SDK's.
+  if (type.startsWith('@kit.') || type.includes('/')) return true;
   const members = __host.facts(`type ${type.slice(type.lastIndexOf('.') + 1)}`);
   return members === undefined || members.includes(` ${key} `) || isDeclaredMethod(key);
 }

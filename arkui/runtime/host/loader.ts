@@ -1,9 +1,11 @@
 /** Loads the app's modules, and finds the system modules, kits and packages that they import. */
-import { soon } from './errors';
+import { buildProfile } from './build-profile';
+import { platformError, soon } from './errors';
 import { logReserved, placeOf } from './log';
 import { manifest, moduleNamed } from './manifest';
+import type { Route } from './manifest';
 import { concurrent, markSendable } from './sharing';
-import { inertModule, systemModule } from './system-modules';
+import { inertModule, needsPlugin, systemModule } from './system-modules';
 
 type Namespace = Record<string, unknown>;
 
@@ -29,7 +31,7 @@ export class Modules {
     if (known) return known;
     const [scope, namespace] = __host.link(
       (specifier) => this.require(path, specifier),
-      (specifier) => new Promise<void>((resolve) => soon(resolve)).then(() => this.require(path, specifier)),
+      (specifier) => this.import(path, specifier),
     );
     this.loaded.set(path, namespace);
     let body: ModuleBody;
@@ -76,6 +78,16 @@ export class Modules {
     }
   }
 
+  /** A file that is imported by a variable is in the app only if the build profile lists it under `runtimeOnly`. */
+  private async import(importer: string, specifier: string): Promise<Namespace> {
+    const { unbuilt } = manifest;
+    const isLeftOut = unbuilt.includes(__host.resolve(importer, specifier) ?? '') && !unbuilt.includes(importer);
+    const error = isLeftOut ? platformError(new ReferenceError(`Cannot find module '${specifier}'`)) : undefined;
+    await new Promise<void>((resolve) => soon(resolve));
+    if (error) throw error;
+    return this.require(importer, specifier);
+  }
+
   require(importer: string, written: string): Namespace {
     // The compiler's own spellings also turn up in source.
     const specifier = written.replace(/^@ohos:/, '@ohos.');
@@ -84,11 +96,18 @@ export class Modules {
     const mock = mocks.get(path ?? specifier) ?? mocks.get(specifier);
     if (mock !== undefined && mock !== importer) return this.load(mock);
     // A stand-in that imports the module that it stands for gets the built-in one.
-    if (path !== undefined && path !== importer) return this.load(path);
-    return systemModule(specifier, (name) => {
-      const standIn = mocks.get(name) ?? __host.resolve(importer, name);
-      return standIn !== undefined && standIn !== importer ? this.load(standIn) : this.own(name);
-    });
+    // A compiled app has no annotations, and holds all that the plugin generated.
+    const isStoodIn = needsPlugin(specifier) && manifest.annotations.length > 0;
+    const runs = (file: string | undefined): file is string =>
+      file !== undefined && file !== importer && !(isStoodIn && file.includes('oh_modules/'));
+    if (runs(path)) return this.load(path);
+    return (
+      buildProfile(importer, specifier) ??
+      systemModule(specifier, (name) => {
+        const standIn = mocks.get(name) ?? __host.resolve(importer, name);
+        return runs(standIn) ? this.load(standIn) : this.own(name);
+      })
+    );
   }
 }
 
@@ -137,10 +156,16 @@ export function loadFile(path: string): Namespace {
   return mainModules.load(path);
 }
 
-type Route = (typeof manifest.modules)[0]['routes'][0];
+const routes = manifest.modules.flatMap((module) => module.routes);
+
+/** Adds a route after those of the route maps. */
+export function addRoute(route: Route): void {
+  routes.push(route);
+}
 
 /** The builder that a route names, which its file need not export. */
-export function routeBuilder({ name, file, buildFunction }: Route): unknown {
+export function routeBuilder({ name, file, buildFunction = '', builder }: Route): unknown {
+  if (builder) return builder;
   const exports = loadFile(file);
   const registered = (exports.__routes as Namespace | undefined)?.[name];
   return registered ?? exports[buildFunction] ?? (exports.__builders as Namespace | undefined)?.[buildFunction];
@@ -148,5 +173,5 @@ export function routeBuilder({ name, file, buildFunction }: Route): unknown {
 
 /** The route maps of all modules, the entry module's first. */
 export function routeNamed(name: string): Route | undefined {
-  return manifest.modules.flatMap((module) => module.routes).find((route) => route.name === name);
+  return routes.find((route) => route.name === name);
 }

@@ -21,6 +21,10 @@ export interface AbilityManifest {
   skills?: { actions?: string[]; entities?: string[]; uris?: { scheme?: string; host?: string }[] }[];
 }
 
+export interface ExtensionManifest extends AbilityManifest {
+  type: string;
+}
+
 export interface ModuleManifest {
   name: string;
   type: string;
@@ -37,17 +41,42 @@ export interface ModuleManifest {
   deviceTypes?: string[];
   metadata?: Metadata[];
   abilities?: AbilityManifest[];
-  extensionAbilities?: { name: string }[];
+  extensionAbilities?: ExtensionManifest[];
   requestPermissions?: { name: string; reason?: string }[];
   /** The router's pages, such as `pages/Index`. */
   pageNames: string[];
-  /** The route map; each `file` is a path from the project's root. */
-  routes: { name: string; file: string; buildFunction: string; data?: Record<string, string> }[];
+  routes: Route[];
+  /** The target that is built, and what the build profiles add to the module's `BuildProfile`. */
+  target: string;
+  profileFields: Record<string, unknown>;
+}
+
+/** An entry of a route map. One that a build plugin would have written has a `builder`, and no `buildFunction`. */
+export interface Route {
+  name: string;
+  /** A path from the project's root. */
+  file: string;
+  buildFunction?: string;
+  builder?: () => void;
+  data?: Record<string, string>;
+}
+
+/** One use of a router's decorator, as `Annotation` in the `arkts` crate describes it. */
+export interface Annotation {
+  kind: string;
+  file: string;
+  /** `path(line:column)`. */
+  site: string;
+  class: string;
+  method: string | null;
+  destination: string | null;
+  options: Record<string, unknown>;
 }
 
 export interface Manifest {
   app: {
     bundleName: string;
+    bundleType?: string;
     vendor?: string;
     versionCode?: number;
     versionName?: string;
@@ -57,6 +86,10 @@ export interface Manifest {
   /** The entry module first. */
   modules: ModuleManifest[];
   targetApi?: number | null;
+  product: string;
+  annotations: Annotation[];
+  /** The sources that a build leaves out, since nothing names them. */
+  unbuilt: string[];
 }
 
 export const manifest = JSON.parse(__host.manifest()) as Manifest;

@@ -34,7 +34,20 @@ const LIBRARIES: Readonly<Record<string, string | undefined>> = {
   '@ohos/axios': 'axios',
   dayjs: 'dayjs',
   '@hview/dayjs': 'dayjs',
+  '@pura/harmony-utils': 'harmony-utils',
 };
+
+/** Packages that work only with what their build plugin generates, so that they are stood in for even if installed. */
+const ROUTERS: Readonly<Record<string, string | undefined>> = {
+  '@hadss/hmrouter': 'hmrouter',
+  '@hzw/zrouter': 'zrouter',
+};
+
+const packageOf = (specifier: string): string => /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? specifier;
+
+export function needsPlugin(specifier: string): boolean {
+  return Object.hasOwn(ROUTERS, packageOf(specifier));
+}
 
 const modules = new Map<string, Namespace>();
 
@@ -91,7 +104,7 @@ export function inertModule(specifier: string, gap: string): Namespace {
 
 /** A library that is not in `oh_modules`, or a native one. */
 function missingPackage(specifier: string): Namespace {
-  const name = /^(?:@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? specifier;
+  const name = packageOf(specifier);
   const reason = name.endsWith('.so')
     ? 'native library'
     : name.startsWith('.')
@@ -105,10 +118,11 @@ function library(name: string): Namespace | undefined {
   // The test kit is no part of the app.
   if (/^@ohos\/(?:hypium|hamock)$/.test(name))
     return __host.requireRuntime(`libraries/${name.slice('@ohos/'.length)}.ts`);
-  const isGenerated = /(?:^|\/)BuildProfile$/.test(name);
-  if (!isGenerated && !Object.hasOwn(LIBRARIES, name)) return undefined;
-  if (!isGenerated) reportGap(`${name} (no source in oh_modules; a built-in stand-in ran)`);
-  return __host.requireRuntime(`libraries/${isGenerated ? 'build-profile' : LIBRARIES[name]}.ts`);
+  const isRouter = needsPlugin(name);
+  if (!isRouter && !Object.hasOwn(LIBRARIES, name)) return undefined;
+  const lack = isRouter ? 'needs its build plugin' : 'no source in oh_modules';
+  reportGap(`${packageOf(name)} (${lack}; a built-in stand-in ran)`);
+  return __host.requireRuntime(`libraries/${ROUTERS[packageOf(name)] ?? LIBRARIES[name]}.ts`);
 }
 
 function modelled(name: string): Namespace | undefined {

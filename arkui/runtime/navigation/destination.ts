@@ -12,6 +12,7 @@ import type { Props } from '../visual/props';
 import { Barred } from './bars';
 import type { NavigationElement } from './navigation';
 import { observe } from '../input/observer';
+import { stateOf } from './path-stack';
 import type { Path } from './path-stack';
 
 /** The number of each event in `uiObserver.NavDestinationState`. */
@@ -74,11 +75,12 @@ export class Stop extends Fragment {
     return { navigationId, name, state, index, param, navDestinationId, mode, uniqueId: this.destination?.id };
   }
 
-  /** Tells the destination's own handler, and the observers. */
+  /** Tells the destination's own handler, its stack's listener, and the observers. */
   announce(event: DestinationEvent, ...args: unknown[]): unknown {
     const result = this.destination?.emit(event, ...args);
+    const isTaken = stateOf(this.navigation.stack).listener?.(event, this) === true;
     observe('navDestinationUpdate', this.navigation.attr('id'), () => this.info(STATES[event]));
-    return result;
+    return isTaken || result;
   }
 }
 
@@ -115,6 +117,7 @@ export class NavDestinationElement extends Barred {
       stop.destination = this;
       untracked(() => {
         this.emit('onReady', stop.context());
+        stateOf(stop.navigation.stack).listener?.('onReady', stop);
         stop.announce('onWillAppear');
       });
     }

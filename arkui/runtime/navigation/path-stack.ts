@@ -5,6 +5,7 @@ import { call } from '../controls/widget';
 import { enumName } from '../host/enums';
 import { businessError, parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
+import type { DestinationEvent, Stop } from './destination';
 import { fields } from '../visual/units';
 import type { Fields } from '../visual/units';
 
@@ -34,6 +35,8 @@ export interface StackState {
   paths: Path[];
   operation: 'PUSH' | 'POP' | 'REPLACE';
   interception: Fields;
+  /** A router that is told each destination's events. It gives true to take the Back key. */
+  listener?: (event: DestinationEvent | 'onReady', stop: Stop) => boolean;
   /** The `Navigation` that shows the stack. */
   follower?: { stackChanged(): void; outerStack(): NavPathStack | undefined };
 }

@@ -57,7 +57,11 @@ export function routerApi(window: () => UiWindow | undefined): RouterApi {
     getStateByIndex: (index: number): unknown => router()?.pages[index - 1]?.state(),
     getStateByUrl: (url: string): unknown[] =>
       router()?.pages.flatMap((page) => (page.url === url ? page.state() : [])) ?? [],
-    getParams: (): unknown => JSON.parse(router()?.top?.params ?? 'null') ?? undefined,
+    getParams(): unknown {
+      const top = router()?.top;
+      top?.onParamsRead?.();
+      return JSON.parse(top?.params ?? 'null') ?? undefined;
+    },
     showAlertBeforeBackPage: setAlert,
     enableAlertBeforeBackPage: setAlert,
     hideAlertBeforeBackPage: (): void => setAlert(),

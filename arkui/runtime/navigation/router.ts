@@ -10,6 +10,7 @@ import { load } from '../controls/widget';
 import { after, now } from '../host/clock';
 import { enumValue } from '../host/enums';
 import { businessError } from '../host/errors';
+import { endStart } from '../host/gap';
 import { loadFile, pageFile } from '../host/loader';
 import { reportFailure } from '../host/log';
 import { blur } from '../input/focus';
@@ -30,6 +31,8 @@ export interface Route {
   url?: string;
   name?: string;
   params?: unknown;
+  /** Called whenever the page asks for its parameters. */
+  onParamsRead?: () => void;
 }
 
 /** A component that shows and hides with its page, and may take the Back key. */
@@ -54,6 +57,7 @@ export class PageElement extends Element {
   url = '';
   /** The parameters as JSON, which is how they travel: the page gets a copy without methods. */
   params: string | undefined;
+  onParamsRead: Route['onParamsRead'];
   /** The question to ask before leaving. */
   backAlert: string | undefined;
   mounted: MountedPage | undefined;
@@ -147,6 +151,7 @@ export class Router {
     }
     const caller = new Error().stack;
     this.startsAt = now() + START_MS;
+    endStart();
     this.schedule(() => {
       for (const page of this.pages.splice(0).reverse()) {
         page.setShown(false, 'TRANSITION');
@@ -162,6 +167,7 @@ export class Router {
     const page = this.window.add('page', PageElement, []);
     page.url = route.url ?? route.name ?? '';
     page.params = params;
+    page.onParamsRead = route.onParamsRead;
     // The page is on the stack before its file runs, because top-level code may ask for the parameters.
     this.pages.push(page);
     const entry = this.find(route);
@@ -220,7 +226,7 @@ export class Router {
         done();
       } else if (!replaces && this.pages.length >= MOST_PAGES) {
         fail(100003, 'The pages are pushed too much.');
-      } else if (this.open({ url, name }, params, replaces, caller)) {
+      } else if (this.open(route, params, replaces, caller)) {
         done();
       } else if (name !== undefined) {
         fail(100004, 'The named route is not exist.');

@@ -1,6 +1,7 @@
-/** The base of extension abilities. Apps can define them and import them, but this device starts none. */
+/** The base of extension abilities. System events start those of widgets, of backups and of scheduled work. */
+import { contextOfNext } from './ability/abilities';
 import { applicationContext } from './ability/context';
 
 export default class ExtensionAbility {
-  context = applicationContext();
+  context = contextOfNext ?? applicationContext();
 }

@@ -1,33 +1,25 @@
 /** A want that is kept for later, as notifications and reminders hold them. */
 import { currentAbility, startAbility } from './ability/abilities';
-import type { Want } from './ability/abilities';
 import { asynchronous, parameterError, soon } from '../host/errors';
 import { bundleName } from '../host/manifest';
+import { agents } from './data/notices';
+import type { AgentInfo } from './data/notices';
 
-interface Info {
-  wants: Want[];
-  operationType?: number;
-  actionType?: number;
-  requestCode?: number;
-}
-
-const infos = new WeakMap<object, Info>();
-
-export const getWantAgent = asynchronous((info: Info) => {
+export const getWantAgent = asynchronous((info: AgentInfo) => {
   if (!Array.isArray(info?.wants)) throw parameterError('The type of "wants" must be Array<Want>.');
   const agent = {};
-  infos.set(agent, JSON.parse(JSON.stringify(info)) as Info);
+  agents.set(agent, JSON.parse(JSON.stringify(info)) as AgentInfo);
   return agent;
 });
 
 export const getBundleName = asynchronous(() => bundleName);
 export const getUid = asynchronous(() => __host.uid);
 export const getOperationType = asynchronous(
-  (agent: object) => infos.get(agent)?.actionType ?? infos.get(agent)?.operationType,
+  (agent: object) => agents.get(agent)?.actionType ?? agents.get(agent)?.operationType,
 );
-export const cancel = asynchronous((agent: object): void => void infos.delete(agent));
+export const cancel = asynchronous((agent: object): void => void agents.delete(agent));
 export const equal = asynchronous(
-  (one: object, other: object) => JSON.stringify(infos.get(one)) === JSON.stringify(infos.get(other)),
+  (one: object, other: object) => JSON.stringify(agents.get(one)) === JSON.stringify(agents.get(other)),
 );
 
 export function trigger(
@@ -35,7 +27,7 @@ export function trigger(
   { code }: { code: number },
   callback?: (error: undefined, data: object) => void,
 ): void {
-  const want = infos.get(agent)?.wants[0];
+  const want = agents.get(agent)?.wants[0];
   if (!want) return;
   soon(() => {
     startAbility(want, currentAbility());

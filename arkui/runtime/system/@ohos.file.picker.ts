@@ -1,7 +1,8 @@
 /** Pickers for photos, documents and audio. */
 import { asynchronous } from '../host/errors';
 import { simulated } from '../host/invention';
-import { confirmSaving, newPhoto, pickDocument, pickPhoto, saveDocuments } from './files/choosing';
+import { confirmSaving, pickDocument, pickPhoto, saveDocuments } from './files/choosing';
+import { addMedium } from './files/gallery';
 
 interface Saving {
   newFileNames?: string[];
@@ -20,7 +21,7 @@ export class PhotoViewPicker {
   select = asynchronous(selectPhoto);
   save = asynchronous(async (options?: Saving) => {
     const names = options?.newFileNames ?? ['IMG.jpg'];
-    return (await confirmSaving(names)) ? names.map((name) => newPhoto(name)) : [];
+    return (await confirmSaving(names)) ? names.map((name) => addMedium(name)) : [];
   });
 }
 

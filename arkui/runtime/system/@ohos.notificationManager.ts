@@ -2,12 +2,14 @@
 import { acknowledged, asynchronous, businessError, parameterError } from '../host/errors';
 import { appLabel, askToAllow, say } from './ability/ask';
 import { detached, keep, recall } from './data/kept';
+import { agents, noteNotice } from './data/notices';
 
 interface Request {
   id?: number;
   label?: string;
   groupName?: string;
   content?: object;
+  wantAgent?: object;
 }
 
 const [ENABLED, ACTIVE, SLOTS] = ['notifications enabled', 'notifications', 'notification slots'];
@@ -43,7 +45,8 @@ export const openNotificationSettings = asynchronous(askToEnable);
 export const publish = asynchronous((request: Request) => {
   if (typeof request?.content !== 'object') throw parameterError('The notification has no content.');
   if (!isNotificationEnabledSync()) throw businessError(1600004, 'Notification disabled.');
-  const { id, label, groupName, content } = request;
+  const { id, label, groupName, content, wantAgent = {} } = request;
+  noteNotice(agents.get(wantAgent)?.wants[0]);
   keep(ACTIVE, [...without(id, label), detached({ id, label, groupName, content })].slice(-MOST_ACTIVE));
 });
 

@@ -1,12 +1,14 @@
 /** Reminders. They are kept until they are cancelled, and never ring. */
 import { acknowledged, asynchronous, businessError, parameterError } from '../host/errors';
 import { isNotificationEnabledSync } from './@ohos.notificationManager';
+import type { Want } from './ability/abilities';
 import { demand } from './ability/permissions';
 import { keep, recall } from './data/kept';
+import { noteNotice } from './data/notices';
 
 interface Reminder {
   reminderId: number;
-  reminderReq: { reminderType?: number };
+  reminderReq: { reminderType?: number; wantAgent?: Want };
 }
 
 const [REMINDERS, LAST_ID] = ['reminders', 'last reminder'];
@@ -27,6 +29,7 @@ export const publishReminder = asynchronous((reminderReq: Reminder['reminderReq'
   if (all().length >= MOST_REMINDERS) throw businessError(1700002, 'The number of reminders exceeds the limit.');
   const reminderId = recall(LAST_ID, 0) + 1;
   keep(LAST_ID, reminderId);
+  noteNotice(reminderReq.wantAgent);
   keep(REMINDERS, [...all(), { reminderId, reminderReq }]);
   return reminderId;
 });

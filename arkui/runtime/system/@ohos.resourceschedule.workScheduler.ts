@@ -1,13 +1,8 @@
-/** Work for later. It is kept until it is stopped, and never falls due. */
+/** Work for later. It is kept until it is stopped, and falls due only at the `run-work` event. */
 import { asynchronous, businessError } from '../host/errors';
-import { detached, keep, recall } from './data/kept';
-
-interface Work {
-  workId: number;
-}
-
-const KEY = 'scheduled work';
-const all = (): Work[] => recall(KEY, []);
+import { detached } from './data/kept';
+import { schedule, scheduledWork as all } from './data/scheduled-work';
+import type { Work } from './data/scheduled-work';
 
 function find(id: number): Work {
   const found = all().find(({ workId }) => workId === id);
@@ -17,18 +12,14 @@ function find(id: number): Work {
 
 export function startWork(work: Work): void {
   if (all().some(({ workId }) => workId === work.workId)) throw businessError(9700005, 'Calling startWork failed.');
-  keep(KEY, [...all(), detached(work)]);
+  schedule([...all(), detached(work)]);
 }
 
 export function stopWork({ workId }: Work, cancels = false): void {
-  if (cancels)
-    keep(
-      KEY,
-      all().filter((each) => each.workId !== workId),
-    );
+  if (cancels) schedule(all().filter((each) => each.workId !== workId));
 }
 
-export const stopAndClearWorks = (): void => keep(KEY, undefined);
+export const stopAndClearWorks = (): void => schedule([]);
 export const getWorkStatus = asynchronous(find);
 export const obtainAllWorks = asynchronous(all);
 export const isLastWorkTimeOut = asynchronous(() => false);

@@ -149,10 +149,11 @@ impl Ui<'_> {
             }
         }
         let is_v2 = find_decorator(&class.decorators, &["ComponentV2"]).is_some();
+        let is_reusable = find_decorator(&class.decorators, &["Reusable", "ReusableV2"]).is_some();
         class.decorators.retain(|each| !make::decorator_parts(each).is_some_and(|(id, _)| self.is_global(id)));
         class.super_class = Some(Box::new(make::member(make::ident("__ui"), "Component")));
         let controller = controller.map_or_else(make::undefined, |field| make::string(&field));
-        let args = [make::this(), make::boolean(is_v2), make::array(fields), controller];
+        let args = [make::this(), make::boolean(is_v2), make::array(fields), controller, make::boolean(is_reusable)];
         class.body.insert(0, make::static_block(DUMMY_SP, make::ui(DUMMY_SP, "struct", args)));
     }
 

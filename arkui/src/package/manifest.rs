@@ -1,6 +1,6 @@
 //! What the bundle manager and the runtime are told of an app.
 
-use hapscope_arkts::{Module, ModuleKind, Project, is_installed, list, text};
+use hapscope_arkts::{Annotation, Module, ModuleKind, Project, UNBUILT_LIST, is_installed, list, text};
 use serde_json::{Value, json};
 
 use super::InstallError;
@@ -12,6 +12,8 @@ pub(crate) struct Manifest {
     pub(crate) json: String,
     /// The folders with the code and resources of the test modules, of the app's modules, and of the libraries in `oh_modules`.
     pub(crate) source_sets: Vec<String>,
+    /// The `resources` folders of the same, as their targets choose them.
+    pub(crate) resource_folders: Vec<String>,
 }
 
 impl Manifest {
@@ -31,6 +33,8 @@ impl Manifest {
         let tests = project.modules.iter().filter_map(|module| module.test_module(project).transpose());
         let tests = tests.collect::<Result<Vec<_>, _>>()?;
         let source_sets = tests.iter().chain(modules.iter().copied()).map(|it| it.path(it.source_set)).collect();
+        let resource_folders =
+            tests.iter().chain(modules.iter().copied()).flat_map(|it| it.resource_folders.clone()).collect();
         modules.extend(&tests);
         let requests = modules.iter().flat_map(|module| list(&module.manifest["requestPermissions"]));
         let mut permissions: Vec<String> = requests.map(|request| text(&request["name"])).collect();
@@ -45,8 +49,16 @@ impl Manifest {
             modules: modules.iter().copied().filter(|module| !is_installed(&module.dir)).map(module_info).collect(),
         };
         let described: Vec<Value> = modules.iter().copied().map(describe).collect();
-        let json = json!({ "app": app, "modules": described, "targetApi": project.target_api }).to_string();
-        Ok(Self { info, json, source_sets })
+        let json = json!({
+            "app": app,
+            "modules": described,
+            "targetApi": project.target_api,
+            "product": project.product_name(),
+            "annotations": project.annotations.iter().map(describe_annotation).collect::<Value>(),
+            "unbuilt": project.json(UNBUILT_LIST).unwrap_or_else(|_| json!([])),
+        });
+        let json = json.to_string();
+        Ok(Self { info, json, source_sets, resource_folders })
     }
 }
 
@@ -56,7 +68,17 @@ fn describe(module: &Module) -> Value {
     described["sourceSet"] = module.source_set.into();
     described["pageNames"] = module.listed_pages.clone().into();
     described["routes"] = module.listed_routes.clone().into();
+    described["target"] = module.target.as_str().into();
+    described["profileFields"] = module.profile_fields.clone().into();
     described
+}
+
+fn describe_annotation(annotation: &Annotation) -> Value {
+    let Annotation { kind, file, place: (line, column), class, method, options, .. } = annotation;
+    let (site, destination) = (format!("{file}({line}:{column})"), annotation.destination());
+    let options = options.as_object().cloned().unwrap_or_default();
+    json!({ "kind": kind, "file": file, "site": site, "class": class, "method": method, "options": options,
+        "destination": destination })
 }
 
 fn module_info(module: &Module) -> ModuleInfo {

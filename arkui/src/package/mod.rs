@@ -77,7 +77,7 @@ impl Package {
         let files = Arc::new(files);
         let project = Project::in_archive(files.clone())?;
         let manifest = Manifest::of(&project)?;
-        let resources = Resources::read(&project, &files, &manifest.source_sets)?.with_ids(&compiled.modules);
+        let resources = Resources::read(&project, &files, &manifest.resource_folders)?.with_ids(&compiled.modules);
         Ok(Self { files, compiled, manifest, resources, project, code: Arc::default(), hints: OnceLock::new() })
     }
 

@@ -79,8 +79,8 @@ pub(crate) struct Resources {
 }
 
 impl Resources {
-    pub(super) fn read(project: &Project, files: &Archive, source_sets: &[String]) -> Result<Self, ProjectError> {
-        let modules = source_sets.iter().filter_map(|root| join(root, "resources"));
+    pub(super) fn read(project: &Project, files: &Archive, of_modules: &[String]) -> Result<Self, ProjectError> {
+        let modules = of_modules.iter().cloned();
         let folders: Vec<String> = std::iter::once("AppScope/resources".to_owned()).chain(modules).collect();
         let mut table = BTreeMap::<String, Vec<Variant>>::new();
         let mut add =
@@ -137,7 +137,9 @@ impl Resources {
     /// Where `inner`, such as `rawfile/a.json`, could lie in the package.
     pub(crate) fn places<'a>(&'a self, inner: &'a str) -> impl Iterator<Item = String> + 'a {
         let inner = join("", inner);
-        self.folders.iter().filter_map(move |folder| join(folder, inner.as_deref()?))
+        self.folders
+            .iter()
+            .filter_map(move |folder| Some(format!("{folder}/{}", inner.as_deref()?).trim_end_matches('/').to_owned()))
     }
 }
 

@@ -37,6 +37,7 @@ pub(super) struct Attributes<'a> {
     pub orig_bounds: &'a str,
     pub z_index: &'a str,
     pub hit_test_behavior: &'a str,
+    pub background_color: &'a str,
     pub visible: &'a str,
     pub clip: &'a str,
     pub enabled: &'a str,

@@ -117,6 +117,7 @@ impl Layout {
                 lets_touches_through: ["Transparent", "None"]
                     .iter()
                     .any(|mode| attributes.hit_test_behavior.ends_with(mode)),
+                is_painted: attributes.background_color.len() == 9 && !attributes.background_color.starts_with("#00"),
                 end: first + node.end - root.index,
             });
             self.screen.components.push(component(attributes, parent.map(|parent| first + parent), bounds));

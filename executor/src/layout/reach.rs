@@ -1,11 +1,15 @@
 //! What lies under something else. A dump lists the page beneath a dialog as if it were in plain view.
 
+use std::cmp::Ordering;
+
 use hapscope_datahub::{Rect, Screen};
 
 /// How a component lies among the others.
 pub(super) struct Stacking {
     pub z_index: i32,
     pub lets_touches_through: bool,
+    /// It has a background colour that is not wholly transparent.
+    pub is_painted: bool,
     /// One past the index of its last descendant.
     pub end: usize,
 }
@@ -27,12 +31,14 @@ pub(super) fn mark_covered(screen: &mut Screen, stacking: &[Stacking], status_ba
             cover(screen, stacking, top, |screen, below| {
                 below >= first && area.contains(screen.components[below].bounds.center())
             });
-        } else if node.clickable && !node.disabled && !stacking[top].lets_touches_through {
-            // A mask of the app's own making.
-            cover(screen, stacking, top, |screen, below| {
+        } else if (node.clickable || stacking[top].is_painted) && !node.disabled {
+            // A mask or a panel of the app's own making. It takes a touch even if it has no handler.
+            for below in (0..stacking.len()).filter(|&it| stacking[it].end <= top || stacking[top].end <= it) {
                 let bounds = screen.components[below].bounds;
-                !bounds.is_empty() && area.intersection(bounds) == bounds && lies_over(screen, stacking, top, below)
-            });
+                if !bounds.is_empty() && area.intersection(bounds) == bounds && blocks(screen, stacking, top, below) {
+                    screen.components[below].covered = true;
+                }
+            }
         }
     }
     for node in screen.components.iter_mut().filter(|node| node.parent.is_some() && !node.bounds.is_empty()) {
@@ -58,11 +64,21 @@ fn cover(screen: &mut Screen, stacking: &[Stacking], top: usize, is_under: impl 
     }
 }
 
-/// Whether `top`, which comes later, is drawn over `below`: their branches part without a z-index that reverses them.
-fn lies_over(screen: &Screen, stacking: &[Stacking], top: usize, below: usize) -> bool {
+/// Whether `top` is drawn over `below` where their branches part, and keeps touches from it.
+fn blocks(screen: &Screen, stacking: &[Stacking], top: usize, below: usize) -> bool {
     let branch = |of: usize, other: usize| {
-        let apart = screen.ancestors(of).take_while(|&at| !(at..stacking[at].end).contains(&other));
-        &stacking[apart.last().unwrap_or(of)]
+        let apart = screen.ancestors(of).take_while(move |&at| !(at..stacking[at].end).contains(&other));
+        std::iter::once(of).chain(apart)
     };
-    branch(top, below).z_index >= branch(below, top).z_index
+    let (upper, lower) = (branch(top, below).last().unwrap_or(top), branch(below, top).last().unwrap_or(below));
+    // What has a handler takes the touch whatever holds it.
+    let asked = if screen.components[top].clickable { 1 } else { usize::MAX };
+    let is_solid = branch(top, below).take(asked).all(|at| !stacking[at].lets_touches_through);
+    // A z-index orders only the parts of one page, and never puts one of them over a dialog or a later window.
+    let is_raised = |at: usize| screen.components[at].parent.is_some() && !screen.components[lower].is_overlay();
+    let is_over = match stacking[upper].z_index.cmp(&stacking[lower].z_index) {
+        Ordering::Equal => upper > lower,
+        order => order.is_gt() && (upper > lower || is_raised(upper)),
+    };
+    is_solid && is_over
 }

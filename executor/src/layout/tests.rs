@@ -75,6 +75,21 @@ fn a_mask_covers_what_is_under_it_unless_touches_pass_or_the_order_is_reversed()
 }
 
 #[test]
+fn a_painted_panel_covers_what_is_under_it_without_a_handler() {
+    let with = |layer_more: &str, panel_more: &str, is_first: bool| {
+        let layer = node("Column", WHOLE, layer_more, &[node("Column", WHOLE, panel_more, &[])]);
+        let mut children = [button("under", "[0,0][100,100]"), layer];
+        children.rotate_left(usize::from(is_first));
+        reachable(&screen(&[app(&[node("Stack", WHOLE, "", &children)])])).len()
+    };
+    assert_eq!(with("", "backgroundColor=#80000000", false), 0);
+    assert_eq!(with("", "backgroundColor=#00000000", false), 1);
+    assert_eq!(with("hitTestBehavior=HitTestMode.Transparent", "backgroundColor=#80000000", false), 1);
+    assert_eq!(with("", "backgroundColor=#80000000", true), 1);
+    assert_eq!(with("zIndex=9", "backgroundColor=#80000000", true), 0);
+}
+
+#[test]
 fn rows_are_cut_to_the_list_that_scrolls_them() {
     let rows = [button("in", "[0,-50][100,100]"), button("out", "[0,900][100,1000]")];
     let screen = screen(&[app(&[node("Scroll", "[0,20][1000,500]", "", &rows)])]);

@@ -160,6 +160,9 @@ impl Collector<'_> {
             {
                 self.navigation(chain.name, chain.head.span, NOTHING, written, Some(options));
             }
+            "HMNavigation" if written.is_some_and(|options| property(options, "homePageUrl").is_some()) => {
+                self.navigation(chain.name, chain.head.span, NOTHING, written, Some(options));
+            }
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! The static graph: which pages there are, which code belongs to each, and where its navigation calls lead.
 
 use hapscope_arkts::{Module, Project};
-use hapscope_datahub::{NodeKind, StaticEdge, StaticGraph, StaticNode};
+use hapscope_datahub::{NodeKind, SourcePosition, StaticEdge, StaticGraph, StaticNode};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::calls::CallGraph;
@@ -34,6 +34,25 @@ impl Route {
             "pushPathByName" | "replacePathByName" | "pushDestinationByName" => Self::Destination(None),
             "startAbility" | "startAbilityForResult" | "startAbilityByCall" => Self::Ability,
             "back" | "pop" | "popToName" | "popToIndex" | "terminateSelf" | "terminateSelfWithResult" => Self::Back,
+            _ => return Self::of_router(api),
+        })
+    }
+
+    /// The calls of router packages, which go by the class that their chain begins with.
+    fn of_router(api: &str) -> Option<Self> {
+        Some(match api.split_once('.').unwrap_or(("", api)) {
+            ("", "HMNavigation") => Self::Destination(Some("homePageUrl")),
+            ("HMRouterMgr", "push" | "replace" | "pushAsync" | "replaceAsync") => Self::Destination(Some("pageUrl")),
+            ("HMRouterMgr", "to") => Self::Destination(None),
+            ("HMRouterMgr", "pop" | "popAsync") => Self::Back,
+            ("ZRouter", "pushByStackName" | "pushByTopName") => return None,
+            ("ZRouter", call)
+                if ["push", "replace", "redirect", "navigation"].iter().any(|it| call.starts_with(it)) =>
+            {
+                Self::Destination(None)
+            }
+            ("ZRouter", call) if call.starts_with("pop") => Self::Back,
+            ("ZRouter", "finishWithResult" | "navigateBack") => Self::Back,
             _ => return None,
         })
     }
@@ -83,6 +102,7 @@ impl Navigation {
         let entry = project.entry_module().map(|module| &module.dir);
         let (first, others): (Vec<_>, Vec<_>) = project.modules.iter().partition(|module| Some(&module.dir) == entry);
         first.into_iter().chain(others).for_each(|module| builder.declare_module(module));
+        builder.declare_annotated_destinations();
         builder.declare_named_pages();
         builder.declare_dispatched_destinations(calls);
 
@@ -195,6 +215,22 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// A router's plugin makes a destination of a struct. Its `NavDestination` counts as made by the decorator.
+    fn declare_annotated_destinations(&mut self) {
+        for page in &self.project.annotations {
+            let Some(name) = page.destination() else { continue };
+            if self.by_name.contains_key(&(NodeKind::Destination, name.to_owned())) {
+                continue;
+            }
+            let mut exports = [&*page.class, "default"].into_iter().flat_map(|name| self.exported(&page.file, name));
+            let class = exports.find_map(|value| if let Value::Class(class) = value { Some(class) } else { None });
+            let roots = class.map(|class| self.class_units(class, &["build"])).unwrap_or_default();
+            let node = self.declare(NodeKind::Destination, name, Some(&page.file), roots);
+            let (file, (line, column)) = (page.file.clone(), page.place);
+            self.nodes[node].roots.push(SourcePosition { file, line, column });
+        }
+    }
+
     /// `@Entry({ routeName })` makes a page even of a file that no profile lists.
     fn declare_named_pages(&mut self) {
         for file in &self.values.facts.files {
@@ -280,6 +316,8 @@ impl Builder<'_, '_> {
         match call.via.as_str() {
             "push" | "replace" => is_from("router"),
             "pop" => is_from("NavPathStack"),
+            // A project may hold its own copy of a router package.
+            via if via.contains('.') => true,
             _ => !callee.iter().any(|flow| matches!(flow.value, Value::Function(_))),
         }
     }

@@ -271,9 +271,10 @@ impl Collector<'_> {
         // These are mostly an array's or a string's, so only a call that looks like the router's is kept.
         let is_plausible = !matches!(name, "push" | "replace")
             || written.first().is_some_and(|first| first.expr.is_object() || first.expr.is_ident());
-        if Route::of(name).is_some() && is_plausible {
+        let of_router = function.and_then(|function| router_call(function, name, written));
+        if let Some(via) = of_router.as_deref().or(Route::of(name).filter(|_| is_plausible).map(|_| name)) {
             let at = function.and_then(|function| bare(function).as_member()).map_or(span, |access| access.prop.span());
-            self.navigation(name, at, target, written.first().map(|first| &*first.expr), arguments.first().copied());
+            self.navigation(via, at, target, written.first().map(|first| &*first.expr), arguments.first().copied());
         }
         if !arguments.is_empty() {
             self.facts.calls.push(Call { unit: self.unit, callee: target, arguments: arguments.clone() });
@@ -308,6 +309,20 @@ impl Collector<'_> {
         let (via, argument) = (via.to_owned(), argument.unwrap_or(NOTHING));
         self.facts.navigation_calls.push(NavigationCall { unit: self.unit, via, callee, argument, place, expression });
     }
+}
+
+/// `ZRouter.push` for `ZRouter.getInstance().push(page)`: the name of a call, if it is one by which a router navigates.
+fn router_call(function: &Expr, name: &str, arguments: &[ExprOrSpread]) -> Option<String> {
+    fn before<'a>(link: &&'a Expr) -> Option<&'a Expr> {
+        match bare(link) {
+            Expr::Call(call) => callee(call),
+            other => other.as_member().map(|access| &*access.obj),
+        }
+    }
+    let class = ident_name(std::iter::successors(Some(function), before).last()?)?;
+    let via = matches!(class, "HMRouterMgr" | "ZRouter").then(|| format!("{class}.{name}"))?;
+    // In `HMRouterMgr.to(page).push()` it is the first call that names the target.
+    Route::of(&via).filter(|route| *route == Route::Back || !arguments.is_empty()).map(|_| via)
 }
 
 /// The value of a property, if the expression is an object literal that has it.

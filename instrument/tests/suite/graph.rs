@@ -169,3 +169,32 @@ fn a_run_is_compared_by_its_forward_moves() {
     assert_eq!(moves(&comparison.missed), ["pages/Stack pages/State"]);
     assert!(moves(&comparison.static_only).contains(&"first last".to_owned()));
 }
+
+#[test]
+fn a_router_package_declares_destinations_and_moves_between_them() {
+    let app = App::new();
+    app.write("oh-package.json5", "{ dependencies: { '@hadss/hmrouter': '1.0.0', '@hzw/zrouter': '1.0.0' } }");
+    app.write("entry/src/main/module.json5", "{ module: { name: 'entry', type: 'entry', pages: '$profile:pages' } }");
+    app.write("entry/src/main/resources/base/profile/pages.json", r#"{ "src": ["Home"] }"#);
+    app.code(
+        "Urls.ets",
+        "export class Urls { static readonly LIST = 'list'; static readonly ITEM = Urls.LIST + '/item' }",
+    );
+    let page = |file: &str, decorator: &str, action: &str| {
+        let imports = "import { HMRouter, HMRouterMgr } from '@hadss/hmrouter'; import { Urls } from './Urls';\n\
+                       import { Route, ZRouter } from '@hzw/zrouter';";
+        let body = format!("build() {{ Button().onClick(() => {{ {action} }}) }}");
+        app.code(
+            &format!("{file}.ets"),
+            format!("{imports}\n{decorator} @Component export struct {file} {{ {body} }}"),
+        );
+    };
+    app.code("Home.ets", "@Entry struct Home { build() { HMNavigation({ homePageUrl: 'list' }) } }");
+    page("Rows", "@HMRouter({ pageUrl: Urls.LIST })", "HMRouterMgr.push({ pageUrl: Urls.ITEM })");
+    page("Item", "@HMRouter({ pageUrl: Urls.ITEM })", "HMRouterMgr.to('Pay').withParam(1).push(); HMRouterMgr.pop()");
+    page("Pay", "@Route()", "ZRouter.getInstance().setParam('x').push('done')");
+    page("Done", "@Route({ name: 'done' })", "ZRouter.pop()");
+    let maps = app.instrument().maps;
+    assert_eq!(edges(&maps), ["Home -> list", "Pay -> done", "list -> list/item", "list/item -> Pay"]);
+    assert_eq!(maps.graph.node("done").unwrap().roots[0].line, 3);
+}

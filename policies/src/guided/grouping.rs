@@ -1,7 +1,7 @@
 //! Groups screens into states as the hub does, except that the keyboard makes no new state, however much it hides.
 
 use hapscope_datahub::ui::Role;
-use hapscope_datahub::{Event, Hub, Screen, stable_hash, steady_label};
+use hapscope_datahub::{Event, Hub, SourcePosition, stable_hash, steady_label};
 use rustc_hash::FxHashMap;
 
 /// What is kept of a screen.
@@ -30,7 +30,7 @@ impl Grouping {
     pub fn summarise(&mut self, hub: &Hub, before: Option<&ScreenSummary>) -> ScreenSummary {
         let (screen, outline) = (hub.screen(), hub.outline());
         let mut now = ScreenSummary {
-            page: before.filter(|it| only_typed(hub, it)).map_or_else(|| self.page(screen), |it| it.page),
+            page: before.filter(|it| only_typed(hub, it)).map_or_else(|| self.page(hub), |it| it.page),
             router_page: stable_hash(&screen.page),
             keyboard: screen.keyboard.is_some(),
             ..ScreenSummary::default()
@@ -52,16 +52,22 @@ impl Grouping {
         ScreenSummary { key: kept.unwrap_or(known), ..now }
     }
 
-    /// Names a page. A destination with no title of its own goes by where the source creates it, if the device tells.
-    fn page(&self, screen: &Screen) -> u64 {
+    /// Names a page. A destination goes by its title, and by where the source creates it if the device tells.
+    fn page(&self, hub: &Hub) -> u64 {
+        let screen = hub.screen();
         let top = screen.components.iter().rfind(|node| node.kind == "NavDestination");
-        let is_untitled = screen.destination.as_ref().is_some_and(|name| name.starts_with("untitled-"));
-        let name = match top.and_then(|top| top.source.as_ref()).filter(|_| is_untitled && self.uses_source) {
-            Some(source) => Some(source.to_string()),
-            None if is_untitled => screen.destination.clone(),
-            None => screen.destination.as_deref().map(steady_label),
+        let source = top.and_then(|top| top.source.as_ref()).filter(|_| self.uses_source);
+        // One component may wrap every destination of an app, and its line then tells nothing.
+        let is_own = source.is_some_and(|at| {
+            let is_there = |root: &SourcePosition| root.file == at.file && root.line == at.line;
+            let nodes = hub.source().into_iter().flat_map(|maps| &maps.graph.nodes);
+            nodes.filter(|node| node.roots.iter().any(is_there)).nth(1).is_none()
+        });
+        let title = match screen.destination.as_deref() {
+            Some(name) if name.starts_with("untitled-") => (!is_own).then(|| name.to_owned()),
+            name => name.map(steady_label),
         };
-        stable_hash((&screen.ability, &screen.page, name))
+        stable_hash((&screen.ability, &screen.page, title, source.map(ToString::to_string)))
     }
 }
 

@@ -28,7 +28,7 @@ export interface AbilityResult {
 }
 
 /** An object of the app's, whose hooks are all optional. */
-type Hooks = Record<string, unknown>;
+export type Hooks = Record<string, unknown>;
 
 const LAUNCH_PARAM = { launchReason: 1, lastExitReason: 2, lastExitMessage: '' };
 
@@ -43,7 +43,7 @@ export const processObservers = new Map<number, { type: string; hooks: Hooks }>(
 /** The context that the ability or stage being constructed is to have. */
 export let contextOfNext: object | undefined;
 
-function hook(target: Hooks | undefined, name: string, ...args: unknown[]): unknown {
+export function hook(target: Hooks | undefined, name: string, ...args: unknown[]): unknown {
   const method = target?.[name];
   if (typeof method !== 'function') return undefined;
   const result = guard((): unknown => method.apply(target, args));
@@ -56,7 +56,7 @@ function observe(type: string, name: string, ...args: unknown[]): void {
     if (observer.type === type) hook(observer.hooks, name, ...args);
 }
 
-function instantiate(module: ModuleManifest, entry: string | undefined, context: object): Hooks | undefined {
+export function instantiate(module: ModuleManifest, entry: string | undefined, context: object): Hooks | undefined {
   const file = entry === undefined ? undefined : sourceFile(module.name, entry);
   if (file === undefined) {
     if (entry !== undefined) reportGap(`missing source: ${entry}`);
@@ -69,7 +69,7 @@ function instantiate(module: ModuleManifest, entry: string | undefined, context:
   });
 }
 
-function stageOf(module: ModuleManifest): Hooks | undefined {
+export function stageOf(module: ModuleManifest): Hooks | undefined {
   if (!stages.has(module.name)) {
     const stage = instantiate(module, module.srcEntry ?? module.srcEntrance, new AbilityStageContext(module.name));
     stages.set(module.name, stage);
@@ -253,6 +253,16 @@ export function launch(want: Want): void {
   if (!manifest.modules.some(({ appStartup }) => appStartup)) return void startAbility(want);
   startedUp ??= (__host.requireRuntime('system/ability/startup.ts') as typeof Startup).runAutomaticStartup();
   void startedUp.finally(() => startAbility(want));
+}
+
+/** Tells the app of each level of `AbilityConstant.MemoryLevel` in turn, up to the critical one. */
+export function warnOfMemory(): void {
+  for (const level of [0, 1, 2]) {
+    for (const target of [...stages.values(), ...running.map(({ instance }) => instance)]) {
+      hook(target, 'onMemoryLevel', level);
+    }
+    observe('environment', 'onMemoryLevel', level);
+  }
 }
 
 export function leaveForeground(): void {

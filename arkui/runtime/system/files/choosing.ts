@@ -1,50 +1,36 @@
-/** The system's pickers. The gallery has two photos, and the documents are those that the app saved, and one note. */
+/** The system's pickers. The documents are those that the app saved, one note, and one song for who asks for sound. */
 import { askToChoose, askToConfirm, say } from '../ability/ask';
-import { bytesOf } from '../../core/bytes';
 import { attempt, pathOf, put, sizeOf } from './access';
+import { addMedium, isVideo, media, picture, uriOf } from './gallery';
 
 const DOCUMENTS = '/storage/Users/currentUser/Download';
-const PHOTO_SIZE = [96, 128];
-const PHOTO_TINTS = [0x40, 0xe0];
+const CAMERA_TINT = 0x40;
+/** A silent frame of MPEG-1 Layer III, at 128 kbit/s and 44.1 kHz. */
+const MP3_FRAME = Uint8Array.of(0xff, 0xfb, 0x90, ...new Uint8Array(414));
 
 /** Gives the chosen name, or none on Cancel. */
 function choose(title: string, names: string[]): Promise<string[]> {
   return askToChoose(title, names, String);
 }
 
-function photo(tint: number): Uint8Array {
-  const [width, height] = PHOTO_SIZE;
-  const pixels = new Uint8Array(width * height * 4);
-  for (let row = 0; row < height; row++) {
-    new Uint32Array(pixels.buffer, row * width * 4, width).fill(0xffc00000 | ((row * 2) << 8) | tint);
-  }
-  return bytesOf(__image.encode(pixels, width, height, 'jpeg', 80));
-}
-
-const photoPath = (name: string): string => `Photo/1/${name.replace(/\.\w+$/, '')}/${name}`;
-
-export function newPhoto(name: string, content: Uint8Array | string = ''): string {
-  put(`/storage/media/${photoPath(name)}`, content);
-  return `file://media/${encodeURI(photoPath(name))}`;
-}
+/** What the user has picked in this process. */
+export const pickedUris = new Set<string>();
 
 export async function pickPhoto(options?: {
   MIMEType?: string;
 }): Promise<{ photoUris: string[]; isOriginalPhoto: false }> {
-  const names = options?.MIMEType === 'video/*' ? [] : PHOTO_TINTS.map((_, index) => `IMG_00${index + 1}.jpg`);
-  const chosen = await choose(say('选择图片', 'Choose a photo'), names);
-  return {
-    photoUris: chosen.map((name) => newPhoto(name, photo(PHOTO_TINTS[names.indexOf(name)]))),
-    isOriginalPhoto: false,
-  };
+  const fits = (name: string): boolean => options?.MIMEType !== (isVideo(name) ? 'image/*' : 'video/*');
+  const names = media().map(({ name }) => name);
+  const photoUris = (await choose(say('选择图片', 'Choose a photo'), names.filter(fits))).map(uriOf);
+  for (const uri of photoUris) pickedUris.add(uri);
+  return { photoUris, isOriginalPhoto: false };
 }
 
 /** Gives the photo's URI, which is `target` if the app has named a file for it, or nothing on Cancel. */
 export async function takePhoto(target: string | undefined): Promise<string | undefined> {
   if ((await choose(say('相机', 'Camera'), [say('拍照', 'Take a photo')])).length === 0) return undefined;
-  const picture = photo(PHOTO_TINTS[0]);
-  if (!target) return newPhoto('IMG_003.jpg', picture);
-  put(pathOf(target), picture);
+  if (!target) return addMedium('IMG_003.jpg', picture(CAMERA_TINT));
+  put(pathOf(target), picture(CAMERA_TINT));
   return target;
 }
 
@@ -54,6 +40,7 @@ const documentUri = (name: string): string => `file://docs${DOCUMENTS}/${encodeU
 export async function pickDocument(filters: string[] = []): Promise<string[]> {
   if (sizeOf(`${DOCUMENTS}/notes.txt`) === undefined) put(`${DOCUMENTS}/notes.txt`, 'Milk, eggs and bread\n');
   const endings = filters.flatMap((filter) => filter.replace(/^.*\|/, '').split(','));
+  if (endings.includes('.mp3')) put(`${DOCUMENTS}/song.mp3`, MP3_FRAME);
   const fits = (name: string): boolean =>
     endings.length === 0 || endings.some((end) => end === '.*' || name.endsWith(end));
   const names = attempt(() => __files.list(DOCUMENTS)).filter(fits);
