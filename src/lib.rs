@@ -67,7 +67,7 @@ pub mod record {
         ActionKey, Answerer, Choice, CodeMap, Component, Coverage, Decision, Direction, Event, Fault, FaultGroup,
         FaultKind, Handler, Hub, LogLevel, LogLine, NetworkCondition, NetworkStart, NetworkState, Outline, PageGraph,
         Point, Rect, Request, Screen, SourceMaps, SourcePosition, State, StateId, StaticGraph, Step, StopReason,
-        Transition, UiElement, ui,
+        SystemEvent, Transition, UiElement, ui,
     };
 }
 

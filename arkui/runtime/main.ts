@@ -15,6 +15,9 @@ import { forgetLogged } from './host/log';
 import { refreshNetwork } from './host/network';
 import { refreshProfile } from './host/profile';
 import { endCall } from './host/tasks';
+import { load } from './controls/widget';
+import type * as Direct from './navigation/direct';
+import type * as SystemEvents from './system/ability/system-events';
 import { frontWindow } from './navigation/window';
 
 /** An input runs as one task, and a frame follows it. */
@@ -30,6 +33,8 @@ const methods: Record<string, (...args: never[]) => unknown> = {
   background: input(leaveForeground),
   configure: input(refreshProfile),
   network: input(refreshNetwork),
+  system: input((name: string) => load<typeof SystemEvents>('system/ability/system-events.ts').SYSTEM_EVENTS[name]()),
+  openPage: input((name: string) => load<typeof Direct>('navigation/direct.ts').openDirectly(name)),
   touch: input(touch),
   key: input((code: number, held: number[]) => key(frontWindow(), code, held)),
   text: input(typeText),

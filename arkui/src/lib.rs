@@ -16,7 +16,7 @@ mod scene;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub(crate) use device::assets::Assets;
-pub use device::{Device, DeviceError, DeviceOptions, TestRequest};
+pub use device::{Device, DeviceError, DeviceOptions, PAGE_ADDRESS, TestRequest};
 pub use package::InstallError;
 pub use profile::Profile;
 pub use records::{

@@ -111,6 +111,7 @@ pub struct TargetConfig {
     pub module: Option<String>,
     pub ability: Option<String>,
     pub uri: Option<String>,
+    pub page: Option<String>,
     pub allow_clear: bool,
     pub route: Option<Route>,
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{NetworkState, Point};
+use crate::{NetworkState, Point, SystemEvent};
 
 /// One input to the device, and so one step of a run.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -97,6 +97,10 @@ pub enum Event {
     },
     /// Puts the virtual device's network into a state, in which it stays.
     Network(NetworkState),
+    /// Makes something happen outside the app's window, and then brings the app to the front.
+    System {
+        event: SystemEvent,
+    },
 }
 
 impl Event {
@@ -132,6 +136,7 @@ impl Event {
             Self::Language { .. } => "language",
             Self::RevokePermission { .. } => "revoke_permission",
             Self::Network(_) => "network",
+            Self::System { .. } => "system",
         }
     }
 
@@ -160,7 +165,7 @@ impl Event {
 
     /// Whether it starts or ends the app, so that what follows does not depend on the screen before it.
     pub fn is_lifecycle(&self) -> bool {
-        matches!(self, Self::Launch { .. } | Self::Stop | Self::Restart { .. } | Self::ClearData)
+        matches!(self, Self::Launch { .. } | Self::Stop | Self::Restart { .. } | Self::ClearData | Self::System { .. })
     }
 }
 
@@ -178,7 +183,9 @@ impl fmt::Display for Event {
             Self::Rotate { quarter_turns } => write!(f, " to {}°", u32::from(*quarter_turns) * 90),
             Self::DarkMode { on } => f.write_str(if *on { " on" } else { " off" }),
             Self::Network(state) => write!(f, " {state}"),
-            Self::Launch { ability: Some(name), .. }
+            Self::System { event } => write!(f, " {}", event.name()),
+            Self::Launch { uri: Some(name), .. }
+            | Self::Launch { ability: Some(name), .. }
             | Self::Test { name }
             | Self::SwitchApp { bundle: name }
             | Self::Language { tag: name }

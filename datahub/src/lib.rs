@@ -19,6 +19,7 @@ mod screen;
 mod secrets;
 mod source;
 mod step;
+mod system_event;
 mod test_case;
 pub mod ui;
 
@@ -38,6 +39,7 @@ pub use screen::{Component, Screen, ScreenId, SourcePosition, Window};
 pub use secrets::Secrets;
 pub use source::*;
 pub use step::{Choice, Decision, Reason, Step, StopReason, Touched};
+pub use system_event::SystemEvent;
 pub use test_case::{CaseSummary, TestCase, TestStatus, TestsSummary};
 
 /// Lets serde leave out empty fields, which keeps a long run small.

@@ -63,6 +63,7 @@ pub(crate) fn command_of(event: &Event, touched: Option<usize>, screen: &Screen)
         Event::Wake => Command::Wake,
         Event::DarkMode { on } => Command::SetDarkMode(on),
         Event::Network(state) => Command::set_network(&state),
+        Event::System { event } => Command::SystemEvent(event),
         Event::Language { tag } => Command::SetLanguage(tag),
         Event::RevokePermission { permission } => Command::RevokePermission(permission),
         _ => return None,

@@ -46,6 +46,9 @@ pub(super) struct TargetFlags {
     /// The URI that the ability starts with
     #[arg(long, value_name = "URI")]
     uri: Option<String>,
+    /// The page or destination to open after each start, on the virtual device
+    #[arg(long, value_name = "NAME", conflicts_with = "uri")]
+    page: Option<String>,
     #[command(flatten)]
     build: BuildFlags,
     #[command(flatten)]
@@ -59,6 +62,7 @@ impl Flags for TargetFlags {
         set(&mut target.module, &self.module);
         set(&mut target.ability, &self.ability);
         set(&mut target.uri, &self.uri);
+        set(&mut target.page, &self.page);
         self.build.apply(config);
         self.device.apply(config);
     }
@@ -70,7 +74,7 @@ pub(super) struct BuildFlags {
     /// Put no probes into a project; everything but code coverage still works
     #[arg(long)]
     no_probes: bool,
-    /// The product to build for a real device [default: default]
+    /// The product of the build profile to run [default: default]
     #[arg(long, value_name = "NAME")]
     product: Option<String>,
     /// Build in this folder, and keep it [default: a temporary one]

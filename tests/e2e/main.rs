@@ -13,6 +13,7 @@ mod keeping;
 mod library;
 mod manual;
 mod network;
+mod occasions;
 mod phones;
 mod policies;
 mod probes;

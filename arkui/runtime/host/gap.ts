@@ -1,4 +1,4 @@
-/** Gaps: what an app asks for and the runtime does not model. Each is logged, and none fakes success. */
+/** Gaps: what an app asks for and the runtime does not model. Each is logged, and only a set-up succeeds. */
 import { after } from './clock';
 import { businessError, callbackOf, soon } from './errors';
 import type { BusinessError } from './errors';

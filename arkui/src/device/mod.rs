@@ -5,6 +5,7 @@ pub(crate) mod assets;
 mod options;
 mod process;
 pub(crate) mod sandbox;
+mod system;
 mod testing;
 
 use std::collections::BTreeMap;
@@ -19,6 +20,7 @@ use self::assets::NoAssets;
 use self::options::StandIns;
 pub use self::options::{DeviceError, DeviceOptions};
 use self::process::{Process, Reply};
+pub use self::system::PAGE_ADDRESS;
 pub use self::testing::TestRequest;
 use crate::native::{Launch, Shared};
 use crate::scene::Scene;
@@ -46,6 +48,8 @@ pub struct Device {
     stand_ins: StandIns,
     /// How the user holds the device. An app may turn the screen, for as long as its process lives.
     rotation: u8,
+    /// The settings that it began with.
+    usual: Profile,
     now: i64,
     next_pid: u32,
     apps: BTreeMap<String, App>,
@@ -60,6 +64,7 @@ impl Device {
         let (stand_ins, network) = (options.read_stand_ins()?, Mutex::new(Network::new(options.network)?));
         Ok(Self {
             rotation: options.profile.rotation,
+            usual: options.profile.clone(),
             shared: Arc::new(Shared { profile: Mutex::new(options.profile), installed: Mutex::default(), network }),
             data_dir: options.data_dir,
             seed: options.seed,
@@ -107,6 +112,9 @@ impl Device {
 
     /// Starts an ability, and its app's process if need be, in front of whatever was there.
     pub fn start(&mut self, want: &Want) -> Result<(), DeviceError> {
+        if let Some(page) = want.uri.as_deref().and_then(|uri| uri.strip_prefix(PAGE_ADDRESS)) {
+            return self.start_at_page(want, page);
+        }
         let want = self.installed(&want.bundle)?.info.complete(want)?;
         if self.foreground().is_some_and(|front| front != want.bundle) {
             self.home();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{SourcePosition, is_default};
+use crate::{Event, SourcePosition, is_default};
 
 /// A callback that a UI element was given.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -103,6 +103,9 @@ pub struct CodeMap {
     /// Sorted by position.
     pub elements: Vec<UiElement>,
     pub constants: Vec<FileConstants>,
+    /// The links and the system events that the app reacts to, in the order in which they are best made.
+    #[serde(skip_serializing_if = "is_default")]
+    pub occasions: Vec<Event>,
 }
 
 impl CodeMap {

@@ -49,10 +49,12 @@ impl StaticGraph {
         let mut stack: Vec<&str> = Vec::new();
         let mut previous: Option<&str> = None;
         for (step, node) in run {
-            if matches!(step.event, Event::Restart { .. } | Event::Stop | Event::ClearData) {
+            if matches!(step.event, Event::Restart { .. } | Event::Stop | Event::ClearData)
+                || matches!(step.event, Event::System { event } if event.stops_app())
+            {
                 stack.clear();
             }
-            let is_launch = matches!(step.event, Event::Restart { .. } | Event::Launch { .. });
+            let is_launch = matches!(step.event, Event::Restart { .. } | Event::Launch { .. } | Event::System { .. });
             let onward =
                 known.iter().filter(move |edge| Some(edge.from.as_str()) == previous && step.event != Event::Back);
             let expected = previous.into_iter().chain(onward.map(|edge| edge.to.as_str())).chain(stack.iter().copied());

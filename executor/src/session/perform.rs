@@ -94,6 +94,7 @@ impl Drive {
             Event::Language { tag } => self.set_language(tag).await,
             Event::RevokePermission { permission } => self.revoke(permission).await,
             Event::Network(state) => self.set_network(state).await,
+            Event::System { event } => self.system_event(*event).await,
             other => {
                 self.trouble(format!("a {} event cannot be performed", other.name()));
                 Ok(())
@@ -138,7 +139,8 @@ impl Drive {
 
 /// Whether doing it twice comes to the same as doing it once.
 fn is_repeatable(event: &Event) -> bool {
-    event.point().is_none() && !matches!(event, Event::Key { .. } | Event::Back | Event::Wait { .. })
+    event.point().is_none()
+        && !matches!(event, Event::Key { .. } | Event::Back | Event::Wait { .. } | Event::System { .. })
 }
 
 /// Whether a soft keyboard, which takes up to half of the display, could move what is at this point.

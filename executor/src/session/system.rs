@@ -1,6 +1,6 @@
 //! The device's own state: the lock screen, rotation, the clipboard and system settings.
 
-use hapscope_datahub::{Direction, Point, Rect};
+use hapscope_datahub::{Direction, Point, Rect, SystemEvent};
 
 use super::Drive;
 use crate::error::{Error, Result};
@@ -16,6 +16,8 @@ const LANGUAGE: &str = "persist.global.language";
 #[derive(Default)]
 pub(super) struct Changes {
     rotated: bool,
+    /// Whether the virtual device has been given another screen or language.
+    is_unusual: bool,
     /// The quarter turns that the display had before the app was started.
     pub first_rotation: u8,
     /// Whether the last text that was typed went through the clipboard.
@@ -96,6 +98,29 @@ impl Drive {
         Ok(())
     }
 
+    /// The app is in front afterwards, as it was before.
+    pub(super) async fn system_event(&mut self, event: SystemEvent) -> Result<()> {
+        if event.stops_app() {
+            self.stop(false).await?;
+        } else if event == SystemEvent::Close && self.pid.is_some() {
+            self.flush_probes().await?;
+        }
+        self.changes.is_unusual |= event.changes_device();
+        let said = self.tell_system(event).await?;
+        if !said.starts_with("done") {
+            self.trouble("only the virtual device makes system events");
+        } else if event == SystemEvent::Close {
+            self.pid = None;
+            self.stop(false).await?;
+        }
+        self.expects_process = true;
+        if said.contains("in front") { Ok(()) } else { self.launch(None, None).await }
+    }
+
+    async fn tell_system(&self, event: SystemEvent) -> Result<String> {
+        self.link.shell(&format!("hapscope-system {} {}", event.name(), self.app.bundle)).await
+    }
+
     /// uitest writes the clipboard only to paste from it, so a character is typed where nothing takes it.
     pub(super) async fn overwrite_clipboard(&mut self) -> Result<()> {
         if self.changes.has_pasted_secret {
@@ -110,6 +135,10 @@ impl Drive {
         if self.changes.rotated {
             self.device.driver.input(&Input::Rotate(self.changes.first_rotation)).await?;
             self.changes.rotated = false;
+        }
+        if self.changes.is_unusual {
+            self.tell_system(SystemEvent::UsualDevice).await?;
+            self.changes.is_unusual = false;
         }
         while let Some((name, value)) = self.changes.parameters.last() {
             self.link.shell(&format!("param set {name} {}", quote(value))).await?;

@@ -8,6 +8,7 @@ mod hidumper;
 mod network;
 mod processes;
 mod system;
+mod system_event;
 mod text;
 mod uitest;
 
@@ -38,6 +39,7 @@ pub const PROGRAMS: &[&str] = &[
     "ftpget",
     "grep",
     "hapscope-network",
+    "hapscope-system",
     "head",
     "hidumper",
     "hilog",
@@ -249,6 +251,7 @@ pub async fn run(call: &mut Call<'_>) -> Outcome {
         "date" => system::date(call),
         "sleep" => system::sleep(call).await,
         "hapscope-network" => network::run(call),
+        "hapscope-system" => system_event::run(call),
         "param" => system::param(call),
         "power-shell" => system::power_shell(call),
         "hilog" => system::hilog(call),

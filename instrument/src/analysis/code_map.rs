@@ -33,7 +33,7 @@ pub(super) fn build(strings: Strings, values: &mut Values<'_>, calls: &CallGraph
         nodes_of_file[unit.file.0 as usize].extend(nodes);
     }
     let constants = facts.files.iter().zip(nodes_of_file).filter_map(|(file, nodes)| mapper.constants(file, nodes));
-    CodeMap { elements, constants: constants.collect() }
+    CodeMap { elements, constants: constants.collect(), ..CodeMap::default() }
 }
 
 struct Mapper<'a, 'b> {

@@ -11,6 +11,7 @@ mod collect_ui;
 mod facts;
 mod links;
 mod navigation;
+mod occasions;
 mod terms;
 mod values;
 
@@ -52,7 +53,8 @@ impl<'a> Analysis<'a> {
         let calls = calls::CallGraph::build(&mut values);
         values.follow_constants();
         let navigation = navigation::Navigation::build(self.project, &strings, &mut values, &calls);
-        (code_map::build(strings, &mut values, &calls, &navigation), navigation.graph)
+        let code = code_map::build(strings, &mut values, &calls, &navigation);
+        (CodeMap { occasions: occasions::of(self.project, &self.facts), ..code }, navigation.graph)
     }
 
     /// Reads the files that are imported but are not app code, such as a library's `Index.ets`.

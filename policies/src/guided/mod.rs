@@ -11,6 +11,7 @@
 
 mod action;
 mod code;
+mod countdown;
 mod forms;
 mod gestures;
 mod grouping;
@@ -18,6 +19,7 @@ mod history;
 mod locate;
 mod model;
 mod navigation;
+mod occasions;
 mod params;
 mod route;
 mod select;

@@ -96,6 +96,11 @@ impl Model {
         self.history.freshness(action, is_tried).max(regained) * chance_of_finding
     }
 
+    /// What the app shows may have changed as much as if it had saved something.
+    pub fn note_outside_change(&mut self, step: usize) {
+        self.changes.last_save = step;
+    }
+
     pub fn begin_run(&mut self) {
         self.history.begin_run();
         self.navigation.begin_run();

@@ -64,6 +64,8 @@ pub struct GuidedParams {
     pub odd_values: bool,
     /// The largest share of the steps that goes to making requests fail, and to other invented answers.
     pub network_share: f64,
+    /// Whether to follow the links, and make the system events, that the source reacts to.
+    pub system_events: bool,
     /// What the scores of some kinds of action are multiplied by.
     pub priority: Priorities,
 }
@@ -114,6 +116,7 @@ impl Default for GuidedParams {
             source_values: true,
             odd_values: true,
             network_share: 0.25,
+            system_events: true,
             priority: Priorities::default(),
         }
     }

@@ -6,8 +6,10 @@ use std::ops::Range;
 use hapscope_datahub::{Choice, Event, Hub};
 
 use super::Shared;
+use super::countdown::Countdowns;
 use super::model::Model;
 use super::navigation::StateAction;
+use super::occasions::Occasions;
 use super::route::{Cached, FirstStep, Plan, Router, Target};
 use crate::{Candidate, Dice, Options, PolicyError, Selection, Selector};
 
@@ -62,18 +64,44 @@ pub(super) struct Planner {
     repeats: usize,
     /// The number of the last plain restart, and of the last clean one.
     restarted: [usize; 2],
+    /// None on a phone, where a link may act on a real account.
+    occasions: Option<Occasions>,
+    /// None on a phone, where waiting takes real time.
+    countdowns: Option<Countdowns>,
 }
 
 impl Planner {
     pub fn new(model: Shared, options: &Options) -> Self {
         let plain = options.guided.restart_cost + if options.real_device { PHONE_RESTART_COST } else { 0 };
         let restart_costs = [Some(plain), options.may_clear.then_some(plain + options.guided.clear_cost)];
-        Self { model, restart_costs, cache: Vec::new(), journey: None, walk: 0, repeats: 0, restarted: [0; 2] }
+        let occasions = (options.guided.system_events && !options.real_device).then(Occasions::default);
+        Self {
+            model,
+            restart_costs,
+            cache: Vec::new(),
+            journey: None,
+            walk: 0,
+            repeats: 0,
+            restarted: [0; 2],
+            occasions,
+            countdowns: (!options.real_device).then(Countdowns::default),
+        }
     }
 
     fn restart(&mut self, hub: &Hub, clean: bool, why: &str) -> Selection {
         self.restarted[..=usize::from(clean)].fill(hub.steps().len());
         Selection::Other(Choice::new(Event::Restart { clean }, why))
+    }
+
+    /// A link or a system event, if one is due and would interrupt nothing.
+    fn occasion(&mut self, hub: &Hub, model: &mut Model, best_in_view: f64) -> Option<Choice> {
+        let is_free = self.journey.is_none() && best_in_view < SCORE_THAT_ENDS_A_WALK && model.code(hub).is_some();
+        let choice = self.occasions.as_mut().filter(|_| is_free)?.next(hub, model.last_discovery)?;
+        (self.walk, self.repeats) = (0, 0);
+        if matches!(choice.event, Event::System { event } if event.passes_time()) {
+            model.note_outside_change(hub.steps().len());
+        }
+        Some(choice)
     }
 
     /// The plan to follow, if any scores above `floor`. A journey is kept to until it ends or is given up.
@@ -269,9 +297,15 @@ impl Selector for Planner {
         if let Some(why) = candidates[best].follows_up {
             return Ok(Selection::Candidate(best, why.into()));
         }
+        if let Some(wait) = self.countdowns.as_mut().and_then(|countdowns| countdowns.next(hub)) {
+            return Ok(Selection::Other(wait));
+        }
         let is_idle = self.journey.is_none() && totals[best] < SCORE_THAT_KEEPS_IT_TURNED;
         if let Some(index) = turning_back(hub, candidates).filter(|_| is_idle) {
             return Ok(Selection::Candidate(index, "turning upright again".into()));
+        }
+        if let Some(choice) = self.occasion(hub, model, totals[best]) {
+            return Ok(Selection::Other(choice));
         }
         let best = first_field(candidates, best);
         if totals[best] < SCORE_THAT_ENDS_A_WALK {

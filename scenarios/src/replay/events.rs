@@ -51,6 +51,7 @@ pub(super) fn event_of(command: &Command, component: Option<usize>, middle: Opti
         },
         Command::SetDarkMode(on) => Event::DarkMode { on: *on },
         Command::SetNetwork(network) => Event::Network(network.state()),
+        Command::SystemEvent(event) => Event::System { event: *event },
         Command::SetLanguage(tag) => Event::Language { tag: tag.clone() },
         Command::SwitchApp(bundle) => Event::SwitchApp { bundle: bundle.clone() },
         Command::RevokePermission(permission) => Event::RevokePermission { permission: permission.clone() },

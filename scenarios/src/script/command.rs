@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use hapscope_datahub::{Direction, NetworkCondition, NetworkState};
+use hapscope_datahub::{Direction, NetworkCondition, NetworkState, SystemEvent};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::spelling::{shorthand, unknown};
@@ -43,6 +43,7 @@ pub enum Command {
     SetDarkMode(bool),
     SetLanguage(String),
     SetNetwork(SetNetwork),
+    SystemEvent(SystemEvent),
     SwitchApp(String),
     RevokePermission(String),
     Wake,
@@ -362,7 +363,14 @@ impl Command {
 
     /// Whether it changes the device in a way that clearing the app does not undo.
     pub(crate) fn changes_device(&self) -> bool {
-        matches!(self, Self::SetOrientation(_) | Self::SetDarkMode(_) | Self::SetLanguage(_) | Self::SetNetwork(_))
+        matches!(
+            self,
+            Self::SetOrientation(_)
+                | Self::SetDarkMode(_)
+                | Self::SetLanguage(_)
+                | Self::SetNetwork(_)
+                | Self::SystemEvent(_)
+        )
     }
 
     pub(super) fn mistake(&self) -> Option<&'static str> {

@@ -139,6 +139,7 @@ spellings! {
         "setDarkMode" => SetDarkMode,
         "setLanguage" => SetLanguage,
         "setNetwork" => SetNetwork,
+        "systemEvent" => SystemEvent,
         "switchApp" => SwitchApp,
         "revokePermission" => RevokePermission,
         "assertVisible" => AssertVisible,

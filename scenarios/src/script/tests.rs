@@ -27,7 +27,7 @@ fn the_first_version_still_opens_and_is_written_back_the_same() {
 fn the_second_version_has_a_server_and_its_answers() {
     let script = Script::parse(include_str!("../../fixtures/version-2.yaml")).unwrap();
     assert!(script.has_server && script.answers[0].invented);
-    assert_eq!((script.steps.len(), &*script.answers[1].body), (4, "007\n${NOT_A_VARIABLE}"));
+    assert_eq!((script.steps.len(), &*script.answers[1].body), (5, "007\n${NOT_A_VARIABLE}"));
     let again = Script::parse(&script.to_yaml("").unwrap()).unwrap();
     assert_eq!((again.steps, again.answers, again.has_server), (script.steps, script.answers, true));
     check_error("  - setNetwork: of line", &["offline, timeout", "line 4"]);

@@ -7,7 +7,7 @@ mod project;
 use std::path::Path;
 use std::sync::Arc;
 
-use hapscope_datahub::{BjcCounts, DeviceKind, Fault, Journal, RunSource, Secrets, SourceMaps};
+use hapscope_datahub::{BjcCounts, DeviceKind, Fault, Journal, NodeKind, RunSource, Secrets, SourceMaps};
 use hapscope_executor::{App, AppSpec, Probes, Session, SessionOptions};
 use hapscope_instrument::{Counting, Source, TestEntry};
 use hapscope_runner::{Observers, Target};
@@ -111,6 +111,20 @@ impl Prepared {
         }
     }
 
+    /// What has the virtual device open a page after it has started the app.
+    fn page_address(&self, name: &str, is_phone: bool) -> Result<String> {
+        if is_phone {
+            return Err(Error::input("--page needs the virtual device; on a phone, use --uri or a --setup script"));
+        }
+        let nodes = self.source.iter().flat_map(|source| &source.maps.graph.nodes);
+        let pages = nodes.filter(|node| matches!(node.kind, NodeKind::Page | NodeKind::Destination));
+        let known: Vec<&str> = pages.map(|node| node.name.as_str()).collect();
+        if self.source.is_some() && !known.contains(&name) {
+            return Err(Error::Input(format!("the app has no page `{name}`; it has {}", known.join(", "))));
+        }
+        Ok(format!("{}{name}", hapscope_hdc_shim::PAGE_ADDRESS))
+    }
+
     /// Gets the app onto its device.
     pub fn open(mut self, setup: &Setup, secrets: Secrets, mut observers: Observers) -> Result<Target> {
         let (config, copy) = (&setup.config, self.project.as_ref().map(|app| &app.copy));
@@ -118,6 +132,8 @@ impl Prepared {
         warnings.iter().for_each(|warning| observers.warn(warning));
         let syntax_errors = copy.iter().flat_map(|copy| &copy.maps.probes.unparsed).map(Fault::from).collect();
         let mut connection = self.connect(setup, &mut observers)?;
+        let page =
+            config.target.page.as_deref().map(|name| self.page_address(name, connection.is_phone)).transpose()?;
         let app = self.install(&mut connection, setup, &mut observers)?;
         if self.blocks().is_some() && connection.record.kind == DeviceKind::Virtual {
             self.source = self.source_on(DeviceKind::Virtual, setup).cloned();
@@ -129,7 +145,7 @@ impl Prepared {
         let options = SessionOptions {
             module: config.target.module.clone(),
             ability: config.target.ability.clone(),
-            uri: config.target.uri.as_deref().map(|uri| secrets.reveal(uri)),
+            uri: page.or_else(|| config.target.uri.as_deref().map(|uri| secrets.reveal(uri))),
             allow_clear: config.target.allow_clear || !is_phone,
             probes: self.probes.filter(|_| app.debug),
             route: config.target.route,

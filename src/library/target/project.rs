@@ -21,7 +21,7 @@ pub(in crate::library) struct ProjectApp {
 impl ProjectApp {
     /// Reads a project, and splices the probes into it unless none are wanted.
     pub fn open(folder: &Path, setup: &Setup) -> Result<Self> {
-        let project = Project::open(folder).map_err(Error::input)?;
+        let project = Project::open_product(folder, setup.config.target.product.as_deref()).map_err(Error::input)?;
         let instrumenter = setup.extensions.instrumenter(&setup.config.instrument);
         let copy =
             if setup.config.target.no_probes { Ok(Instrumented::empty(&project)) } else { instrumenter.run(&project) };
@@ -71,7 +71,7 @@ impl ProjectApp {
         let build = Build {
             folder: folder.to_owned(),
             original: self.project.root.clone(),
-            product: setup.config.target.product.clone().unwrap_or_else(|| "default".into()),
+            product: self.project.product_name().to_owned(),
             modules,
             tested: tested.collect(),
             interrupt: setup.interrupt.clone(),

@@ -21,7 +21,7 @@ function openNotification(): void {
   if (want) launch(want);
 }
 
-/** By the names of `SystemEvent` in the `arkui` crate. */
+/** By the names that `src/device/system.rs` lists. */
 export const SYSTEM_EVENTS: Record<string, () => void> = {
   close: () =>
     runningAbilities()
