@@ -106,6 +106,7 @@ pub struct ScriptsConfig {
 pub struct TargetConfig {
     pub source: Option<PathBuf>,
     pub no_probes: bool,
+    pub changed_since: Option<String>,
     pub product: Option<String>,
     pub build_dir: Option<PathBuf>,
     pub module: Option<String>,

@@ -87,7 +87,7 @@ impl CompiledApp {
             probes.files.push(measured);
         }
         let (code, graph) = with_deep_stack(|| self.analyse());
-        SourceMaps { bundle: self.project.bundle.clone(), probes, code, graph, reach: None }
+        SourceMaps { bundle: self.project.bundle.clone(), probes, code, graph, ..SourceMaps::default() }
     }
 
     /// Reads the decompiled files as source is read, and then gives each place as a device shows it.

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use hapscope_datahub::{Analysis, Fault, FaultGroup, RUN_FORMAT, RunFolder, SourcePosition, Summary, Verdict};
+use hapscope_datahub::{
+    Analysis, Fault, FaultGroup, RUN_FORMAT, RunFolder, SourcePosition, Summary, Verdict, moved_lines,
+};
 use serde::Serialize;
-use similar::{Algorithm, DiffOp};
 
 /// A later run beside an earlier one. Faults go by their numbers, from 1, in their own run.
 #[derive(Debug, Clone, Serialize)]
@@ -138,27 +139,5 @@ impl<'a> Edits<'a> {
             *line = self.nearest_line_now(file, *line);
         }
         Fault { kind: fault.kind, name: fault.name.clone(), message: fault.message.clone(), frames, ..Fault::default() }
-    }
-}
-
-fn moved_lines(old: &str, new: &str) -> HashMap<u32, u32> {
-    let [old, new] = [old, new].map(|text| text.lines().map(str::trim).collect::<Vec<_>>());
-    let mut moved = HashMap::new();
-    for change in similar::capture_diff_slices(Algorithm::Patience, &old, &new) {
-        if let DiffOp::Equal { old_index, new_index, len } = change {
-            moved.extend((1..=len).map(|offset| ((old_index + offset) as u32, (new_index + offset) as u32)));
-        }
-    }
-    moved
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn lines_are_followed_through_an_edit() {
-        let moved = moved_lines("a\nb\nc\n", "new\r\na\r\n  c\r\n");
-        assert_eq!([1, 2, 3].map(|line| moved.get(&line).copied()), [Some(2), None, Some(3)]);
     }
 }

@@ -11,6 +11,6 @@ mod text;
 
 pub use compare::{Comparison, FileChange};
 pub use error::Error;
-pub use export::{Export, export};
+pub use export::{Export, comment, export};
 pub use html::{write_campaign, write_comparison, write_full_html, write_html};
 pub use policy_plot::{PolicyCurve, plot_policies};

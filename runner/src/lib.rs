@@ -6,6 +6,7 @@ pub mod campaign;
 pub mod compare;
 pub mod doctor;
 mod error;
+mod git;
 mod network;
 mod observer;
 mod recording;
@@ -19,6 +20,7 @@ mod watch;
 mod workbench;
 
 pub use error::{Error, ErrorKind, Result};
+pub use git::changes_since;
 pub use network::check_har_file;
 pub use observer::{Observer, Observers, Update};
 pub use recording::Recording;

@@ -74,6 +74,9 @@ pub(super) struct BuildFlags {
     /// Put no probes into a project; everything but code coverage still works
     #[arg(long)]
     no_probes: bool,
+    /// Aim at the lines that have changed since this git commit or branch, and say how many of them ran
+    #[arg(long, value_name = "REF", conflicts_with_all = ["source", "no_probes"])]
+    changed_since: Option<String>,
     /// The product of the build profile to run [default: default]
     #[arg(long, value_name = "NAME")]
     product: Option<String>,
@@ -91,6 +94,7 @@ pub(super) struct BuildFlags {
 impl Flags for BuildFlags {
     fn apply(&self, config: &mut RunConfig) {
         let target = &mut config.target;
+        set(&mut target.changed_since, &self.changed_since);
         set(&mut target.product, &self.product);
         set(&mut target.build_dir, &self.build_dir);
         set(&mut target.route, &self.route);

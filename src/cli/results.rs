@@ -130,7 +130,7 @@ impl CriteriaFlags {
 pub(super) struct ReportArgs {
     /// The folder of a run, or of a campaign
     run: PathBuf,
-    /// What to write: html; lcov or cobertura for coverage; junit or sarif for the verdict; dot or json for the graph
+    /// What to write: html; lcov or cobertura for coverage; junit or sarif for the verdict; dot or json for the graph; markdown for a pull request; csv for the steps
     #[arg(short, long, default_value = "html", value_parser = format)]
     format: Format,
     /// Where to write it [default: RUN/report for html, else standard output]
@@ -140,7 +140,7 @@ pub(super) struct ReportArgs {
     #[arg(long)]
     force: bool,
     /// Set the run beside an earlier one of the same app: lines won and lost, faults new and gone
-    #[arg(long, value_name = "EARLIER_RUN", conflicts_with_all = ["format", "full", "source_root"])]
+    #[arg(long, value_name = "EARLIER_RUN", conflicts_with = "full")]
     compare: Option<PathBuf>,
     /// Keep the tree and the log of every step, however long the run
     #[arg(long)]
@@ -168,6 +168,9 @@ impl ReportArgs {
         if format.is_some() && (self.showing.open || self.showing.json || self.full) {
             return Err(Error::input("--open, --json and --full go with the html format only"));
         }
+        if self.compare.is_some() && format.is_some_and(|format| format != Export::Markdown) {
+            return Err(Error::input("--compare goes with the html and markdown formats only"));
+        }
         if let Some(file) =
             output.filter(|it| format.is_none() && it.extension() == Some("html".as_ref()) && !it.is_dir())
         {
@@ -190,7 +193,10 @@ impl ReportArgs {
         let mut run = Run::open(&self.run)?;
         let exit = self.criteria.judge(&mut run)?;
         if let Some(format) = format {
-            let text = run.export(format, self.source_root.as_deref())?;
+            let text = match &self.compare {
+                Some(earlier) => run.comment(&*Run::open(earlier)?, self.source_root.as_deref())?,
+                None => run.export(format, self.source_root.as_deref())?,
+            };
             match output.filter(|path| *path != Path::new("-")) {
                 Some(path) => run.save_export(&text, path, self.force)?,
                 None => output::print_verbatim(&text),

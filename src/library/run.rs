@@ -226,7 +226,7 @@ impl Run {
             return Err(Error::Input(format!("{} is part of the run, and is left as it is", path.display())));
         }
         // Each format opens in a way of its own.
-        let opening = |text: &str| text.split_whitespace().collect::<String>().chars().take(3).collect::<String>();
+        let opening = |text: &str| String::from_iter(text.chars().filter(char::is_ascii_graphic).take(3));
         super::scripts::write_unless(path, text, force, |old| !old.is_empty() && opening(old) != opening(text))
     }
 
@@ -237,16 +237,25 @@ impl Run {
 
     /// The same, with a page that shows it in `dir` or in this run's folder. Gives that page's path too.
     pub fn write_comparison(&self, earlier: &RunFolder, dir: Option<&Path>) -> Result<(Comparison, PathBuf)> {
-        let [(first, then), (second, now)] = [earlier, self].map(|run| (run.dir().display(), &run.info().app));
-        if then != now {
-            return Err(Error::Input(format!(
-                "{first} and {second} cannot be compared: they are runs of {then} and of {now}"
-            )));
-        }
+        self.check_same_app(earlier)?;
         let (before, after) = (Analysis::of(earlier), Analysis::of(self));
         let comparison = Comparison::of(&before, &after);
         let page =
             hapscope_reporter::write_comparison(&comparison, &before, &after, dir.unwrap_or(&self.comparison_dir()));
         Ok((comparison, page.map_err(Error::input)?))
+    }
+
+    /// The same as a short comment for a pull request, in Markdown.
+    pub fn comment(&self, earlier: &RunFolder, source_root: Option<&str>) -> Result<String> {
+        self.check_same_app(earlier)?;
+        Ok(hapscope_reporter::comment(&Analysis::of(self), &self.compare(earlier), source_root))
+    }
+
+    fn check_same_app(&self, earlier: &RunFolder) -> Result<()> {
+        let [(first, then), (second, now)] = [earlier, self].map(|run| (run.dir().display(), &run.info().app));
+        if then == now {
+            return Ok(());
+        }
+        Err(Error::Input(format!("{first} and {second} cannot be compared: they are runs of {then} and of {now}")))
     }
 }

@@ -18,6 +18,7 @@ mod phones;
 mod policies;
 mod probes;
 mod projects;
+mod pull_requests;
 mod regressions;
 mod reports;
 mod rig;

@@ -23,7 +23,8 @@ pub struct Criteria {
     pub fail_on: Vec<String>,
 }
 
-const MEASURES: [&str; 7] = ["lines", "statements", "branches", "functions", "blocks", "pages", "abilities"];
+const MEASURES: [&str; 8] =
+    ["lines", "changed_lines", "statements", "branches", "functions", "blocks", "pages", "abilities"];
 
 /// The least coverage that passes, written as `60` for lines or as `branches=40`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -39,6 +40,7 @@ impl Floor {
     pub fn measured(&self, all: &CoverageSummary) -> Option<Ratio> {
         let ratios = [
             all.lines,
+            all.changed_lines,
             all.statements,
             all.branches,
             all.functions,

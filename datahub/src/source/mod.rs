@@ -1,6 +1,7 @@
 //! What is known of an app from its source, and what its probes report.
 
 mod bjc;
+mod changes;
 mod code_map;
 mod comparison;
 mod coverage;
@@ -14,6 +15,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use bjc::{BJC_FILE_PREFIX, BjcCounts};
+pub use changes::{Changes, moved_lines};
 pub use code_map::{CodeMap, FileConstants, Handler, UiElement};
 pub use comparison::{GraphComparison, PageEdge};
 pub use coverage::{Coverage, CoverageTotals, FileCoverage, LineCoverage, Ratio};
@@ -37,6 +39,9 @@ pub struct SourceMaps {
     /// Release 0.1.0 did not work this out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reach: Option<Reach>,
+    /// Only in a run that was asked about them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
 }
 
 /// Why a stored map could not be read.

@@ -7,6 +7,7 @@ use hapscope_datahub::ui::Role;
 use hapscope_datahub::{Event, Handler, Hub, SourceMaps, UiElement};
 
 use super::GuidedParams;
+use super::changes::ChangedCode;
 use super::locate::Locator;
 
 /// A handler's uncovered probes add up to 1 to its score, as the root of their share of this many.
@@ -61,6 +62,7 @@ pub(super) struct CodeIndex {
     /// For each element, the index of its first handler in `progress`.
     first_handler: Vec<usize>,
     progress: Vec<Progress>,
+    changed: ChangedCode,
 }
 
 impl CodeIndex {
@@ -82,7 +84,8 @@ impl CodeIndex {
             }));
         }
         let (locator, params) = (Locator::new(maps), params.clone());
-        let mut index = Self { maps: maps.clone(), params, locator, first_handler, progress };
+        let mut index =
+            Self { maps: maps.clone(), params, locator, first_handler, progress, changed: ChangedCode::new(maps) };
         index.refresh(hub);
         index
     }
@@ -102,6 +105,7 @@ impl CodeIndex {
 
     /// Takes new coverage into account.
     pub fn refresh(&mut self, hub: &Hub) {
+        self.changed.refresh(&self.maps, hub);
         let handlers = self.maps.code.elements.iter().flat_map(|element| &element.handlers);
         for (progress, handler) in self.progress.iter_mut().zip(handlers) {
             progress.is_called |= handler.probe.is_some_and(|probe| hub.is_covered(probe));
@@ -114,6 +118,9 @@ impl CodeIndex {
             } else {
                 self.params.uncalled_handler + probes + pages
             };
+            if let Some(nearness) = self.changed.nearness(handler) {
+                progress.score = (nearness * HIGHEST_SCORE).max(self.params.unchanged_code * progress.score);
+            }
         }
     }
 

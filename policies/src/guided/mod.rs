@@ -10,6 +10,7 @@
 //! one [`Model`], which learns from every step. What may be set is in [`GuidedParams`].
 
 mod action;
+mod changes;
 mod code;
 mod countdown;
 mod forms;

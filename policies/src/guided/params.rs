@@ -24,6 +24,8 @@ pub struct GuidedParams {
     pub uncalled_handler: f64,
     /// What a handler that may open an unvisited page adds to that.
     pub unvisited_page: f64,
+    /// While changed lines have yet to run, the share of its score that a handler keeps if it leads to none.
+    pub unchanged_code: f64,
     /// How fast an action's score falls with its own tries that find nothing.
     pub action_decay: f64,
     /// How fast it falls with those of its family, which are the actions that the same code is likely to handle.
@@ -96,6 +98,7 @@ impl Default for GuidedParams {
             uncovered_code: 1.0,
             uncalled_handler: 0.6,
             unvisited_page: 1.3,
+            unchanged_code: 0.3,
             action_decay: 2.0,
             family_decay: 0.3,
             row_decay: 1.0,

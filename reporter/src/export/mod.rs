@@ -1,9 +1,11 @@
 //! A run in the formats that other programs read.
 
 mod cobertura;
+mod csv;
 mod graph;
 mod junit;
 mod lcov;
+mod markdown;
 mod sarif;
 mod xml;
 
@@ -12,6 +14,7 @@ use std::fmt::Write;
 
 use hapscope_datahub::{Analysis, BranchProbe, Coverage, FaultSummary, FileProbes, RunFolder};
 
+use crate::Comparison;
 use crate::error::{Error, Result};
 use crate::text::replay_command;
 
@@ -27,6 +30,10 @@ pub enum Export {
     Dot,
     /// The pages, states and transitions.
     GraphJson,
+    /// A short comment for a pull request.
+    Markdown,
+    /// A row for each step.
+    Csv,
 }
 
 impl std::str::FromStr for Export {
@@ -40,6 +47,8 @@ impl std::str::FromStr for Export {
             ("sarif", Self::Sarif),
             ("dot", Self::Dot),
             ("json", Self::GraphJson),
+            ("markdown", Self::Markdown),
+            ("csv", Self::Csv),
         ];
         let unknown = || format!("the formats are html, {}", all.map(|(name, _)| name).join(", "));
         all.iter().find(|(known, _)| *known == name).map(|&(_, format)| format).ok_or_else(unknown)
@@ -48,7 +57,7 @@ impl std::str::FromStr for Export {
 
 /// Gives a run in `format`. Source paths start at `source_root`, or else at the project's folder as it was named.
 pub fn export(analysis: &Analysis<'_>, format: Export, source_root: Option<&str>) -> Result<String> {
-    let root = SourceRoot::new(source_root.or(analysis.run.info().project.as_deref()).unwrap_or_default());
+    let root = SourceRoot::of(analysis.run, source_root);
     Ok(match format {
         Export::Lcov => lcov::write(&Measured::of(analysis)?, &root),
         Export::Cobertura => cobertura::write(&Measured::of(analysis)?, &root, &analysis.run.info().started),
@@ -56,13 +65,24 @@ pub fn export(analysis: &Analysis<'_>, format: Export, source_root: Option<&str>
         Export::Sarif => format!("{:#}\n", sarif::log(analysis, &root)),
         Export::Dot => graph::dot(analysis),
         Export::GraphJson => format!("{:#}\n", graph::json(analysis)),
+        Export::Markdown => markdown::write(analysis, None, &root),
+        Export::Csv => csv::write(analysis),
     })
+}
+
+/// The comment of [`Export::Markdown`], which also tells what is new and what is gone since an earlier run.
+pub fn comment(analysis: &Analysis<'_>, comparison: &Comparison, source_root: Option<&str>) -> String {
+    markdown::write(analysis, Some(comparison), &SourceRoot::of(analysis.run, source_root))
 }
 
 /// The folder that goes before each source file's path: empty, or ending with `/`.
 struct SourceRoot(String);
 
 impl SourceRoot {
+    fn of(run: &RunFolder, named: Option<&str>) -> Self {
+        Self::new(named.or(run.info().project.as_deref()).unwrap_or_default())
+    }
+
     fn new(folder: &str) -> Self {
         let folder = folder.replace('\\', "/");
         let names = folder.split('/').filter(|name| !matches!(*name, "" | "."));

@@ -35,7 +35,12 @@ pub fn summary(summary: &Summary, dir: &Path, report: Option<&Path>) -> String {
 
     let coverage = &summary.coverage;
     let reachable = coverage.reachable_lines.filter(|_| coverage.reachable_lines != coverage.lines);
-    let lines = [("lines", coverage.lines), ("reachable", reachable), ("blocks", coverage.blocks)];
+    let lines = [
+        ("lines", coverage.lines),
+        ("reachable", reachable),
+        ("changed", coverage.changed_lines),
+        ("blocks", coverage.blocks),
+    ];
     for (label, ratio) in lines.into_iter().chain([
         ("branches", coverage.branches),
         ("functions", coverage.functions),

@@ -49,6 +49,10 @@ impl Prepared {
         }
         let (source_folder, journal) =
             (setup.config.target.source.clone(), |maps: &SourceMaps| Journal::new(&maps.probes));
+        let since = setup.config.target.changed_since.clone();
+        if since.is_some() && (spec.project().is_none() || setup.config.target.no_probes) {
+            return Err(Error::input("--changed-since needs a project's folder, with probes"));
+        }
         let bundle = match &spec {
             AppSpec::Project(folder) if source_folder.is_some() => {
                 let folder = folder.display();
@@ -63,7 +67,10 @@ impl Prepared {
                 let others = mains.flat_map(|main| [main.join("resources"), main.join("module.json5")]);
                 setup.inputs.add("the app's resources or manifests", others.chain([folder.join("AppScope")]));
                 let (maps, has_probes) = (&app.copy.maps, !setup.config.target.no_probes);
-                let source = has_probes.then(|| run_source(maps, app.copy.sources()));
+                let mut source = has_probes.then(|| run_source(maps, app.copy.sources()));
+                if let Some((source, since)) = source.as_mut().zip(since) {
+                    source.maps.changes = Some(hapscope_runner::changes_since(&since, folder, source)?);
+                }
                 let (bundle, probes) = (maps.bundle.clone(), has_probes.then(|| Probes::Journal(journal(maps))));
                 return Ok(Self { spec, project: Some(app), bundle, source, probes, compiled: None });
             }
