@@ -21,7 +21,8 @@ def read(path):
 
 
 summary = json.loads(read("run/summary.json"))
-coverage = {name: (ratio["covered"], ratio["total"]) for name, ratio in summary["coverage"].items()}
+ratios = {name: summary["coverage"][name] for name in ("lines", "functions", "branches", "pages")}
+coverage = {name: (ratio["covered"], ratio["total"]) for name, ratio in ratios.items()}
 certain = [fault for fault in summary["faults"] if not fault["suspect"]]
 assert certain, "a run without faults would leave most of this unchecked"
 
