@@ -104,6 +104,16 @@ fn with_no_set_up_every_outcome_runs_and_the_summary_says_who_answered() {
 }
 
 #[test]
+fn a_request_that_a_splash_screen_sends_late_is_made_to_fail_too() {
+    let page =
+        FEED.replace("aboutToAppear() { this.load(); }", "aboutToAppear() { setTimeout(() => this.load(), 2500); }");
+    let page = page.replace("Button('Reload').onClick(() => this.load())", "");
+    let scratch = app(&page.replace("ADDRESS", ADDRESS).replace("CATCH", CATCH));
+    let summary = scratch.run(&["explore", "app", "-o", "run", "--steps", "100", "--no-report", "--json"]).json();
+    assert_eq!(summary["requests"][1]["injected"][0], "offline", "{}", summary["requests"]);
+}
+
+#[test]
 fn each_role_that_a_sign_in_may_give_is_taken_in_turn() {
     let scratch = app("import { http } from '@kit.NetworkKit';
         interface Account { role: string }

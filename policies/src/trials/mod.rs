@@ -80,6 +80,8 @@ pub(crate) struct Trials {
     /// The choice that follows once the network has been set, and the screen that it was made for.
     held: Option<(Choice, ScreenId)>,
     state: NetworkState,
+    /// Nothing has been done to the app since it was started.
+    is_starting: bool,
     seen: usize,
     last_discovery: usize,
     spent: usize,
@@ -130,8 +132,11 @@ impl Trials {
             None if has_gained => self.last_discovery = step.number,
             None => {}
         }
-        if !met.is_empty() && !matches!(step.event, Event::Wait { .. } | Event::Network(_)) {
-            let sender = self.senders.entry(Some(step.action).filter(|_| !step.event.is_lifecycle())).or_default();
+        // A splash screen sends its requests after a while.
+        let is_passive = matches!(step.event, Event::Wait { .. } | Event::Network(_));
+        self.is_starting = if is_passive { self.is_starting } else { step.event.is_lifecycle() };
+        if !met.is_empty() && (self.is_starting || !is_passive) {
+            let sender = self.senders.entry(Some(step.action).filter(|_| !self.is_starting)).or_default();
             met.into_iter()
                 .for_each(|index| sender.endpoints.extend((!sender.endpoints.contains(&index)).then_some(index)));
         }
