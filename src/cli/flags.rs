@@ -75,7 +75,7 @@ pub(super) struct BuildFlags {
     #[arg(long)]
     no_probes: bool,
     /// Aim at the lines that have changed since this git commit or branch, and say how many of them ran
-    #[arg(long, value_name = "REF", conflicts_with_all = ["source", "no_probes"])]
+    #[arg(long, value_name = "REF", conflicts_with = "no_probes")]
     changed_since: Option<String>,
     /// The product of the build profile to run [default: default]
     #[arg(long, value_name = "NAME")]

@@ -36,7 +36,8 @@ impl CodeCache {
         read: impl FnOnce() -> Option<String>,
     ) -> rquickjs::Result<Value<'js>> {
         self.evaluate(ctx, name, || {
-            let text = read().ok_or_else(|| Exception::throw_message(ctx, &format!("{name}: no such file")))?;
+            let unreadable = || format!("{name} is missing, too large or not UTF-8 text");
+            let text = read().ok_or_else(|| Exception::throw_message(ctx, &unreadable()))?;
             compile(ctx, name, text.trim_start_matches('\u{feff}'), &text)
         })
     }
