@@ -244,7 +244,7 @@ export class Router {
       let index = this.pages.length - 2;
       if (typeof to === 'number') index = to - 1;
       else if (to) index = this.pages.slice(0, -1).findLastIndex((page) => page.url === to);
-      if (index < 0 && !to) this.window.owner.leave();
+      if (index < 0 && typeof to !== 'number' && !to) this.window.owner.leave();
       if (index < 0 || index >= this.pages.length - 1) return;
       const gone = this.pages.splice(index + 1).reverse();
       if (json !== undefined) this.pages[index].params = json;

@@ -1,4 +1,4 @@
-/** Finding components and acting on them from a test, through uitest. Windows, observers, the mouse and the pen are gaps. */
+/** Finding components and acting on them from a test, through uitest. Windows, the mouse and the pen are gaps. */
 import { pause, send, serve, steady } from './testing/uitest';
 import { businessError, parameterError } from '../host/errors';
 import { after } from '../host/clock';

@@ -106,3 +106,11 @@ import { router, window } from '@kit.ArkUI'
 --- steps
 tap go
 see known
+
+=== going back to a page number that does not exist leaves the app where it is
+--- page
+import { router } from '@kit.ArkUI'
+@Entry @Component struct Index { build() { Button('none').onClick(() => router.back(0)) } }
+--- steps
+tap none
+see none
