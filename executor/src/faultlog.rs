@@ -43,7 +43,7 @@ pub fn parse_fault_log(name: &str, text: &str) -> Option<Fault> {
             let title = value("Error name").or(value("Reason")).filter(|name| !name.is_empty());
             let message = error_message(&lines).or(title.map(|_| String::new()))?;
             let after_title = lines.iter().position(|line| line.starts_with("Stacktrace:")).unwrap_or(0);
-            (title.unwrap_or("Error"), message, stack(&lines[after_title..]))
+            (title.unwrap_or("Error"), message, stack_with_submitter(&lines[after_title..]))
         }
         FaultKind::CppCrash => {
             let detail = value("Reason")?.trim_start_matches("Signal:");
@@ -104,6 +104,16 @@ fn frozen_stack(lines: &[&str], pid: Option<&str>) -> Vec<Frame> {
     stacks.max_by_key(|frames| frames.iter().any(|frame| frame.source.is_some())).unwrap_or_else(|| stack(lines))
 }
 
+/// An error of native work has no ArkTS frame of its own. The code that asked for the work is in a second stack.
+fn stack_with_submitter(lines: &[&str]) -> Vec<Frame> {
+    let mut frames = stack(lines);
+    let submitter = lines.iter().position(|line| line.contains("SubmitterStacktrace"));
+    if let Some(at) = submitter.filter(|_| frames.iter().all(|frame| frame.source.is_none())) {
+        frames.extend(stack(&lines[at..]));
+    }
+    frames
+}
+
 /// The first run of frames.
 fn stack(lines: &[&str]) -> Vec<Frame> {
     let is_frame = |line: &str| line.trim_start().starts_with("at ") || NUMBERED.is_match(line);
@@ -137,7 +147,11 @@ pub(crate) fn frame(line: &str) -> Frame {
         let (names, place) = rest.strip_suffix(')').and_then(|rest| rest.split_once('(')).unwrap_or(("", rest));
         // A debug build writes the module's name after the function's.
         names.split_whitespace().next().unwrap_or_default().clone_into(&mut frame.function);
-        frame.source = source_position(place);
+        // ArkUI's own scripts bear the path at which the system was built, and are no source of the app.
+        match place.split_once("/foundation/arkui/") {
+            Some((_, inner)) => frame.library = inner.split(':').next().map(str::to_owned),
+            None => frame.source = source_position(place),
+        }
     }
     frame
 }
@@ -165,6 +179,17 @@ mod tests {
     }
 
     #[test]
+    fn native_work_is_placed_at_the_line_that_asked_for_it() {
+        let place = |first: &str| {
+            let log =
+                format!("Error message:no\nStacktrace:\n{first}\n==SubmitterStacktrace==\n#01 at ask (a/B.ts:5:1)");
+            parse_fault_log("log.txt", &log).unwrap().location().map(ToString::to_string)
+        };
+        assert_eq!(place("#00 pc 00001000 /lib/work.so").as_deref(), Some("a/B.ts:5"));
+        assert_eq!(place("    at own (a/A.ts:2:1)").as_deref(), Some("a/A.ts:2"));
+    }
+
+    #[test]
     fn every_form_of_frame_is_read() {
         for (line, expected) in [
             ("  at onShow entry (entry/src/main/ets/A.ets:7:13)", "onShow @ entry/src/main/ets/A.ets:7"),
@@ -173,6 +198,7 @@ mod tests {
             (r"at f (D:\my app (2)\页.ets:3:1)", "f @ D:/my app (2)/页.ets:3"),
             ("#43 at invoke (entry/B.ets:116:9)", "invoke @ entry/B.ets:116"),
             ("at map (native)", "map @ "),
+            ("at set (/build/foundation/arkui/engine/stateMgmt.js:41:1)", "set @ engine/stateMgmt.js"),
             ("#01 pc 0009bf14 /lib/a.so(abort+16)(a21aa7b9a98257aa75b223cfa3f19f19)", "abort @ /lib/a.so"),
             ("#02 pc 00086e28 /lib/b.so(end(void (*)())+8)", "end(void (*)()) @ /lib/b.so"),
             ("#03 pc 000144d5 /lib/c.so(c538744302cf1fe799ef510dfc628187)", " @ /lib/c.so"),
