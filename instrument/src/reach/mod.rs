@@ -63,7 +63,10 @@ impl<'a> Reachability<'a> {
             let is_page = |path: &&String| module.pages.iter().any(|page| page.file == **path);
             module.build_inputs().filter(|path| !is_page(path)).for_each(|path| search.enter(path));
             // A route map may name a builder in a file that is a page too.
-            module.routes.iter().for_each(|route| search.enter(&route.file));
+            for route in &module.routes {
+                search.enter(&route.file);
+                search.enter_name(&route.file, &route.builder);
+            }
         }
         // A library's users are unknown.
         if project.main_ability().is_none() {

@@ -64,6 +64,13 @@ impl<'s, 'a> Search<'s, 'a> {
         self.file(path).into_iter().for_each(|file| self.use_exports(file, None));
     }
 
+    /// Takes a name of a file as used, whether or not the file exports it.
+    pub fn enter_name(&mut self, path: &str, name: &str) {
+        let name = self.files.words.of(name);
+        let part = self.file(path).and_then(|file| self.resolve(file, name, None));
+        part.into_iter().for_each(|id| self.reach(id, None));
+    }
+
     pub fn enter_all(&mut self) {
         if !std::mem::replace(&mut self.loads_any_file, true) {
             (0..self.files.outlines.len()).for_each(|file| self.use_exports(file, None));

@@ -134,3 +134,18 @@ fn a_computed_name_may_be_any() {
 fn nothing_is_ruled_out_beside_a_file_that_does_not_parse() {
     check(&app("import './Broken'", &[("Broken.ets", "use(("), ("Other.ets", "export function f() { return 1 }")]));
 }
+
+#[test]
+fn a_routes_builder_is_reachable_though_it_is_not_exported() {
+    let builders = "
+        import { Main } from './Main'
+        @Builder function routed() { Text('a') }
+        @Builder function other() { Text('b') } // dead";
+    let app = app("", &[("Routed.ets", builders)]);
+    let ability = "abilities: [{ name: 'Main', srcEntry: './ets/Main.ets' }]";
+    let module = format!("{{ module: {{ name: 'entry', type: 'entry', routerMap: '$profile:routes', {ability} }} }}");
+    app.write("entry/src/main/module.json5", module);
+    let route = r#"{ "name": "a", "pageSourceFile": "src/main/ets/Routed.ets", "buildFunction": "routed" }"#;
+    app.write("entry/src/main/resources/base/profile/routes.json", format!(r#"{{ "routerMap": [{route}] }}"#));
+    check(&app);
+}
