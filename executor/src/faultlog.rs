@@ -27,7 +27,6 @@ pub(crate) fn parse_name(name: &str) -> Option<(FaultKind, &str)> {
 /// Returns `None` for text that is no fault log, or that ends before it gives a reason.
 #[must_use]
 pub fn parse_fault_log(name: &str, text: &str) -> Option<Fault> {
-    let text = text.trim_start_matches('\u{feff}');
     // The closing hilog section repeats the error and its stack.
     let lines: Vec<&str> = text.lines().take_while(|line| line.trim_end() != "HiLog:").collect();
     let value = |key: &str| lines.iter().find_map(|line| line.strip_prefix(key)?.strip_prefix(':')).map(str::trim);

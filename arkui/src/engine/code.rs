@@ -38,7 +38,7 @@ impl CodeCache {
         self.evaluate(ctx, name, || {
             let unreadable = || format!("{name} is missing, too large or not UTF-8 text");
             let text = read().ok_or_else(|| Exception::throw_message(ctx, &unreadable()))?;
-            compile(ctx, name, text.trim_start_matches('\u{feff}'), &text)
+            compile(ctx, name, &text)
         })
     }
 
@@ -99,7 +99,7 @@ fn names_last_match(code: &str) -> bool {
     ["RegExp.$", "RegExp.last", "RegExp.left", "RegExp.right", "RegExp.input"].iter().any(|name| code.contains(name))
 }
 
-fn compile(ctx: &Ctx<'_>, name: &str, body: &str, text: &str) -> rquickjs::Result<Compiled> {
+fn compile(ctx: &Ctx<'_>, name: &str, text: &str) -> rquickjs::Result<Compiled> {
     let reads_last_match = !name.starts_with(RUNTIME_ROOT) && names_last_match(text);
     let compiled = |bytecode, lowered| Compiled { bytecode, lowered, reads_last_match, places: Vec::new() };
     let common_js = |body: &str| {
@@ -107,11 +107,11 @@ fn compile(ctx: &Ctx<'_>, name: &str, body: &str, text: &str) -> rquickjs::Resul
         to_bytecode(ctx, name, &code, false).map(|bytecode| compiled(bytecode, None))
     };
     if name.ends_with(".json") {
-        return common_js(&format!("module.exports = {body}"));
+        return common_js(&format!("module.exports = {text}"));
     }
     // Libraries come as CommonJS too. What has an `import` or an `export` does not compile as such.
     if name.ends_with(".js") || name.ends_with(".cjs") {
-        match common_js(body) {
+        match common_js(text) {
             Ok(compiled) => return Ok(compiled),
             Err(_) => drop(ctx.catch()),
         }
