@@ -115,6 +115,12 @@ impl<'run> Analysis<'run> {
         self.states[state.index()].page
     }
 
+    /// Each changed line with its file, and whether it ran. None unless the run measured that.
+    pub fn changed_lines(&self) -> Option<Vec<(&'run str, u32, bool)>> {
+        let maps = &self.run.source()?.maps;
+        Some(maps.changes.as_ref()?.outcomes(&maps.probes, self.coverage.as_ref()?))
+    }
+
     pub fn static_graph(&self) -> Option<&'run StaticGraph> {
         self.run.source().map(|source| &source.maps.graph)
     }

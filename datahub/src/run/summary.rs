@@ -260,14 +260,12 @@ impl Analysis<'_> {
     fn coverage_summary(&self) -> CoverageSummary {
         let totals = self.coverage.as_ref().map(|coverage| coverage.totals());
         let of_source = totals.filter(|totals| totals.blocks.total == 0);
-        let maps = self.run.source().map(|source| &source.maps);
-        let changes = maps.and_then(|maps| Some((maps, maps.changes.as_ref()?))).zip(self.coverage.as_ref());
         let has_source = self.static_graph().is_some();
         let lists_abilities = has_source || !self.run.info().abilities.is_empty();
         CoverageSummary {
             lines: totals.filter(|totals| !totals.has_only_blocks()).map(|totals| totals.lines),
             reachable_lines: self.uncovered().map(|uncovered| uncovered.reachable_lines),
-            changed_lines: changes.map(|((maps, changes), coverage)| changes.covered(&maps.probes, coverage)),
+            changed_lines: self.changed_lines().map(|lines| lines.into_iter().map(|(.., ran)| ran).collect()),
             statements: of_source.map(|totals| totals.statements),
             branches: of_source.map(|totals| totals.branches),
             functions: totals.map(|totals| totals.functions),

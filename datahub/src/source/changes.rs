@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffOp};
 
-use super::{Coverage, FileProbes, ProbeMap, Ratio};
+use super::{Coverage, FileProbes, ProbeMap};
 
 /// The changed lines that coverage counts, which are those on which a changed statement starts.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,16 +38,12 @@ impl Changes {
     }
 
     /// Each changed line with its file, and whether it ran.
-    pub fn outcomes<'a>(&'a self, map: &'a ProbeMap, coverage: &Coverage) -> Vec<(&'a str, u32, bool)> {
+    pub(crate) fn outcomes<'a>(&'a self, map: &'a ProbeMap, coverage: &Coverage) -> Vec<(&'a str, u32, bool)> {
         let of_file = |(file, lines): (&'a FileProbes, &'a BTreeSet<u32>)| {
             let changed = coverage.file(file).lines.into_iter().filter(|it| lines.contains(&it.line));
             changed.map(|it| (&*file.path, it.line, it.count > 0))
         };
         self.files(map).flat_map(of_file).collect()
-    }
-
-    pub fn covered(&self, map: &ProbeMap, coverage: &Coverage) -> Ratio {
-        self.outcomes(map, coverage).into_iter().map(|(.., ran)| ran).collect()
     }
 
     fn files<'a>(&'a self, map: &'a ProbeMap) -> impl Iterator<Item = (&'a FileProbes, &'a BTreeSet<u32>)> {

@@ -58,9 +58,7 @@ fn figures(summary: &Summary, comparison: Option<&Comparison>) -> String {
 
 /// For each file, its changed lines that did not run.
 fn missed_lines(analysis: &Analysis<'_>, root: &SourceRoot) -> Vec<String> {
-    let Some((source, coverage)) = analysis.run.source().zip(analysis.coverage.as_ref()) else { return Vec::new() };
-    let outcomes = source.maps.changes.iter().flat_map(|changes| changes.outcomes(&source.maps.probes, coverage));
-    let missed: Vec<_> = outcomes.filter(|(.., ran)| !ran).collect();
+    let missed: Vec<_> = analysis.changed_lines().into_iter().flatten().filter(|(.., ran)| !ran).collect();
     let of_file = |lines: &[(&str, u32, bool)]| {
         let ranges = lines.chunk_by(|a, b| a.1 + 1 == b.1).map(|range| match range {
             [first, .., last] => format!("{}–{}", first.1, last.1),
