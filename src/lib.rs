@@ -58,7 +58,7 @@ pub mod policy {
 /// What looks for problems that do not end the app: the [`Check`](checks::Check) trait, and the built-in checks.
 pub mod checks {
     pub use hapscope_checks::{Check, Invariant, MemoryGrowth, UnhandledRejection};
-    pub use hapscope_datahub::{Finding, FindingGroup, Level};
+    pub use hapscope_datahub::{Advice, Finding, FindingGroup, Level, Mark, Wording};
 }
 
 /// What a policy or a check can read: the [`Hub`](record::Hub), with the screen, the graph, coverage, faults and logs.
@@ -82,7 +82,8 @@ pub mod probe {
 pub mod results {
     pub use hapscope_datahub::{CaseSummary, TestCase, TestStatus, TestsSummary};
     pub use hapscope_datahub::{
-        FaultSummary, FindingSummary, InventedLines, Objection, Ratio, RequestSummary, ScriptResult,
+        CheckSummary, FaultSummary, FindingSummary, InventedLines, Objection, PrivacySummary, Ratio, RequestSummary,
+        ScriptResult, Usage,
     };
     pub use hapscope_runner::SavedScript;
     pub use hapscope_runner::campaign::CampaignRow;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Fault, FaultKind, Frame, Rejection, SourcePosition, Step, is_default, stable_hash};
+use crate::{Fault, FaultKind, Frame, Rect, Rejection, SourcePosition, Step, is_default, stable_hash};
 
 /// How much a finding matters.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -30,6 +30,52 @@ pub struct Finding {
     pub message: String,
     #[serde(skip_serializing_if = "is_default")]
     pub location: Option<SourcePosition>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub mark: Option<Mark>,
+}
+
+/// Where a finding is on its screen.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mark {
+    pub area: Rect,
+    /// The whole display.
+    pub screen: Rect,
+}
+
+impl Mark {
+    /// Left, top, width and height as shares of the screen's sides. What lies off the screen is marked at its edge.
+    pub fn shares(self) -> [f64; 4] {
+        let span = |from: i32, to: i32, side: i32| {
+            let share = |pixels: i32| (f64::from(pixels) / f64::from(side.max(1)) * 1000.0).round();
+            let start = share(from).clamp(0.0, 980.0);
+            [start / 1000.0, (share(to).clamp(start + 20.0, 1000.0) - start) / 1000.0]
+        };
+        let [left, width] = span(self.area.left, self.area.right, self.screen.width());
+        let [top, height] = span(self.area.top, self.area.bottom, self.screen.height());
+        [left, top, width, height]
+    }
+}
+
+/// Why the findings of a check matter, and how to mend them.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Advice {
+    pub why: Wording,
+    pub fix: Wording,
+}
+
+/// A sentence in English and in Chinese.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Wording {
+    pub en: String,
+    pub zh: String,
+}
+
+impl Advice {
+    /// Each pair is English, and then Chinese.
+    pub fn new(why: [&str; 2], fix: [&str; 2]) -> Self {
+        let [why, fix] = [why, fix].map(|[en, zh]| Wording { en: en.to_owned(), zh: zh.to_owned() });
+        Self { why, fix }
+    }
 }
 
 impl Finding {
@@ -40,6 +86,11 @@ impl Finding {
 
     pub fn at(self, location: impl Into<Option<SourcePosition>>) -> Self {
         Self { location: location.into(), ..self }
+    }
+
+    /// Marks an area of a screen that has these bounds.
+    pub fn marking(self, area: Rect, screen: Rect) -> Self {
+        Self { mark: Some(Mark { area, screen }), ..self }
     }
 
     pub fn level(self, level: Level) -> Self {

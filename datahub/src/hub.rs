@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::ui::Ui;
 use crate::{
     Choice, Coverage, Fault, Finding, Level, Observation, Outline, PageGraph, Screen, Secrets, SourceMaps, StateId,
-    Step, Touched,
+    Step, Survey, Touched,
 };
 
 /// The occurrences of one cause; see [`Fault::cause`].
@@ -62,6 +62,7 @@ pub struct Hub {
     covered: FxHashSet<u32>,
     faults: Vec<FaultGroup>,
     picture: Option<Arc<[u8]>>,
+    surveys: Vec<Survey>,
 }
 
 impl Hub {
@@ -96,6 +97,19 @@ impl Hub {
         self.picture.as_ref()
     }
 
+    /// Adds surveys of the current screen, which last until the next step.
+    pub fn set_surveys(&mut self, mut surveys: Vec<Survey>) {
+        let texts = surveys.iter_mut().flat_map(|survey| &mut survey.shapes).flat_map(|shape| &mut shape.text);
+        texts.for_each(|text| self.secrets.hide(&mut text.words));
+        self.surveys = surveys;
+    }
+
+    /// How the current screen is drawn, and then previews of it on changed devices. Only the virtual device tells, and
+    /// it is asked only about a screen that shows something new.
+    pub fn surveys(&self) -> &[Survey] {
+        &self.surveys
+    }
+
     /// Records an event and what followed, `elapsed` after the run began.
     pub fn record(&mut self, mut choice: Choice, mut seen: Observation, elapsed: Duration) -> &Step {
         crate::reserved::interpret(&mut seen);
@@ -113,7 +127,7 @@ impl Hub {
         let in_app = shown.bundle == self.bundle && (!shown.page.is_empty() || shown.components.len() > 1);
         let visit = in_app.then(|| self.graph.visit(self.outline.state(), &self.stored_screen, screen, number));
         self.state = visit.map(|(state, _)| state);
-        (self.ui, self.picture) = (ui, None);
+        (self.ui, self.picture, self.surveys) = (ui, None, Vec::new());
 
         seen.faults.iter().for_each(|fault| FaultGroup::add(&mut self.faults, fault, number));
         seen.probes.retain(|&probe| self.covered.insert(probe));
@@ -140,6 +154,7 @@ impl Hub {
             simulated: seen.simulated,
             failures: seen.failures,
             requests: seen.requests,
+            signs: seen.signs,
             logs: seen.logs,
             performance: seen.performance,
             restless: seen.restless,
@@ -170,6 +185,7 @@ impl Hub {
             simulated: step.simulated,
             failures: step.failures,
             requests: step.requests,
+            signs: step.signs,
             logs: step.logs,
             performance: step.performance,
             trouble: step.trouble,

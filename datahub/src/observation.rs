@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Failure, Fault, Gap, Rejection, Request, Screen, Simulated, is_default};
+use crate::{Failure, Fault, Gap, Rejection, Request, Screen, Sign, Simulated, is_default};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -57,6 +57,7 @@ pub struct Observation {
     pub simulated: Vec<Simulated>,
     pub failures: Vec<Failure>,
     pub requests: Vec<Request>,
+    pub signs: Vec<Sign>,
     pub logs: Vec<LogLine>,
     pub performance: PerformanceSample,
     /// Why the event was not carried out as asked: the device refused it, or typed text read back differently.

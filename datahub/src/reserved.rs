@@ -1,7 +1,7 @@
 //! The log lines by which the virtual device tells what a phone's log would not.
 
 use crate::{
-    Failure, FailureKind, Fault, FaultKind, Frame, Gap, LogLine, Observation, Rejection, Request, Simulated,
+    Failure, FailureKind, Fault, FaultKind, Frame, Gap, LogLine, Observation, Rejection, Request, Sign, Simulated,
     SourcePosition,
 };
 
@@ -33,6 +33,7 @@ pub(crate) fn interpret(seen: &mut Observation) {
             ("Simulated", _) => seen.simulated.push(Simulated { name: text.to_owned(), source }),
             ("Failure", _) => seen.failures.extend(failure(text, source)),
             ("Request", _) => seen.requests.extend(Request::parse(text, source)),
+            ("Sign", _) => seen.signs.extend(Sign::parse(text, source)),
             ("Rejection", _) => {
                 let frame = source.map(|at| Frame { raw: format!("at {at}"), source: Some(at), ..Frame::default() });
                 seen.rejections.push(Rejection { message: text.to_owned(), frames: frame.into_iter().collect() });

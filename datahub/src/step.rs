@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ActionKey, Event, Failure, Fault, Finding, Gap, LogLine, PerformanceSample, Rect, Rejection, Request, Screen,
-    ScreenId, Simulated, SourcePosition, StateId, is_default,
+    ScreenId, Sign, SignKind, Simulated, SourcePosition, StateId, is_default,
 };
 
 /// Why an event won.
@@ -186,6 +186,8 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "is_default")]
     pub requests: Vec<Request>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub signs: Vec<Sign>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub logs: Vec<LogLine>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub performance: PerformanceSample,
@@ -204,6 +206,11 @@ impl Step {
     /// Whether a crash or a freeze ended the app's process in this step.
     pub fn ended_app(&self) -> bool {
         self.faults.iter().any(Fault::ended_app)
+    }
+
+    /// Its signs of one kind.
+    pub fn signs(&self, kind: SignKind) -> impl Iterator<Item = &Sign> {
+        self.signs.iter().filter(move |sign| sign.kind == kind)
     }
 
     /// The step in a few words: `click Button "Pay"`.

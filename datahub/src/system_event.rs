@@ -32,7 +32,13 @@ pub enum SystemEvent {
     OtherScreen,
     /// The system's language becomes English, or else Chinese.
     OtherLanguage,
-    /// The screen and the language are again those that the device began with.
+    /// The screen becomes 320 vp wide, as that of a phone is at its largest display size.
+    SmallScreen,
+    /// The system's font becomes 1.75 times as large, for an app that follows it.
+    LargeFont,
+    /// The phone is unfolded while the app runs.
+    Unfold,
+    /// The screen, the font and the language are again those that the device began with.
     UsualDevice,
 }
 
@@ -44,12 +50,12 @@ impl SystemEvent {
 
     /// Whether the app's process is ended first.
     pub fn stops_app(self) -> bool {
-        !matches!(self, Self::Close | Self::LowMemory | Self::OpenNotification)
+        !matches!(self, Self::Close | Self::LowMemory | Self::OpenNotification | Self::Unfold)
     }
 
     /// Whether it lasts until [`UsualDevice`](Self::UsualDevice), or until a clean restart.
     pub fn changes_device(self) -> bool {
-        matches!(self, Self::OtherScreen | Self::OtherLanguage)
+        matches!(self, Self::OtherScreen | Self::OtherLanguage | Self::SmallScreen | Self::LargeFont | Self::Unfold)
     }
 
     pub fn passes_time(self) -> bool {

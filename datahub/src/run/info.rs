@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Criteria, FAULTS, RUN_FORMAT};
-use crate::{Fault, SourceMaps, StopReason, is_default};
+use super::{Criteria, FAULTS, Proof, RUN_FORMAT};
+use crate::{Advice, Fault, SourceMaps, StopReason, is_default};
 
 /// The contents of `hapscope-run.json`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -34,9 +34,21 @@ pub struct RunInfo {
     /// Checksums of the files that the run read, by what they were for.
     #[serde(skip_serializing_if = "is_default")]
     pub inputs: BTreeMap<String, String>,
-    /// The names of the checks that ran.
+    /// The names of its checks.
     #[serde(skip_serializing_if = "is_default")]
     pub checks: Vec<String>,
+    /// Those of them that cannot run on its device.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unable_checks: Vec<String>,
+    /// By the check's name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub advice: BTreeMap<String, Advice>,
+    /// What shows each finding.
+    #[serde(skip_serializing_if = "is_default")]
+    pub proofs: Vec<Proof>,
+    /// The permissions that the app declares, if the device tells which of them it uses.
+    #[serde(skip_serializing_if = "is_default")]
+    pub permissions: Option<Vec<String>>,
     #[serde(skip_serializing_if = "is_default")]
     pub criteria: Criteria,
     /// A fault for each source file that does not parse. They belong to no step.
@@ -48,7 +60,7 @@ pub struct RunInfo {
     pub warnings: Vec<String>,
     /// By the fault's number.
     pub repros: BTreeMap<usize, Repro>,
-    /// The checksums of those scripts as they were written, by their paths.
+    /// The checksums of the scripts of faults and findings as they were written, by their paths.
     #[serde(skip_serializing_if = "is_default")]
     pub checksums: BTreeMap<String, String>,
     /// For a merged run, the runs that it was made of.
@@ -77,6 +89,10 @@ impl Default for RunInfo {
             config: None,
             inputs: BTreeMap::new(),
             checks: Vec::new(),
+            unable_checks: Vec::new(),
+            advice: BTreeMap::new(),
+            proofs: Vec::new(),
+            permissions: None,
             criteria: Criteria::default(),
             syntax_errors: Vec::new(),
             started: String::new(),

@@ -77,6 +77,7 @@ pub fn merge_runs(first: &RunFolder, rest: &[RunFolder], dir: &Path, force: bool
             writer.save_screenshot(before + step, &fs::read(&path).map_err(io_at(&path))?)?;
         }
         add_scripts(&mut writer, run, before)?;
+        add_proofs(&mut writer, run, before)?;
         measurements.add(run.measurements().unwrap_or(&Measurements::default()));
         for (group, number) in run.faults().iter().zip(1..) {
             let rank = |repro: &Repro| (!repro.cleared, repro.reproduced == 0, repro.steps);
@@ -111,6 +112,18 @@ fn add_scripts(writer: &mut RunWriter, run: &RunFolder, before: usize) -> Result
     Ok(())
 }
 
+/// Carries over what shows those of a run's findings that no earlier run had.
+fn add_proofs(writer: &mut RunWriter, run: &RunFolder, before: usize) -> Result<()> {
+    let new = run.findings().iter().filter(|group| writer.info().proofs.iter().all(|it| it.cause != group.cause));
+    let proofs = new.filter_map(|group| {
+        let mut proof = run.proof(group)?.1.clone();
+        proof.experiment.iter_mut().for_each(|(step, _)| *step += before);
+        let picture = proof.experiment.as_ref().and_then(|_| fs::read(run.finding_picture(group)?).ok());
+        Some((proof, run.finding_script(group)?, picture))
+    });
+    writer.save_proofs(proofs.collect())
+}
+
 fn merged_info(runs: &[&RunFolder]) -> RunInfo {
     let mut merged = Vec::new();
     let mut warnings = BTreeSet::new();
@@ -128,6 +141,7 @@ fn merged_info(runs: &[&RunFolder]) -> RunInfo {
         command: Vec::new(),
         warnings: warnings.into_iter().collect(),
         repros: BTreeMap::new(),
+        proofs: Vec::new(),
         checksums: BTreeMap::new(),
         merged,
         scripts: Vec::new(),

@@ -79,11 +79,12 @@ impl RunFolder {
         });
         let unparsed =
             info.syntax_errors.iter().map(|it| FaultGroup { cause: it.cause(), fault: it.clone(), steps: vec![1] });
+        let findings = findings::groups(&mut steps, &info, source.as_ref());
         Ok(Self {
             dir: dir.to_owned(),
             is_only_torn: is_torn && damage.len() == 1,
             faults: fault_groups(&steps, &info).chain(unparsed).collect(),
-            findings: FindingGroup::all(&steps),
+            findings,
             logs: Pack::new(read(&dir.join(LOGS))?),
             screenshots: list_screenshots(&dir.join(SCREENSHOTS)),
             info,
@@ -136,7 +137,7 @@ impl RunFolder {
         &self.faults
     }
 
-    /// What the checks found, one entry per cause.
+    /// What the checks found, one entry per cause, the gravest first.
     pub fn findings(&self) -> &[FindingGroup] {
         &self.findings
     }
@@ -176,6 +177,11 @@ impl RunFolder {
         self.screenshots.range(..=self.steps.len()).map(|(&step, name)| (step, self.dir.join(SCREENSHOTS).join(name)))
     }
 
+    /// The picture that followed a step, if one was taken.
+    pub fn screenshot(&self, step: usize) -> Option<PathBuf> {
+        self.screenshots.get(&step).map(|name| self.dir.join(SCREENSHOTS).join(name))
+    }
+
     /// The picture of the screen that a failed script expected.
     pub fn expected_picture(&self, script: &ScriptResult) -> Option<PathBuf> {
         let name = Path::new(script.divergence.as_ref()?.expected.as_ref()?);
@@ -190,7 +196,7 @@ impl RunFolder {
 
     /// Whether the user has changed the script of the fault with this number.
     pub fn is_repro_edited(&self, number: usize) -> bool {
-        replacing::is_edited(&self.dir, &self.info, number)
+        replacing::is_edited(&self.dir, &self.info, &Repro::path(number))
     }
 
     /// Each step whole, with its logs and the screen that it led to.

@@ -39,10 +39,11 @@ pub fn is_part_of_run(dir: &Path, path: &Path) -> bool {
 pub(super) fn clear(dir: &Path) -> Result<Vec<PathBuf>> {
     let mut kept = Vec::new();
     let earlier = read_versioned::<RunInfo>(&dir.join(INFO)).unwrap_or_default();
-    for entry in fs::read_dir(dir.join(FAULTS)).into_iter().flatten().flatten() {
-        let Some(number) = entry.file_name().to_str().and_then(|name| name.parse().ok()) else { continue };
-        if is_edited(dir, &earlier, number) {
-            let script = dir.join(Repro::path(number));
+    let faults = fs::read_dir(dir.join(FAULTS)).into_iter().flatten().flatten();
+    let faults = faults.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).map(Repro::path);
+    for path in faults.chain((1..=earlier.proofs.len()).map(Proof::script_path)) {
+        if is_edited(dir, &earlier, &path) {
+            let script = dir.join(path);
             let names = (1..).map(|count| script.with_file_name(format!("repro-edited-{count}.yaml")));
             let free = names.into_iter().find(|path| !path.exists()).unwrap_or_default();
             fs::rename(&script, &free).map_err(io_at(&script))?;
@@ -57,11 +58,11 @@ pub fn clear_report(dir: &Path) -> Result<()> {
     remove_matching(dir, |path| path.components().count() <= 2 && is_of_report(path))
 }
 
-/// Whether the script of the fault with this number differs from what was written.
-pub(super) fn is_edited(dir: &Path, info: &RunInfo, number: usize) -> bool {
-    let path = dir.join(Repro::path(number));
+/// Whether the script with this path from the folder differs from what was written.
+pub(super) fn is_edited(dir: &Path, info: &RunInfo, name: &str) -> bool {
+    let path = dir.join(name);
     let modified = |path: &Path| fs::metadata(path).and_then(|it| it.modified()).ok();
-    fs::read(&path).is_ok_and(|script| match info.checksums.get(&Repro::path(number)) {
+    fs::read(&path).is_ok_and(|script| match info.checksums.get(name) {
         Some(written) => *written != checksum(&script),
         // Release 0.1.0 kept no checksums. It wrote the run's own file after each script.
         None => modified(&path) > modified(&dir.join(INFO)),
@@ -89,6 +90,7 @@ fn is_ours(path: &Path) -> bool {
         [name] => [SUMMARY, MEASUREMENTS, SOURCE, STEPS, SCREENS, LOGS].contains(&name),
         [SCREENSHOTS | EXPECTED, name] => is_numbered_picture(name),
         [FAULTS, number, "fault.log" | "repro.yaml"] => number.parse::<usize>().is_ok(),
+        [FINDINGS, number, "repro.yaml" | "screen.jpeg" | "screen.png"] => number.parse::<usize>().is_ok(),
         [REPORT | COMPARISON, ..] => is_of_report(path),
         _ => false,
     }

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Analysis, DeviceRecord, InventedLines, Objection, RUN_FORMAT, Repro, RequestSummary, RunFolder, ScriptResult,
-    Tally, UncoveredSummary, Verdict,
+    Analysis, CheckSummary, DeviceRecord, FindingSummary, InventedLines, Objection, PrivacySummary, RUN_FORMAT, Repro,
+    RequestSummary, RunFolder, ScriptResult, Tally, UncoveredSummary, Verdict,
 };
-use crate::{FaultGroup, FaultKind, Level, Ratio, StopReason};
+use crate::{FaultGroup, FaultKind, Ratio, StopReason};
 
 /// The summary names so many of the causes of uncovered lines.
 const MAX_REMEDIES: usize = 20;
@@ -38,7 +38,11 @@ pub struct Summary {
     pub graph: GraphSummary,
     /// One entry per cause, in the order first seen.
     pub faults: Vec<FaultSummary>,
+    /// One entry per cause, the gravest first.
     pub findings: Vec<FindingSummary>,
+    pub checks: Vec<CheckSummary>,
+    /// None unless the device tells what the app used.
+    pub privacy: Option<PrivacySummary>,
     pub rejections: Vec<RejectionSummary>,
     pub gaps: Vec<GapSummary>,
     /// The calls that the virtual device answered with something invented.
@@ -148,22 +152,6 @@ impl FaultSummary {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct FindingSummary {
-    pub check: String,
-    pub level: Level,
-    /// The same in every run that meets this problem in the same source.
-    pub cause: String,
-    pub message: String,
-    /// `file:line`.
-    pub location: Option<String>,
-    pub count: usize,
-    pub first_step: usize,
-    /// The baseline lists it.
-    pub known: bool,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct RejectionSummary {
     pub message: String,
     pub location: Option<String>,
@@ -209,16 +197,6 @@ impl Analysis<'_> {
             count: tally.count,
             location: tally.location.map(ToString::to_string),
         };
-        let findings = run.findings().iter().map(|group| FindingSummary {
-            check: group.finding.check.clone(),
-            level: group.finding.level,
-            cause: group.cause.clone(),
-            message: group.finding.message.clone(),
-            location: group.finding.location.as_ref().map(ToString::to_string),
-            count: group.steps.len(),
-            first_step: group.steps[0],
-            known: info.criteria.known.contains(&group.cause),
-        });
         let summary = Summary {
             format: RUN_FORMAT,
             app: info.app.clone(),
@@ -244,7 +222,9 @@ impl Analysis<'_> {
             },
             faults: run.faults().iter().zip(1..).map(|(group, number)| fault_summary(run, group, number)).collect(),
             rejections: rejections.collect(),
-            findings: findings.collect(),
+            findings: run.finding_summaries(),
+            checks: run.check_summaries(),
+            privacy: PrivacySummary::of(run),
             gaps: self.gaps.iter().map(named).collect(),
             simulated: self.simulated.iter().map(named).collect(),
             requests: self.requests(),

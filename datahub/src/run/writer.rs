@@ -164,6 +164,20 @@ impl RunWriter {
         })
     }
 
+    /// Stores what shows some findings: for each a script, and a picture if no step has one.
+    pub fn save_proofs(&mut self, proofs: Vec<(Proof, String, Option<Vec<u8>>)>) -> Result<()> {
+        for (proof, script, picture) in proofs {
+            let number = self.info.proofs.len() + 1;
+            if let Some(picture) = picture {
+                replace(&self.dir.join(Proof::picture_path(number, extension(&picture))), picture)?;
+            }
+            replace(&self.dir.join(Proof::script_path(number)), &script)?;
+            self.info.checksums.insert(Proof::script_path(number), checksum(script.as_bytes()));
+            self.info.proofs.push(proof);
+        }
+        self.update(|_| {})
+    }
+
     /// Ends the run: notes why and what `judge` has it judged by, and writes each fault's log and `summary.json`.
     pub fn finish(mut self, ending: Ending, judge: impl FnOnce(&RunFolder) -> Criteria) -> Result<RunFolder> {
         self.update(|info| info.ending = Some(ending))?;
