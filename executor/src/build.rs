@@ -11,10 +11,12 @@ use std::time::{Duration, Instant};
 
 use hapscope_files::{JSON_MEGABYTES, parse_json5, read_text, replace};
 use serde_json::Value;
+use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use crate::app::Package;
 use crate::error::{Error, Result};
-use crate::tools::{HVIGORW, OHPM};
+use crate::tools::{HVIGORW, OHPM, environment};
 
 const PROFILE: &str = "build-profile.json5";
 const TOOL_TIME: Duration = Duration::from_secs(3600);
@@ -26,7 +28,9 @@ const SHOWN_LINES: usize = 40;
 pub struct BuildModule {
     /// Its name in the build profile.
     pub name: String,
-    /// Its folder, from the project's root.
+    /// The target that the product takes of it.
+    pub target: String,
+    /// Its folder, from the copy's root.
     pub folder: PathBuf,
     /// Whether it is a shared library, an HSP.
     pub is_shared: bool,
@@ -50,6 +54,16 @@ pub struct Build {
 }
 
 impl Build {
+    /// A folder to build in, which is deleted when it is dropped.
+    pub fn temporary_folder() -> Result<TempDir> {
+        let temp = std::env::temp_dir();
+        let drive = std::env::var_os("SystemDrive").map(|drive| Path::new(&drive).join(std::path::MAIN_SEPARATOR_STR));
+        let parents = if cfg!(windows) { short_parents(&temp, std::env::home_dir(), drive) } else { Vec::new() };
+        let make = |parent: &PathBuf| tempfile::Builder::new().prefix("hs-").rand_bytes(4).tempdir_in(parent);
+        let short = parents.iter().find_map(|parent| make(parent).ok());
+        short.map_or_else(|| make(&temp).map_err(|error| Error::file(&temp, error)), Ok)
+    }
+
     /// Fetches the dependencies and builds. Gives each module's package, signed if the project signs.
     pub fn run(&self) -> Result<Vec<Package>> {
         let (ohpm, hvigorw) = (OHPM.require()?, HVIGORW.require()?);
@@ -64,14 +78,17 @@ impl Build {
 
     fn build(&self, ohpm: &Path, hvigorw: &Path) -> Result<Vec<Package>> {
         self.execute(ohpm, &["install", "--all"])?;
-        let names: Vec<&str> = self.modules.iter().map(|module| module.name.as_str()).collect();
-        let (product, modules) = (format!("product={}", self.product), format!("module={}", names.join(",")));
-        let mut arguments = vec!["--mode", "module", "-p", &product, "-p", &modules];
-        arguments.extend(["-p", "buildMode=debug", "-p", "debugLine=true", "assembleHap"]);
-        arguments.extend(self.modules.iter().any(|module| module.is_shared).then_some("assembleHsp"));
-        arguments.push("--no-daemon");
-        if !self.modules.is_empty() {
-            self.execute(hvigorw, &arguments)?;
+        let product = format!("product={}", self.product);
+        // One call takes modules of one type.
+        for (is_shared, task) in [(true, "assembleHsp"), (false, "assembleHap")] {
+            let modules = self.modules.iter().filter(|module| module.is_shared == is_shared);
+            let targets = Vec::from_iter(modules.map(|module| format!("{}@{}", module.name, module.target)));
+            let modules = format!("module={}", targets.join(","));
+            let mut arguments = vec!["--mode", "module", "-p", &product, "-p", &modules];
+            arguments.extend(["-p", "buildMode=debug", "-p", "debugLine=true", task, "--no-daemon"]);
+            if !targets.is_empty() {
+                self.execute(hvigorw, &arguments)?;
+            }
         }
         let outputs = self.modules.iter().map(|module| self.output_of(module, false));
         let mut packages = outputs.map(|file| Package::open(&file?)).collect::<Result<Vec<_>>>()?;
@@ -83,7 +100,28 @@ impl Build {
             self.execute(hvigorw, &arguments)?;
             packages.push(Package::open(&self.output_of(module, true)?)?);
         }
+        for shared in self.dependencies_hsps() {
+            let shared = Package::open(&shared)?;
+            let is_own = packages.first().is_some_and(|main| main.app.bundle == shared.app.bundle);
+            if is_own && packages.iter().all(|package| package.app.modules != shared.app.modules) {
+                packages.push(shared);
+            }
+        }
         Ok(packages)
+    }
+
+    /// The HSPs that came with dependencies, which hvigor has signed for this app. The best of each module comes first.
+    fn dependencies_hsps(&self) -> Vec<PathBuf> {
+        let owners = [Path::new("")].into_iter().chain(self.modules.iter().chain(&self.tested).map(|it| &*it.folder));
+        let builds = owners.map(|owner| self.folder.join(owner).join("build"));
+        let caches = builds.flat_map(|build| [build.join("cache").join(&self.product), build.join(&self.product)]);
+        let files = caches.flat_map(|cache| WalkDir::new(cache).max_depth(6)).flatten().map(|entry| entry.into_path());
+        let is_remote = |file: &PathBuf| file.iter().any(|name| name == "remote_hsp") && file.is_file();
+        let mut files = Vec::from_iter(files.filter(|file| file.extension() == Some("hsp".as_ref())).filter(is_remote));
+        // A folder that is kept between builds may still hold an older version.
+        let age = |file: &PathBuf| std::cmp::Reverse(fs::metadata(file).and_then(|it| it.modified()).ok());
+        files.sort_by_cached_key(|file| (!file.to_string_lossy().ends_with("-signed.hsp"), age(file)));
+        files
     }
 
     /// Checks the product's name, and points the signing settings at the original's keys, which may lie outside it.
@@ -116,7 +154,7 @@ impl Build {
         // A file, not a pipe: a daemon that the tool leaves behind would hold a pipe open.
         let mut log = tempfile::tempfile().map_err(failed)?;
         let mut command = Command::new(&tool);
-        command.args(arguments).current_dir(&self.folder).stdin(Stdio::null());
+        command.args(arguments).envs(environment(&tool)).current_dir(&self.folder).stdin(Stdio::null());
         command.stdout(log.try_clone().map_err(failed)?).stderr(log.try_clone().map_err(failed)?);
         let (mut child, began) = (command.spawn().map_err(failed)?, Instant::now());
         let ending = loop {
@@ -145,21 +183,24 @@ impl Build {
     /// Packages lie in `build/<product>/outputs/<target>/`.
     fn output_of(&self, module: &BuildModule, is_test: bool) -> Result<PathBuf> {
         let outputs = self.folder.join(&module.folder).join("build").join(&self.product).join("outputs");
-        let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let outputs = outputs.join(if is_test { "ohosTest" } else { &module.target });
         let extension = OsStr::new(if module.is_shared && !is_test { "hsp" } else { "hap" });
-        let files = entries(&outputs).flat_map(|target| entries(&target));
+        let files = fs::read_dir(&outputs).into_iter().flatten().flatten().map(|entry| entry.path());
         let rank = |file: &PathBuf| {
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
-            (
-                name.contains("ohosTest") != is_test,
-                name.contains("-unsigned."),
-                !name.contains("-default-"),
-                file.clone(),
-            )
+            (file.file_stem().is_some_and(|it| it.to_string_lossy().ends_with("-unsigned")), file.clone())
         };
         let best = files.filter(|file| file.extension() == Some(extension)).min_by_key(rank);
         best.ok_or_else(|| Error::file(outputs, format!("hvigor left no package of the module `{}`", module.name)))
     }
+}
+
+/// Where to build on Windows, best first: there hvigor refuses a path of over 259 characters, or with Chinese in it.
+///
+/// The drive's root comes last, since other users can read what lies there.
+fn short_parents(temp: &Path, home: Option<PathBuf>, drive: Option<PathBuf>) -> Vec<PathBuf> {
+    let mut parents = Vec::from_iter(home.into_iter().chain([temp.to_owned()]));
+    parents.sort_by_key(|parent| parent.as_os_str().len());
+    parents.into_iter().chain(drive).filter(|parent| parent.as_os_str().is_ascii()).collect()
 }
 
 /// The end of a tool's output, without its colours.
@@ -170,4 +211,19 @@ fn last_lines(printed: &str) -> String {
     let plain: String = std::iter::once(first).chain(rest).collect();
     let lines: Vec<&str> = plain.lines().filter(|line| !line.trim().is_empty()).collect();
     lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_windows_a_build_goes_to_a_short_path_without_chinese() {
+        let best = |user: &str| {
+            let home = format!(r"C:\Users\{user}");
+            let temp = format!(r"{home}\AppData\Local\Temp");
+            short_parents(temp.as_ref(), Some(home.into()), Some(r"C:\".into())).remove(0)
+        };
+        assert_eq!([best("mei"), best("李梅")], [r"C:\Users\mei", r"C:\"].map(PathBuf::from));
+    }
 }

@@ -65,6 +65,10 @@ pub enum Error {
     MissingTool { tool: &'static str, variable: &'static str },
     #[error("`{command}` failed:\n{output}")]
     Build { command: String, output: String },
+    #[error(
+        "a system of API {0} cannot record touches while its screen is read, which takes API 20; leave out --touches, and use the app through the browser"
+    )]
+    NoTouchRecording(u32),
     #[error("the app's sandbox cannot be read: {0}")]
     Sandbox(String),
     #[error("the device was lost and did not come back within {} s: {cause}", .waited.as_secs())]
@@ -91,6 +95,7 @@ impl Error {
                 | Self::HostFile(_)
                 | Self::MissingTool { .. }
                 | Self::Build { .. }
+                | Self::NoTouchRecording(_)
         )
     }
 

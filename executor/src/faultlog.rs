@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use hapscope_datahub::{Fault, FaultKind, Frame, SourcePosition};
+use hapscope_datahub::{Fault, FaultKind, Frame, SourceMaps, SourcePosition};
 use regex::Regex;
 
 /// A run keeps the start of each log: the header and the stacks come before the memory maps.
@@ -15,8 +15,10 @@ pub(crate) fn parse_name(name: &str) -> Option<(FaultKind, &str)> {
     let (kind, rest) = name.split_once('-')?;
     let kind = match kind {
         "jscrash" => FaultKind::ArktsCrash,
-        "cppcrash" | "asan" | "hwasan" | "tsan" | "ubsan" | "gwpasan" | "rustpanic" => FaultKind::CppCrash,
-        "appfreeze" => FaultKind::Freeze,
+        "cppcrash" | "asan" | "hwasan" | "tsan" | "ubsan" | "gwpasan" | "rustpanic" | "fdsan" | "arktsenvsan"
+        | "sanitizer" | "cjerror" => FaultKind::CppCrash,
+        // Most systems file a lifecycle callback that hangs under the system, but with the app's process in the name.
+        "appfreeze" | "sysfreeze" => FaultKind::Freeze,
         _ => return None,
     };
     Some((kind, rest.rsplitn(3, '-').last()?))
@@ -47,7 +49,7 @@ pub fn parse_fault_log(name: &str, text: &str) -> Option<Fault> {
         FaultKind::CppCrash => {
             let detail = value("Reason")?.trim_start_matches("Signal:");
             let signal = detail.split(['(', '@', ' ']).next().unwrap_or_default();
-            (signal, value("LastFatalMessage").unwrap_or(detail).to_owned(), stack(&lines))
+            (signal, value("LastFatalMessage").or(value("Exception info")).unwrap_or(detail).to_owned(), stack(&lines))
         }
         _ => {
             let reason = value("Reason").or(value("STRINGID"))?;
@@ -162,7 +164,7 @@ pub(crate) fn source_position(place: &str) -> Option<SourcePosition> {
     // Without a source map: `entry|package|version|path`, and a line of the compiled `.ts` file.
     let file = match path.split('|').collect::<Vec<_>>()[..] {
         [.., package, _, file] => format!("{package}/{file}"),
-        _ => path.trim_start_matches('/').to_owned(),
+        _ => SourceMaps::path_in_project(path.trim_start_matches('/')),
     };
     let column = parts.get(3).and_then(|column| column.as_str().parse().ok()).unwrap_or(0);
     Some(SourcePosition { file, line: parts[2].parse().ok()?, column })
@@ -196,6 +198,7 @@ mod tests {
             ("at judge (/ets/vm/Name.ts:67:9)", "judge @ ets/vm/Name.ts:67"),
             (r"at f (D:\my app (2)\页.ets:3:1)", "f @ D:/my app (2)/页.ets:3"),
             ("#43 at invoke (entry/B.ets:116:9)", "invoke @ entry/B.ets:116"),
+            ("at f words (hapscope-above/words/src/W.ets:2:1)", "f @ ../words/src/W.ets:2"),
             ("at map (native)", "map @ "),
             ("at set (/build/foundation/arkui/engine/stateMgmt.js:41:1)", "set @ engine/stateMgmt.js"),
             ("#01 pc 0009bf14 /lib/a.so(abort+16)(a21aa7b9a98257aa75b223cfa3f19f19)", "abort @ /lib/a.so"),
@@ -243,6 +246,7 @@ mod tests {
             parse_name("cppcrash-com.a:gpu-x-20010045-20250718202951"),
             Some((FaultKind::CppCrash, "com.a:gpu-x"))
         );
+        assert_eq!(parse_name("fdsan-com.a-1-2.log"), Some((FaultKind::CppCrash, "com.a")));
         assert_eq!(parse_name("appfreezewarning-com.a-1-2.log"), None);
     }
 

@@ -13,8 +13,10 @@ use crate::device::again;
 use crate::error::{Error, Result};
 use crate::hdc::Link;
 
-/// With `point` the recorder looks for no widgets, and so leaves the one accessibility link to the agent.
-const RECORD: &str = "uitest uiRecord record point";
+/// With `-W false` the recorder looks for no widgets, and so leaves the one accessibility link to the agent.
+const RECORD: &str = "uitest uiRecord record -W false";
+/// Before system 6.0, the recorder always takes that link.
+const FIRST_API: u32 = 20;
 const STARTED: &str = "Started Recording Successfully";
 /// What the recorder prints is prose. This file has the same in JSON, a line for each action.
 const FILE: &str = "/data/local/tmp/record.csv";
@@ -34,7 +36,10 @@ pub struct Touches {
 }
 
 impl Touches {
-    pub(crate) fn start(runtime: Arc<Runtime>, link: Link, token: Arc<()>) -> Result<Self> {
+    pub(crate) fn start(runtime: Arc<Runtime>, link: Link, api_level: u32, token: Arc<()>) -> Result<Self> {
+        if (1..FIRST_API).contains(&api_level) {
+            return Err(Error::NoTouchRecording(api_level));
+        }
         let recorder = again(|| runtime.block_on(link.keep_running(RECORD, STARTED)))?;
         Ok(Self { runtime, link, recorder, offset: 0, waiting: VecDeque::new(), _token: token })
     }

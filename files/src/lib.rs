@@ -64,7 +64,9 @@ pub fn replace(path: &Path, content: impl AsRef<[u8]>) -> Result<(), FileError> 
         let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).make_in(folder, |it| fs::File::create_new(it))?;
         draft.as_file_mut().write_all(content.as_ref())?;
         earlier.map_or(Ok(()), |earlier| draft.as_file().set_permissions(earlier.permissions()))?;
-        draft.persist(&target).map(drop).map_err(io::Error::from)
+        // On Windows, `tempfile`'s own renaming fails for a long path, and for a target that somebody is reading.
+        let mut draft = draft.into_temp_path();
+        fs::rename(&draft, &target).map(|()| draft.disable_cleanup(true))
     };
     write().map_err(FileError::at(path))
 }

@@ -5,11 +5,12 @@ use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
 
-use hapscope_arkts::{is_outside, is_source, parent};
+use hapscope_arkts::{is_source, parent};
 use hapscope_datahub::SourceMaps;
 use hapscope_files::{Content, OutputFolder};
 
 use crate::instrumenter::fingerprint;
+use crate::outside::Outside;
 use crate::{InstrumentError, Instrumented, Source, runtime};
 
 /// Where a copy keeps the original sources, for reports. The toolchain does not look into hidden folders.
@@ -23,14 +24,14 @@ impl Instrumented {
     /// What the user has added to an earlier copy stays. So do their edits, whose paths are returned. If a file has
     /// changed both there and in the project, nothing is written.
     pub fn write_copy(&self, dir: &Path) -> Result<Vec<String>, InstrumentError> {
-        if let Some(module) = self.project.modules.iter().find(|module| is_outside(&module.dir)) {
-            return Err(InstrumentError::OutsideModule { name: module.name.clone(), dir: module.dir.clone() });
-        }
         let mut folder = OutputFolder::open(dir, SourceMaps::FILE_NAME)?;
-        let copied =
-            self.project.files("")?.into_iter().map(|path| (Content::CopyOf(self.project.locate(&path)), path));
-        let changed = self.changed.iter().map(|(path, text)| (Content::Bytes(text.as_bytes().into()), path.clone()));
-        let mut files: Files<'_> = copied.chain(changed).map(|(content, path)| (path, content)).collect();
+        let Outside { files: outside, manifests } = Outside::of(&self.project, &self.changed)?;
+        let copied = self.project.files("")?.into_iter().chain(outside);
+        let copied = copied.map(|path| (Content::CopyOf(self.project.locate(&path)), path));
+        let changed = self.changed.iter().chain(&manifests);
+        let changed = changed.map(|(path, text)| (Content::Bytes(text.as_bytes().into()), path.clone()));
+        let mut files: Files<'_> =
+            copied.chain(changed).map(|(content, path)| (SourceMaps::path_in_copy(&path), content)).collect();
         if dir.join(SourceMaps::FILE_NAME).is_file() && !folder.lists(SourceMaps::FILE_NAME) {
             self.adopt(&mut folder, dir, &files)?;
         }

@@ -18,11 +18,6 @@ pub enum InstrumentError {
     AlreadyInstrumented(PathBuf),
     #[error("{} has no module with an ability, so there is nothing to start", .0.display())]
     NoAbility(PathBuf),
-    #[error(
-        "module `{name}` lies outside the project's folder, at {dir}, so a copy cannot hold it: \
-         move it inside, or use the virtual device"
-    )]
-    OutsideModule { name: String, dir: String },
     #[error("{}: {reason}", path.display())]
     BadCopy { path: PathBuf, reason: String },
 }

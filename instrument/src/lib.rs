@@ -11,6 +11,7 @@ mod imports;
 mod instrumenter;
 mod limits;
 mod output;
+mod outside;
 mod probe;
 mod reach;
 mod runtime;

@@ -159,7 +159,7 @@ fn run_checkup(
     key: Option<String>,
     found: &mut Diagnoses<'_>,
 ) -> Result<()> {
-    let built = tempfile::tempdir().map_err(FileError::at(&std::env::temp_dir()))?;
+    let built = hapscope_executor::Build::temporary_folder()?;
     let open = |mut setup: Setup| Prepared::new(&mut setup)?.open(&setup, Secrets::default(), Observers::default());
     let config = &mut setup.config;
     (config.app, config.connection.target) = (vec![project.to_owned()], key);

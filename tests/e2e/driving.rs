@@ -8,7 +8,7 @@ use hapscope_executor::{
 };
 use hapscope_hdc_shim::{Agent, Mishap, Options, VirtualDevice};
 
-use crate::rig::{BUNDLE, KEEPING_PAGE, at_level, package, tiny};
+use crate::rig::{BUNDLE, KEEPING_PAGE, PAGE, at_level, package, tiny};
 use crate::support::Scratch;
 
 pub fn connect(phone: &VirtualDevice, options: &DeviceOptions) -> Device {
@@ -51,13 +51,51 @@ fn any_text_reaches_a_field_intact_and_replaces_what_was_there() {
 }
 
 #[test]
-fn a_plain_step_makes_five_requests() {
+fn a_plain_step_makes_six_requests() {
     let phone = VirtualDevice::start(Options::default()).unwrap();
     let (mut session, screen) = launched(&phone, &DeviceOptions::default());
     let before = phone.tally().requests;
     let seen = session.step(&Event::Click { at: find(&screen, "Add") }).unwrap();
     assert!(shows(&seen, "count 1") && !seen.probes.is_empty() && seen.performance.memory_kb.is_some());
-    assert_eq!((session.route(), phone.tally().requests - before), (Some(Route::Hdc), 5));
+    assert_eq!((session.route(), phone.tally().requests - before), (Some(Route::Hdc), 6));
+}
+
+#[test]
+fn a_step_waits_for_an_app_that_reacts_late() {
+    let scratch = Scratch::new();
+    scratch.app("app", &[("Index", &PAGE.replace("this.count++;", "setTimeout(() => this.count++, 300);"))]);
+    for no_agent in [false, true] {
+        let phone = VirtualDevice::start(Options::default()).unwrap();
+        let device = connect(&phone, &DeviceOptions { no_agent, ..DeviceOptions::default() });
+        let mut session = open(&scratch, device, SessionOptions::default());
+        let tap = Event::Click { at: find(&session.step(&Event::LAUNCH).unwrap().screen, "Add") };
+        for count in 1..=5 {
+            assert!(shows(&session.step(&tap).unwrap(), &format!("count {count}")), "tap {count}, no_agent {no_agent}");
+        }
+    }
+}
+
+#[test]
+fn an_app_that_hangs_while_it_starts_is_a_freeze_on_every_system() {
+    let scratch = tiny();
+    let ability = "app/entry/src/main/ets/entryability/EntryAbility.ets";
+    scratch
+        .write(ability, scratch.read(ability).replace("stage.loadContent", "while (stage) {}\n    stage.loadContent"));
+    for (level, kind) in [(12, "sysfreeze-"), (22, "appfreeze-")] {
+        let phone = VirtualDevice::start(at_level(level)).unwrap();
+        let mut session = open(&scratch, connect(&phone, &DeviceOptions::default()), SessionOptions::default());
+        let faults = session.step(&Event::LAUNCH).unwrap().faults;
+        assert!(faults[0].log_name.starts_with(kind) && faults[0].name == "LIFECYCLE_TIMEOUT", "{faults:?}");
+    }
+}
+
+#[test]
+fn a_system_that_cannot_record_touches_says_what_to_do_instead() {
+    let phone = VirtualDevice::start(at_level(18)).unwrap();
+    let (mut session, _) = launched(&phone, &DeviceOptions::default());
+    assert!(session.watch_touches().err().unwrap().to_string().contains("leave out --touches"));
+    let said = connect(&phone, &DeviceOptions::default()).shell("uitest uiRecord record point").unwrap();
+    assert!(said.contains("RET_ERR_CONNECTION_EXIST"), "{said}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! End-to-end tests: each runs the real binary, which reaches the virtual device over sockets.
 
+mod building;
 mod campaigns;
 mod causes;
 mod command_line;

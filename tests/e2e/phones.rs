@@ -208,39 +208,3 @@ fn generating_answers_a_prompt_unless_a_sentence_does() {
             .exits(0);
     }
 }
-
-#[cfg(unix)]
-#[test]
-fn a_project_is_built_from_a_copy_and_a_failed_build_shows_the_tools_reason() {
-    use std::os::unix::fs::PermissionsExt;
-
-    let scratch = tiny();
-    let signing = r#""signingConfigs": [{ "material": { "storeFile": "../key.p12" } }], "products""#;
-    scratch.write("app/build-profile.json5", scratch.read("app/build-profile.json5").replace("\"products\"", signing));
-    package(&scratch, "app");
-    let device = VirtualDevice::start(Options::default()).unwrap();
-    let build = |hvigorw: &str, more: &str| {
-        let words = format!("app --as-phone --build-dir build --steps 1 --json {more} --server {}", device.address());
-        let mut command = scratch.command(&quick(&words));
-        for (variable, script) in [("HAPSCOPE_OHPM", "true"), ("HAPSCOPE_HVIGORW", hvigorw)] {
-            scratch.write(variable, format!("#!/bin/sh\necho \"$@\" >> ../calls\n{script}\n"));
-            std::fs::set_permissions(scratch.path(variable), PermissionsExt::from_mode(0o755)).unwrap();
-            command.env(variable, scratch.path(variable));
-        }
-        Finished::from(command.output().unwrap())
-    };
-    let outputs = "entry/build/default/outputs/default";
-    let succeed = format!(
-        "cp build-profile.json5 ../profile; mkdir -p {outputs}; cp ../app.hap {outputs}/entry-default-signed.hap; touch {outputs}/entry-default-unsigned.hap"
-    );
-    assert!(build(&succeed, "").exits(0).json()["coverage"]["lines"]["covered"].as_u64() > Some(0));
-    let calls = scratch.read("calls");
-    assert!(calls.starts_with("install --all\n") && calls.contains("-p module=entry -p buildMode=debug"), "{calls}");
-    assert!(scratch.read("profile").contains("/app/../key.p12"));
-    assert_eq!(scratch.read("build/build-profile.json5"), scratch.read("app/build-profile.json5"));
-    assert!(!scratch.path("app/entry/build").exists());
-
-    let fail = r"printf '\033[31mERROR: ArkTS compiler error\033[0m\n' >&2; exit 255";
-    build(fail, "").exits(2).complains("\nERROR: ArkTS compiler error\n");
-    build(&succeed, "--product gold").exits(2).complains("there is no product `gold`");
-}

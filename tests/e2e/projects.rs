@@ -96,7 +96,18 @@ fn a_module_and_a_package_may_lie_beside_the_project() {
     let record = lcov.split("end_of_record").find(|record| record.contains("../words/src/main/ets/Label.ets")).unwrap();
     assert!(record.contains("DA:3,1"), "{record}");
 
-    scratch.run(&["instrument", "app", "-o", "copy"]).exits(2).complains("module `words` lies outside");
+    scratch.run(&["instrument", "app", "-o", "copy"]).exits(0);
+    assert!(scratch.read("copy/hapscope-above/words/src/main/ets/Label.ets").contains("_hsHit("));
+    let named_by = |folder: &str, manifest: &str, pointer: &str| {
+        let manifest: serde_json::Value =
+            serde_json::from_str(&scratch.read(&format!("copy/{folder}/{manifest}"))).unwrap();
+        let path = manifest.pointer(pointer).unwrap().as_str().unwrap().trim_start_matches("file:");
+        let found = scratch.path(&format!("copy/{folder}/{path}/Index.ets")).canonicalize().unwrap();
+        assert!(found.starts_with(scratch.path("copy").canonicalize().unwrap()), "{found:?}");
+    };
+    named_by(".", "build-profile.json5", "/modules/1/srcPath");
+    named_by("entry", "oh-package.json5", "/dependencies/words");
+    named_by("hapscope-above/words", "oh-package.json5", "/dependencies/base");
     assert_eq!(scratch.read("words/src/main/ets/Label.ets"), label);
 }
 

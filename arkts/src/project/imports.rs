@@ -104,9 +104,7 @@ impl Project {
     /// The folders of the modules and of the local packages that they use, directly or not.
     pub fn package_folders(&self) -> BTreeSet<String> {
         let named_by = |dir: &str| -> Vec<String> {
-            let package = self.package(dir);
-            let lists = DEPENDENCY_LISTS.iter().chain(&["overrides"]).filter_map(|list| package[list].as_object());
-            let folders = lists.flatten().filter_map(|(_, source)| local_path(dir, source));
+            let folders = self.local_dependencies(dir).into_iter().map(|(.., path)| path);
             // Of what lies outside, only a package is taken.
             folders.filter(|dir| !is_outside(dir) || self.package(dir).is_object()).collect()
         };
@@ -119,6 +117,21 @@ impl Project {
             }
         }
         found
+    }
+
+    /// What a folder's manifest names by a relative path: each with its list, its name, and its path from the root.
+    pub fn local_dependencies(&self, dir: &str) -> Vec<(&'static str, String, String)> {
+        let package = self.package(dir);
+        let of_list = |list: &'static str| {
+            let entries = package[list].as_object().into_iter().flatten();
+            entries.filter_map(move |(name, source)| Some((list, name.clone(), local_path(dir, source)?)))
+        };
+        DEPENDENCY_LISTS.into_iter().chain(["overrides"]).flat_map(of_list).collect()
+    }
+
+    /// The path from the root of what a manifest in `dir` names by a relative path. It may lie outside the project.
+    pub fn resolve(&self, dir: &str, path: &str) -> Option<String> {
+        climb(dir, path)
     }
 }
 

@@ -98,10 +98,12 @@ export function perform(task: () => unknown): void {
   advanceTo(now());
 }
 
-/** Lets time pass until nothing has happened for `idleMs`. False if `timeoutMs` runs out first. */
+/**
+ * Lets time pass until nothing has happened for `idleMs`. False if `timeoutMs` runs out first. As in uitest, that counts
+ * from the last change and not from the call, so it may be true at once.
+ */
 export function waitForIdle(idleMs: number, timeoutMs: number): boolean {
   const deadline = now() + timeoutMs;
-  lastActivity = now();
-  runUntil(() => Math.min(lastActivity + idleMs, deadline));
+  runUntil(() => Math.max(Math.min(lastActivity + idleMs, deadline), now()));
   return lastActivity + idleMs <= deadline;
 }

@@ -204,10 +204,7 @@ impl Device {
 
     /// Lets time pass until the screen has not changed for `idle_ms`. False if `timeout_ms` ran out first.
     pub fn wait_for_idle(&mut self, idle_ms: u64, timeout_ms: u64) -> bool {
-        let Some(pid) = self.front().map(|live| live.info.pid) else {
-            self.advance(idle_ms.min(timeout_ms));
-            return true;
-        };
+        let Some(pid) = self.front().map(|live| live.info.pid) else { return true };
         let idle = self.call(pid, "waitForIdle", json!([idle_ms, timeout_ms]));
         self.advance_to(self.now, Some(pid));
         idle != Some(Value::Bool(false))

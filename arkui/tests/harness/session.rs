@@ -159,7 +159,8 @@ impl Session {
     }
 
     fn settle(&mut self) {
-        self.device.wait_for_idle(300, 2000);
+        self.device.advance(300);
+        self.device.wait_for_idle(300, 1700);
     }
 
     fn touch(&mut self, phase: TouchPhase, point: [f32; 2]) {

@@ -58,6 +58,19 @@ impl SourceMaps {
     pub const FORMAT: u32 = 1;
     /// The file's name in an instrumented copy.
     pub const FILE_NAME: &str = "hapscope-probes.json";
+    /// The folder of an instrumented copy that stands for `..`.
+    const ABOVE: &str = "hapscope-above/";
+
+    /// Where a copy holds a file or folder of the project, which may lie outside the project's own folder.
+    pub fn path_in_copy(path: &str) -> String {
+        path.strip_prefix("../")
+            .map_or_else(|| path.to_owned(), |rest| [Self::ABOVE, &Self::path_in_copy(rest)].concat())
+    }
+
+    /// The reverse of [`Self::path_in_copy`].
+    pub fn path_in_project(path: &str) -> String {
+        path.replace(Self::ABOVE, "../")
+    }
 
     /// Writes the maps as JSON, with their format number.
     pub fn write(&self, out: impl std::io::Write) -> std::io::Result<()> {

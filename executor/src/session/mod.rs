@@ -193,7 +193,7 @@ impl Session {
     pub fn watch_touches(&mut self) -> Result<Touches> {
         let token = Arc::new(());
         self.drive.watcher = Arc::downgrade(&token);
-        Touches::start(Arc::clone(&self.runtime), self.drive.link.clone(), token)
+        Touches::start(Arc::clone(&self.runtime), self.drive.link.clone(), self.device().api_level, token)
     }
 
     /// A small picture of the screen; `None` if the device gives none.

@@ -40,6 +40,8 @@ pub(crate) struct Driver {
     rpc: Option<Rpc>,
     kind: Option<DriverKind>,
     failed_captures: u8,
+    /// Whether the agent may be sent a call before it has answered the last.
+    queues_calls: bool,
     /// Whether there are files of ours on the device.
     left_files: bool,
 }
@@ -47,7 +49,7 @@ pub(crate) struct Driver {
 impl Driver {
     pub(crate) fn new(link: Link, info: DeviceInfo, options: &DeviceOptions) -> Self {
         let daemon = (!options.no_agent).then(|| Daemon::new(options.agent.clone()));
-        Self { link, info, daemon, rpc: None, kind: None, failed_captures: 0, left_files: false }
+        Self { link, info, daemon, rpc: None, kind: None, failed_captures: 0, queues_calls: true, left_files: false }
     }
 
     /// `None` until the first connection.
@@ -90,8 +92,19 @@ impl Driver {
     /// Waits until the screen has not changed for `quiet`, for `limit` at most. Returns whether it came to rest.
     pub(crate) async fn settle(&mut self, quiet: Duration, limit: Duration) -> Result<bool> {
         if let Some(rpc) = &mut self.rpc {
-            let args = json!([quiet.as_millis() as u64, limit.as_millis() as u64]);
-            return Ok(rpc.call("Driver.waitForIdle", args, limit).await? == true);
+            // uitest counts from the screen's last change, and not from the input. So the app is first given time to react.
+            let [quiet_ms, limit_ms] = [quiet, limit].map(|time| time.as_millis() as u64);
+            let delay = ("Driver.delayMs", json!([quiet_ms.min(limit_ms)]));
+            let wait = ("Driver.waitForIdle", json!([quiet_ms, limit_ms.saturating_sub(quiet_ms)]));
+            // The agent's source is closed. Whatever goes wrong with two calls at once, they are made singly from then on.
+            if std::mem::take(&mut self.queues_calls)
+                && let Some(is_idle) = rpc.call_both([delay.clone(), wait.clone()], limit).await?
+            {
+                self.queues_calls = true;
+                return Ok(is_idle == true);
+            }
+            rpc.call(delay.0, delay.1, limit).await?;
+            return Ok(rpc.call(wait.0, wait.1, limit).await? == true);
         }
         // The command line cannot wait for quiet, so looks are compared until two in a row agree.
         let mut last = crate::parse_layout(&self.layout().await?)?;

@@ -18,6 +18,7 @@ const HEAD: &[u8; 28] = b"_uitestkit_rpc_message_head_";
 const TAIL: &[u8; 28] = b"_uitestkit_rpc_message_tail_";
 /// The agent answers smaller ids without a frame.
 const FIRST_ID: u32 = 0x0100_0000;
+const HYPIUM: &str = "callHypiumApi";
 const BODY_LIMIT: usize = 64 << 20;
 const JPEG_START: [u8; 2] = [0xff, 0xd8];
 
@@ -57,9 +58,23 @@ impl Rpc {
 
     /// Calls a method of any object that the agent has handed out.
     pub(crate) async fn call_on(&mut self, this: Value, api: &str, args: Value, takes: Duration) -> Result<Value> {
-        let params = json!({ "api": api, "this": this, "args": args, "message_type": "hypium" });
-        let body = within(self.patience + takes, api, self.exchange("callHypiumApi", params)).await?;
+        let body = within(self.patience + takes, api, self.exchange(HYPIUM, call_params(&this, api, &args))).await?;
         serde_json::from_str(result(api, &body)?).map_err(|error| Error::unreadable(api, error))
+    }
+
+    /// Calls two methods of the driver in one round trip, and gives the second's result. That is `None` unless the
+    /// agent carried out both, one after the other.
+    pub(crate) async fn call_both(&mut self, calls: [(&str, Value); 2], takes: Duration) -> Result<Option<Value>> {
+        let api = calls[1].0;
+        let frames = calls.map(|(api, args)| self.frame(HYPIUM, call_params(&self.driver, api, &args))).concat();
+        within(self.patience + takes, api, async {
+            self.stream.write_all(&frames).await?;
+            let ids = [self.last_id.wrapping_sub(1), self.last_id];
+            let ((_, first), (last_id, second)) = (self.answer_to(&ids).await?, self.answer_to(&ids).await?);
+            let second = result(api, &first).and(result(api, &second)).ok().filter(|_| last_id == ids[1]);
+            Ok(second.and_then(|text| serde_json::from_str(text).ok()))
+        })
+        .await
     }
 
     /// The layout dump, as JSON text.
@@ -93,16 +108,26 @@ impl Rpc {
     }
 
     async fn send(&mut self, method: &str, params: Value) -> Result<()> {
+        let frame = self.frame(method, params);
+        Ok(self.stream.write_all(&frame).await?)
+    }
+
+    /// The next request.
+    fn frame(&mut self, method: &str, params: Value) -> Vec<u8> {
         self.last_id = self.last_id.checked_add(1).unwrap_or(FIRST_ID);
         let body = json!({ "module": "com.ohos.devicetest.hypiumApiHelper", "method": method, "params": params });
         let body = body.to_string();
         let length = u32::try_from(body.len()).unwrap_or(u32::MAX);
-        let frame = [&HEAD[..], &self.last_id.to_be_bytes(), &length.to_be_bytes(), body.as_bytes(), TAIL].concat();
-        Ok(self.stream.write_all(&frame).await?)
+        [&HEAD[..], &self.last_id.to_be_bytes(), &length.to_be_bytes(), body.as_bytes(), TAIL].concat()
     }
 
     /// The body of the next frame that answers the last request.
     async fn answer(&mut self) -> Result<Vec<u8>> {
+        Ok(self.answer_to(&[self.last_id]).await?.1)
+    }
+
+    /// The id and the body of the next frame that answers one of these requests.
+    async fn answer_to(&mut self, ids: &[u32]) -> Result<(u32, Vec<u8>)> {
         loop {
             let mut mark = [0; HEAD.len()];
             self.stream.read_exact(&mut mark).await?;
@@ -120,11 +145,15 @@ impl Rpc {
             if &mark != TAIL {
                 return Err(Error::CutOff("a uitest call".to_owned()));
             }
-            if id == self.last_id {
-                return Ok(body);
+            if ids.contains(&id) {
+                return Ok((id, body));
             }
         }
     }
+}
+
+fn call_params(this: &Value, api: &str, args: &Value) -> Value {
+    json!({ "api": api, "this": this, "args": args, "message_type": "hypium" })
 }
 
 /// The JSON text of a reply's result. It is not parsed here, since a layout may nest deeper than a `Value` can.
@@ -138,6 +167,35 @@ fn result<'a>(api: &str, body: &'a [u8]) -> Result<&'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// What two calls at once give with an agent that answers so: for the first or the second, a body.
+    fn both(answers: [(u32, &str); 2]) -> Option<Value> {
+        crate::hdc::runtime().unwrap().block_on(async {
+            let agent = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+            let serve = async {
+                let (mut stream, _) = agent.accept().await.unwrap();
+                let created = (FIRST_ID + 1, r#"{"result":"Driver#0"}"#);
+                for (id, body) in [created].into_iter().chain(answers.map(|(call, body)| (FIRST_ID + 1 + call, body))) {
+                    let frame =
+                        [&HEAD[..], &id.to_be_bytes(), &(body.len() as u32).to_be_bytes(), body.as_bytes(), TAIL];
+                    stream.write_all(&frame.concat()).await.unwrap();
+                }
+                stream
+            };
+            let (_stream, rpc) =
+                tokio::join!(serve, Rpc::connect(agent.local_addr().unwrap(), Duration::from_secs(60)));
+            rpc.unwrap().call_both([("a", json!([])), ("b", json!([]))], Duration::ZERO).await.unwrap()
+        })
+    }
+
+    #[test]
+    fn two_calls_at_once_count_only_if_the_agent_made_them_in_turn() {
+        let (done, idle, refused) = (r#"{"result":null}"#, r#"{"result":true}"#, r#"{"exception":"concurrent"}"#);
+        assert_eq!(both([(1, done), (2, idle)]), Some(true.into()));
+        assert_eq!(both([(2, idle), (1, done)]), None);
+        assert_eq!(both([(1, done), (2, refused)]), None);
+        assert_eq!(both([(1, refused), (2, idle)]), None);
+    }
 
     #[test]
     fn an_exception_is_an_object_or_a_string() {

@@ -59,6 +59,11 @@ pub struct Objects {
 }
 
 impl Objects {
+    /// Whether a driver has been made, for which the daemon takes the system's one accessibility link.
+    pub fn holds_link(&self) -> bool {
+        self.made.borrow().contains_key("Driver")
+    }
+
     pub(super) fn add(&self, class: &'static str, object: Object) -> Value {
         let mut made = self.made.borrow_mut();
         let reference = format!("{class}#{}", made.entry(class).and_modify(|count| *count += 1).or_default());

@@ -19,6 +19,9 @@ const LATE_TIME: Duration = Duration::from_millis(800);
 /// Or once the device's own clock, which may run far ahead, has moved this far.
 const LATE_DEVICE_MS: i64 = 5000;
 
+/// The callbacks of an ability whose time the system itself watches.
+const STARTING_CALLBACKS: [&str; 3] = ["onCreate", "onWindowStageCreate", "onForeground"];
+
 struct Log {
     /// `<kind>-<bundle>-<uid>-`, which the logs that count against one limit share.
     family: String,
@@ -50,8 +53,16 @@ impl Phone {
     pub(super) fn record_fault(&self, fault: &Fault) {
         self.tally.with(|tally| tally.faults += 1);
         let app = self.app(&fault.bundle).unwrap_or_default();
+        let outermost = fault.stack.last().filter(|_| fault.kind == FaultKind::Freeze);
+        let is_starting = outermost.is_some_and(|frame| STARTING_CALLBACKS.contains(&&*frame.function));
+        let renamed = is_starting.then(|| Fault { name: "LIFECYCLE_TIMEOUT".to_owned(), ..fault.clone() });
+        let fault = renamed.as_ref().unwrap_or(fault);
         let (kind, body) = match fault.kind {
             FaultKind::Crash => ("jscrash", self.crash_report(fault)),
+            // Only system 6.0 files a lifecycle's timeout under the app.
+            FaultKind::Freeze if is_starting && !(20..=22).contains(&self.api_level()) => {
+                ("sysfreeze", freeze_report(fault, &app))
+            }
             FaultKind::Freeze => ("appfreeze", freeze_report(fault, &app)),
             FaultKind::AsyncError => return self.log_async_error(fault),
         };

@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::{Call, Failure, Outcome, after};
 use crate::phone::files::TEMP_FOLDER;
 use crate::phone::input::{KEY_BACK, KEY_HOME, KEY_POWER, Point, Speed};
+use crate::phone::processes::Role;
 use crate::phone::record::RECORD_FILE;
 
 const BAD_POINT: &str = "Please confirm that the coordinate values are correct. ";
@@ -45,6 +46,9 @@ pub async fn run(call: &mut Call<'_>) -> Outcome {
             call.print(call.phone.read_file(call.view, RECORD_FILE).unwrap_or_default());
             Ok(())
         }
+        ["uiRecord", "record", ref options @ ..] if needs_link(call, options) && is_link_taken(call) => {
+            call.refuse("Can not connect to AAMS, RET_ERR_CONNECTION_EXIST")
+        }
         ["uiRecord", "record", ..] => {
             let output = call.phone.start_recording().map_err(|error| Failure::file(RECORD_FILE, error))?;
             call.follower = Some(Box::new(move |_| Some(output.take())));
@@ -58,6 +62,19 @@ pub async fn run(call: &mut Call<'_>) -> Outcome {
         _ => call
             .refuse("usage: uitest screenCap | dumpLayout | start-daemon singleness | uiInput | uiRecord | --version"),
     }
+}
+
+/// Whether the recorder looks for widgets. System 6.0 brought `-W`, and only 6.1 heeds `point`.
+fn needs_link(call: &Call, options: &[&str]) -> bool {
+    match call.phone.api_level() {
+        ..=19 => true,
+        23.. if options.first() == Some(&"point") => false,
+        _ => after(options, "-W").is_none_or(|widgets| widgets == "true"),
+    }
+}
+
+fn is_link_taken(call: &Call) -> bool {
+    call.phone.services().iter().any(|service| matches!(&service.role, Role::Agent(objects) if objects.holds_link()))
 }
 
 fn layout(call: &Call, words: &[&str]) -> String {

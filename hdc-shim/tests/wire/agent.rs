@@ -61,6 +61,16 @@ fn a_plain_layout_does_not_follow_on_the_heels_of_another_reply() {
 }
 
 #[test]
+fn waiting_for_idle_counts_from_the_last_change_and_not_from_the_call() {
+    let phone = Phone::running(Options::default());
+    let mut rpc = phone.agent();
+    rpc.driver("delayMs", json!([1000]));
+    assert_eq!(rpc.driver("waitForIdle", json!([500, 20]))["result"], true);
+    rpc.driver("click", json!(phone.centre("count")));
+    assert_eq!(rpc.driver("waitForIdle", json!([500, 20]))["result"], false);
+}
+
+#[test]
 fn components_are_found_by_selector_until_they_are_gone() {
     let phone = Phone::running(Options::default());
     let mut rpc = phone.agent();

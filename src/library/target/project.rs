@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use hapscope_arkts::{Module, ModuleKind};
+use hapscope_datahub::SourceMaps;
 use hapscope_executor::{App, Build, BuildModule, Package};
 use hapscope_files::FileError;
 use hapscope_instrument::{Instrumented, Project, TestEntry};
@@ -31,8 +32,12 @@ impl ProjectApp {
     }
 
     pub fn install(&self, connection: &mut Connection, setup: &Setup, observers: &mut Observers) -> Result<App> {
-        let scratch = tempfile::Builder::new().prefix("hapscope-").tempdir();
-        let scratch = scratch.map_err(FileError::at(&std::env::temp_dir()))?;
+        let scratch = match connection.is_phone {
+            true => Build::temporary_folder()?,
+            false => {
+                tempfile::Builder::new().prefix("hapscope-").tempdir().map_err(FileError::at(&std::env::temp_dir()))?
+            }
+        };
         let packages = if connection.is_phone {
             let folder = setup.config.target.build_dir.as_deref().unwrap_or(scratch.path());
             observers.status(format!("Building {} with hvigor in {}", self.project.bundle, folder.display()));
@@ -63,17 +68,12 @@ impl ProjectApp {
         let modules = self.modules(device_type, setup.config.target.module.as_deref())?;
         self.write_copy(folder)?;
         let hosts = self.project.modules.iter().filter(|module| self.tests.iter().any(|list| list.host == module.name));
-        let tested = hosts.map(|module| BuildModule {
-            name: module.name.clone(),
-            folder: module.dir.clone().into(),
-            is_shared: matches!(module.kind, ModuleKind::Har | ModuleKind::Hsp),
-        });
         let build = Build {
             folder: folder.to_owned(),
             original: self.project.root.clone(),
             product: self.project.product_name().to_owned(),
             modules,
-            tested: tested.collect(),
+            tested: hosts.map(to_build).collect(),
             interrupt: setup.interrupt.clone(),
         };
         Ok(build.run()?)
@@ -99,11 +99,15 @@ impl ProjectApp {
             ModuleKind::Feature => is_named(module) || suits(module) || entry.is_none_or(|entry| !suits(entry)),
             kind => kind == ModuleKind::Hsp,
         };
-        let describe = |module: &Module| BuildModule {
-            name: module.name.clone(),
-            folder: module.dir.clone().into(),
-            is_shared: module.kind == ModuleKind::Hsp,
-        };
-        Ok(entry.into_iter().chain(all.iter().filter(is_wanted)).map(describe).collect())
+        Ok(entry.into_iter().chain(all.iter().filter(is_wanted)).map(to_build).collect())
+    }
+}
+
+fn to_build(module: &Module) -> BuildModule {
+    BuildModule {
+        name: module.name.clone(),
+        target: module.target.clone(),
+        folder: SourceMaps::path_in_copy(&module.dir).into(),
+        is_shared: matches!(module.kind, ModuleKind::Har | ModuleKind::Hsp),
     }
 }
