@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hapscope_datahub::{Campaign as Index, RunFolder, Verdict, merge_runs};
-use hapscope_runner::campaign::{Attempt, CampaignRow, Job, Selection, Work, merge_campaigns};
+use hapscope_runner::campaign::{Attempt, CampaignRow, Job, Selection, Work, merge_campaigns, parts_in};
 use hapscope_runner::{Observer, Observers};
 
 use super::builder::{Builder, Recipe};
@@ -180,10 +180,20 @@ impl Campaign {
             Some(error) => observers(&row.entry.app).warn(error),
             None => observers(&row.entry.app).status(format!("done, and {}", row.verdict())),
         };
+        let shard = self.job.selection.shard;
         let may_take_over = recipe.force || *start == Start::Resume;
         let is_gone = |key: &str| key != VIRTUAL && reach(key).is_err();
-        Work { dir, jobs, may_take_over, interrupt: &recipe.interrupt, run: &run, is_gone: &is_gone, tell: &tell }
-            .share_out(devices)
+        Work {
+            dir,
+            jobs,
+            shard,
+            may_take_over,
+            interrupt: &recipe.interrupt,
+            run: &run,
+            is_gone: &is_gone,
+            tell: &tell,
+        }
+        .share_out(devices)
     }
 }
 
@@ -212,11 +222,11 @@ fn keys(connection: &ConnectionConfig, observers: &mut Observers) -> Result<Vec<
 
 /// Joins runs of one app and source into one run, or campaigns into one campaign. No report is written yet.
 pub fn merge(dirs: &[PathBuf], output: &Path, force: bool) -> Result<Explored> {
+    let dirs = &Vec::from_iter(dirs.iter().flat_map(|dir| parts_in(dir)));
     if dirs.iter().any(|dir| Index::is_campaign(dir)) {
         let rows = merge_campaigns(dirs, output, force)?;
         return Ok(Explored::Many(CampaignRun { dir: output.to_owned(), rows, report: None }));
     }
-    let runs = dirs.iter().map(RunFolder::open).collect::<Result<Vec<_>, _>>()?;
-    let (first, rest) = runs.split_first().ok_or_else(|| Error::input("name the runs to merge"))?;
-    Ok(Explored::One(Run::of(merge_runs(first, rest, output, force)?).into()))
+    let (first, rest) = dirs.split_first().ok_or_else(|| Error::input("name the runs to merge"))?;
+    Ok(Explored::One(Run::of(merge_runs(&RunFolder::open(first)?, rest, output, force)?).into()))
 }

@@ -140,7 +140,7 @@ pub enum DeviceKind {
 }
 
 /// The device of a run. What it did not tell is `None`.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct DeviceRecord {
     pub kind: DeviceKind,

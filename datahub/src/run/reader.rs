@@ -28,6 +28,7 @@ pub struct RunFolder {
     screenshots: BTreeMap<usize, String>,
     source: Option<RunSource>,
     measurements: Option<Measurements>,
+    confirmations: Confirmations,
     damage: Vec<String>,
 }
 
@@ -74,16 +75,15 @@ impl RunFolder {
             zstd::Decoder::new(bytes)?.take(MAX_SOURCE).read_to_end(&mut json)?;
             Ok(serde_json::from_slice::<RunSource>(&json)?)
         });
-        let measurements = read_optional(dir, MEASUREMENTS, &mut damage, |bytes| {
-            Ok(serde_json::from_str(&decode(bytes).map_err(io::Error::other)?)?)
-        });
+        let measurements = read_optional(dir, MEASUREMENTS, &mut damage, parse_json);
+        let confirmations = read_optional(dir, CONFIRMATIONS, &mut damage, parse_json).unwrap_or_default();
         let unparsed =
             info.syntax_errors.iter().map(|it| FaultGroup { cause: it.cause(), fault: it.clone(), steps: vec![1] });
         let findings = findings::groups(&mut steps, &info, source.as_ref());
         Ok(Self {
             dir: dir.to_owned(),
             is_only_torn: is_torn && damage.len() == 1,
-            faults: fault_groups(&steps, &info).chain(unparsed).collect(),
+            faults: fault_groups(&steps, &info, &confirmations).chain(unparsed).collect(),
             findings,
             logs: Pack::new(read(&dir.join(LOGS))?),
             screenshots: list_screenshots(&dir.join(SCREENSHOTS)),
@@ -93,6 +93,7 @@ impl RunFolder {
             screens,
             source,
             measurements,
+            confirmations,
             damage,
         })
     }
@@ -150,6 +151,16 @@ impl RunFolder {
     /// Hit counts and timings, if the run got as far as collecting them.
     pub fn measurements(&self) -> Option<&Measurements> {
         self.measurements.as_ref()
+    }
+
+    /// What came of replaying its faults and findings on another device.
+    pub fn confirmations(&self) -> &Confirmations {
+        &self.confirmations
+    }
+
+    /// Whether it came to its end, and all its files were written.
+    pub fn is_complete(&self) -> bool {
+        !self.info.was_cut() && self.damage.is_empty() && self.dir.join(SUMMARY).is_file()
     }
 
     /// What could not be read.
@@ -248,6 +259,10 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
+fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> io::Result<T> {
+    Ok(serde_json::from_str(&decode(bytes).map_err(io::Error::other)?)?)
+}
+
 fn read_optional<T>(dir: &Path, name: &str, damage: &mut Vec<String>, parse: fn(&[u8]) -> io::Result<T>) -> Option<T> {
     let path = dir.join(name);
     let parsed = path.exists().then(|| parse(&fs::read(&path)?))?;
@@ -291,10 +306,11 @@ fn list_screenshots(dir: &Path) -> BTreeMap<usize, String> {
     fs::read_dir(dir).into_iter().flatten().flatten().filter_map(picture).collect()
 }
 
-/// The faults of a run's steps. One that its script has cleared of suspicion is the app's own.
-fn fault_groups(steps: &[Step], info: &RunInfo) -> impl Iterator<Item = FaultGroup> {
+/// The faults of a run's steps. One that its script or a phone has cleared of suspicion is the app's own.
+fn fault_groups(steps: &[Step], info: &RunInfo, confirmed: &Confirmations) -> impl Iterator<Item = FaultGroup> {
     FaultGroup::all(steps).into_iter().zip(1..).map(|(mut group, number)| {
-        if info.repros.get(&number).is_some_and(|repro| repro.cleared) {
+        let is_proven = confirmed.get(&group.cause).is_some_and(Confirmation::is_proof);
+        if is_proven || info.repros.get(&number).is_some_and(|repro| repro.cleared) {
             (group.fault.suspect, group.fault.suspect_of) = (false, Vec::new());
         }
         group

@@ -53,6 +53,14 @@ pub(super) fn clear(dir: &Path) -> Result<Vec<PathBuf>> {
     remove_matching(dir, is_ours).map(|()| kept)
 }
 
+/// The files that a run wrote, by their paths from its folder, but for its info and its reports.
+pub(super) fn own_files(dir: &Path) -> Vec<PathBuf> {
+    let is_report = |path: &Path| path.ends_with(REPORT) || path.ends_with(COMPARISON);
+    let entries = WalkDir::new(dir).min_depth(1).max_depth(3).into_iter().filter_entry(|it| !is_report(it.path()));
+    let files = entries.flatten().filter(|entry| entry.file_type().is_file());
+    files.filter_map(|file| Some(file.path().strip_prefix(dir).ok().filter(|it| is_ours(it))?.to_owned())).collect()
+}
+
 /// Removes the files of a report from `dir`, and leaves any others.
 pub fn clear_report(dir: &Path) -> Result<()> {
     remove_matching(dir, |path| path.components().count() <= 2 && is_of_report(path))
@@ -87,7 +95,7 @@ fn remove_matching(dir: &Path, is_wanted: impl Fn(&Path) -> bool) -> Result<()> 
 fn is_ours(path: &Path) -> bool {
     let names: Vec<&str> = path.iter().filter_map(|name| name.to_str()).collect();
     match names[..] {
-        [name] => [SUMMARY, MEASUREMENTS, SOURCE, STEPS, SCREENS, LOGS].contains(&name),
+        [name] => [SUMMARY, MEASUREMENTS, CONFIRMATIONS, SOURCE, STEPS, SCREENS, LOGS].contains(&name),
         [SCREENSHOTS | EXPECTED, name] => is_numbered_picture(name),
         [FAULTS, number, "fault.log" | "repro.yaml"] => number.parse::<usize>().is_ok(),
         [FINDINGS, number, "repro.yaml" | "screen.jpeg" | "screen.png"] => number.parse::<usize>().is_ok(),

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Analysis, CheckSummary, DeviceRecord, FindingSummary, InventedLines, Objection, PrivacySummary, RUN_FORMAT, Repro,
-    RequestSummary, RunFolder, ScriptResult, Tally, UncoveredSummary, Verdict,
+    Analysis, CheckSummary, Confirmations, DeviceRecord, FindingSummary, InventedLines, LibraryPlace, Objection,
+    PrivacySummary, RUN_FORMAT, Repro, RequestSummary, RunFolder, ScriptResult, Tally, UncoveredSummary, Verdict,
 };
 use crate::{FaultGroup, FaultKind, Ratio, StopReason};
 
@@ -53,6 +53,8 @@ pub struct Summary {
     pub scripts: Vec<ScriptResult>,
     /// What came of the project's own tests, if they were run.
     pub tests: Option<crate::TestsSummary>,
+    /// What came of replaying its faults and findings on another device, by their causes.
+    pub confirmations: Confirmations,
     pub warnings: Vec<String>,
 }
 
@@ -136,6 +138,9 @@ pub struct FaultSummary {
     /// The script that reproduces it, from the run folder.
     pub script: Option<String>,
     pub repro: Option<Repro>,
+    /// Where it arose, if that is in a library.
+    #[serde(default)]
+    pub library: Option<LibraryPlace>,
 }
 
 impl FaultSummary {
@@ -230,6 +235,7 @@ impl Analysis<'_> {
             requests: self.requests(),
             scripts: info.scripts.clone(),
             tests: crate::TestsSummary::of(run),
+            confirmations: run.confirmations().clone(),
             warnings: run.damage().iter().chain(&info.warnings).cloned().collect(),
         };
         let objections = [Objection::failures(&summary, &info.criteria), self.doubts()].concat();
@@ -274,5 +280,6 @@ fn fault_summary(run: &RunFolder, group: &FaultGroup, number: usize) -> FaultSum
         known: run.info().criteria.known.contains(&group.cause),
         script: repro.map(|_| Repro::path(number)),
         repro,
+        library: LibraryPlace::of(&group.fault),
     }
 }

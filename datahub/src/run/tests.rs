@@ -115,7 +115,7 @@ fn a_second_writer_is_refused() {
 fn merging_adds_steps_and_faults_but_not_states() {
     let dir = tempfile::tempdir().unwrap();
     let [first, second] = [("a", 6), ("b", 10)].map(|(name, steps)| finished(&dir.path().join(name), steps));
-    let merged = merge_runs(&first, &[second], &dir.path().join("both"), false).unwrap();
+    let merged = merge_runs(&first, &[second.dir()], &dir.path().join("both"), false).unwrap();
     let summary = merged.summary();
     assert_eq!((summary.steps, summary.graph.states, summary.faults[0].count), (16, 3, 3));
     assert_eq!(merged.steps().iter().flat_map(|step| &step.new_probes).count(), 10);
@@ -130,6 +130,7 @@ fn merging_names_the_files_that_differ() {
         RunFolder::open(dir.path().join(name)).unwrap()
     });
     check_same_source(&first, &crlf).unwrap();
+    assert!(first.source_key() == crlf.source_key() && first.source_key() != changed.source_key());
     assert!(check_same_source(&first, &changed).unwrap_err().to_string().contains("differ in Cart.ets"));
 }
 

@@ -87,6 +87,11 @@ impl RunWriter {
         })
     }
 
+    /// Closes the run's files, and goes on keeping other writers out.
+    pub(super) fn into_lock(self) -> File {
+        self._lock
+    }
+
     pub fn dir(&self) -> &Path {
         &self.dir
     }
@@ -194,7 +199,7 @@ impl RunWriter {
 }
 
 /// Keeps a second writer out. The system lets go of the lock when the process ends, however it ends.
-fn lock(dir: &Path) -> Result<File> {
+pub(super) fn lock(dir: &Path) -> Result<File> {
     let path = dir.join(LOCK);
     let file = File::options().write(true).create(true).truncate(false).open(&path).map_err(io_at(&path))?;
     match file.try_lock() {

@@ -4,13 +4,14 @@ mod merge;
 mod plan;
 mod work;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use hapscope_datahub::{CampaignEntry, Summary, Verdict};
+pub use hapscope_datahub::Shard;
+use hapscope_datahub::{Campaign, CampaignEntry, RunFolder, Summary, Verdict};
 
-pub use self::merge::merge_campaigns;
+pub use self::merge::{merge_campaigns, parts_in};
 pub(crate) use self::plan::contents;
-pub use self::plan::{Installed, Job, Selection, Shard};
+pub use self::plan::{Installed, Job, Selection};
 pub use self::work::{Attempt, Attempted, Work};
 use crate::{Error, Result};
 
@@ -31,8 +32,11 @@ pub struct CampaignRow {
 impl CampaignRow {
     /// The rows of the campaign in `dir`.
     pub fn all_in(dir: &Path) -> Result<Vec<Self>> {
-        let rows = merge::entries(dir)?.into_iter();
-        Ok(rows.map(|(entry, run)| Self { entry, summary: run.map(|run| run.summary()), failure: None }).collect())
+        let row = |(mut entry, folder): (CampaignEntry, Option<PathBuf>)| {
+            let run = folder.and_then(|folder| merge::or_note(RunFolder::open(folder), &mut entry));
+            Self { entry, summary: run.map(|run| run.summary()), failure: None }
+        };
+        Ok(merge::entries(dir, Campaign::open(dir)?).map(row).collect())
     }
 
     /// Why it did not pass, each reason after the app's name.

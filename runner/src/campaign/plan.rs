@@ -2,35 +2,13 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
 use globset::Glob;
+use hapscope_datahub::Shard;
 use hapscope_executor::{AppSpec, Device};
 use hapscope_files::FileError;
 
 use crate::{Error, Result};
-
-/// One of so many parts of the work, written as `2/5`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    /// From 0 up to but not including `count`.
-    index: usize,
-    count: usize,
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let numbers: Option<(usize, usize)> =
-            text.split_once('/').and_then(|(part, count)| Some((part.parse().ok()?, count.parse().ok()?)));
-        match numbers {
-            // Kubernetes counts from 0 and most CI systems from 1. With part N the same as part 0, both are whole.
-            Some((part, count @ 1..)) if part <= count => Ok(Self { index: part % count, count }),
-            _ => Err("write it like 2/5, with the first number no larger than the second".into()),
-        }
-    }
-}
 
 /// One run that is to be made.
 #[derive(Debug, Clone)]
@@ -80,17 +58,18 @@ impl Selection {
 
     /// This shard's part of several apps.
     pub fn share(&self, jobs: Vec<Job>) -> Vec<Job> {
-        let Shard { index, count } = self.shard.unwrap_or(Shard { index: 0, count: 1 });
-        jobs.into_iter().skip(index).step_by(count).collect()
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
+        jobs.into_iter().skip(shard.index()).step_by(shard.count()).collect()
     }
 
     /// A run of one app for each device, with a seed that no other device or shard has.
     pub fn copies(&self, job: &Job, devices: &[Option<String>]) -> Vec<Job> {
-        let Shard { index, count } = self.shard.unwrap_or(Shard { index: 0, count: 1 });
+        let shard = self.shard.unwrap_or(Shard::WHOLE);
         let copy = |(number, key): (usize, &Option<String>)| Job {
             name: format!("{} #{}", job.name, number + 1),
             app: job.app.clone(),
-            seed_offset: (self.shard.is_some() || devices.len() > 1).then_some((number * count + index) as u64),
+            seed_offset: (self.shard.is_some() || devices.len() > 1)
+                .then_some((number * shard.count() + shard.index()) as u64),
             only_on: key.iter().cloned().collect(),
         };
         devices.iter().enumerate().map(copy).collect()
@@ -153,17 +132,4 @@ pub(crate) fn contents(folder: &Path) -> Result<Vec<PathBuf>> {
     apps.extend(AppSpec::packages_in(folder));
     apps.sort();
     Ok(apps)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn shards_are_whole_whether_counted_from_0_or_from_1() {
-        let indices = |parts: [&str; 3]| parts.map(|part| part.parse::<Shard>().unwrap().index);
-        assert_eq!(indices(["0/3", "1/3", "2/3"]), [0, 1, 2]);
-        assert_eq!(indices(["1/3", "2/3", "3/3"]), [1, 2, 0]);
-        assert!(["4/3", "0/0", "1", "-1/2", "a/b"].iter().all(|text| text.parse::<Shard>().is_err()));
-    }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use hapscope_datahub::{Campaign, CampaignEntry, RunFolder, Summary};
+use hapscope_datahub::{Campaign, CampaignEntry, RunFolder, Shard, Summary};
 
 use super::{CampaignRow, Job};
 use crate::{Error, ErrorKind, Result};
@@ -31,6 +31,8 @@ pub type Attempted = Result<(Summary, Option<Error>)>;
 pub struct Work<'a> {
     pub dir: &'a Path,
     pub jobs: &'a [Job],
+    /// Which part of a larger campaign these are.
+    pub shard: Option<Shard>,
     /// Whether an unfinished campaign in the folder may be taken over, to go on with it or to replace it.
     pub may_take_over: bool,
     pub interrupt: &'a AtomicBool,
@@ -47,13 +49,16 @@ struct Board {
     /// For each job, what has become of it and how often a device was lost under it.
     rows: Vec<(CampaignRow, usize)>,
     folders: Vec<String>,
+    shard: Option<Shard>,
     saved: Result<()>,
 }
 
 impl Board {
     fn save(&mut self, dir: &Path) {
         let entries = self.rows.iter().map(|(row, _)| row.entry.clone()).collect();
-        self.saved = Campaign { entries, ..Campaign::default() }.save(dir).map_err(Error::from);
+        self.saved = Campaign { entries, shards: self.shard.into_iter().collect(), ..Campaign::default() }
+            .save(dir)
+            .map_err(Error::from);
     }
 }
 
@@ -71,7 +76,8 @@ impl Work<'_> {
             (CampaignRow { entry, summary: None, failure: None }, 0)
         };
         let (waiting, rows) = ((0..self.jobs.len()).collect(), self.jobs.iter().map(pending).collect());
-        let board = Mutex::new(Board { waiting, rows, folders: folder_names(self.jobs), saved: Ok(()) });
+        let board =
+            Mutex::new(Board { waiting, rows, folders: folder_names(self.jobs), shard: self.shard, saved: Ok(()) });
         lock(&board).save(self.dir);
         // A lost device hands its app back, perhaps after the others have gone idle, so they are asked again.
         let mut before = usize::MAX;
