@@ -64,10 +64,41 @@ declare const __image: {
 /** Zip files as lists of names and contents (`src/native/archive.rs`). A bad or huge one gives `undefined`. */
 declare const __zip: {
   unpack(archive: Uint8Array): [string, ArrayBuffer][] | undefined;
-  deflate(plain: Uint8Array, wrapper: 'zlib' | 'gzip' | 'raw', level: number): ArrayBuffer | undefined;
-  /** The plain bytes, and how many of the others they took. */
-  inflate(packed: Uint8Array, wrapper: 'zlib' | 'gzip' | 'raw'): [ArrayBuffer, number] | undefined;
   pack(entries: [string, Uint8Array][]): ArrayBuffer | undefined;
+};
+
+/** Streams of zlib (`src/native/zlib.rs`). */
+declare const __zlib: {
+  open(deflates: boolean): number | undefined;
+  copy(stream: number): number | undefined;
+  close(stream: number): void;
+  /** `name` is that of zlib's function, without `deflate` or `inflate`. `data` is a dictionary or a header's texts. */
+  call(
+    stream: number,
+    name: string,
+    numbers: number[],
+    input: Uint8Array,
+    room: number,
+    data: Uint8Array[],
+  ): [
+    status: number,
+    output: ArrayBuffer,
+    facts: [left: number, adler: number, dataType: number, length: number, bits: number],
+    dictionary: ArrayBuffer,
+  ];
+};
+
+/** What `Intl` and `i18n` need to know of the world (`src/native/locale.rs`). Times are in milliseconds. */
+declare const __locale: {
+  /** The JSON of a file in `sdk/cldr/`. */
+  data(name: string): string | undefined;
+  zones(): string[];
+  /** The zone's own spelling of its name, its offset at that time, and whether that is summer time. */
+  zone(name: string, time: number): [name: string, offset: number, isSummer: boolean] | undefined;
+  /** When the zone's offset next changes. */
+  transition(name: string, time: number): number | undefined;
+  /** Where a line may end, in UTF-16 units. */
+  lineBreaks(text: string): number[];
 };
 
 /** URLs (`src/native/url.rs`). Each call gives the JSON of a URL's parts, or `undefined` for what is no URL. */

@@ -1,25 +1,51 @@
 /** Events within the process. Listeners run as later tasks, on a copy of the data. */
 import { after } from '../host/clock';
-import { Emitter, emit as tell, listenerCount } from '../core/emitter';
-import type { Listener } from '../core/emitter';
+import { guard } from '../host/tasks';
 import { copyAcrossThreads } from './threads/copy';
 
 type Event = string | number | { eventId: number | string };
+type Listener = (event: { data: unknown }) => unknown;
 
-const source = new Emitter();
+const LONGEST_ID = 10_240;
 
-function idOf(event: Event): unknown {
-  return typeof event === 'object' ? event?.eventId : event;
+/** Nothing for an id that the platform passes over. */
+function idOf(event: Event): string | number | undefined {
+  const id = typeof event === 'object' ? event?.eventId : event;
+  return typeof id === 'number' || (typeof id === 'string' && id !== '' && id.length <= LONGEST_ID) ? id : undefined;
 }
 
-export const on = (event: Event, listener: Listener): void => source.on(idOf(event), listener);
-export const once = (event: Event, listener: Listener): void => source.once(idOf(event), listener);
-export const off = (event: Event, listener?: Listener): void => source.off(idOf(event), listener);
-export const getListenerCount = (event: Event): number => listenerCount(source, idOf(event));
+export class Emitter {
+  /** With each listener, whether it is to hear only one event. */
+  private readonly _listeners = new Map<unknown, Map<Listener, boolean>>();
 
-/** Options may come before the data. */
-export function emit(event: Event, ...rest: ({ data?: unknown } | undefined)[]): void {
-  if (getListenerCount(event) === 0) return;
-  const data = copyAcrossThreads(rest.at(-1)?.data);
-  after(1, () => tell(source, idOf(event), { data }));
+  private _listen(event: Event, listener: Listener, isOnce: boolean): void {
+    const id = idOf(event);
+    if (id === undefined || typeof listener !== 'function') return;
+    this._listeners.set(id, (this._listeners.get(id) ?? new Map()).set(listener, isOnce));
+  }
+
+  on = (event: Event, listener: Listener): void => this._listen(event, listener, false);
+  once = (event: Event, listener: Listener): void => this._listen(event, listener, true);
+
+  off = (event: Event, listener?: Listener): void => {
+    if (listener) this._listeners.get(idOf(event))?.delete(listener);
+    else this._listeners.delete(idOf(event));
+  };
+
+  getListenerCount = (event: Event): number | undefined =>
+    idOf(event) === undefined ? undefined : (this._listeners.get(idOf(event))?.size ?? 0);
+
+  /** Options may come before the data. */
+  emit = (event: Event, ...rest: ({ data?: unknown } | undefined)[]): void => {
+    if (!this.getListenerCount(event)) return;
+    const [id, data] = [idOf(event), copyAcrossThreads(rest.at(-1)?.data)];
+    after(1, () => {
+      for (const [listener, isOnce] of [...(this._listeners.get(id) ?? [])]) {
+        guard(() => listener({ data }));
+        if (isOnce && this._listeners.get(id)?.get(listener)) this.off(event, listener);
+      }
+    });
+  };
 }
+
+export const { on, once, off, getListenerCount, emit } = new Emitter();

@@ -1,8 +1,9 @@
-/** Zip files, deflated buffers and checksums. `GZip` is a gap. */
-import { asynchronous, businessError, isPlatformError } from '../host/errors';
+/** Zip files, gzip files, streams of zlib and checksums. */
+import { asynchronous, businessError, callbackOf, isPlatformError } from '../host/errors';
 import { listFileSync } from './@ohos.file.fs';
 import { bytesOf } from '../core/bytes';
 import { Checksum, check } from './compression/checksums';
+import { GZip } from './compression/gzip';
 import { Zip } from './compression/zip';
 import { folderOf, nameOf, put, readAll, sizeOf, writeAll } from './files/access';
 
@@ -35,8 +36,20 @@ function unpack(path: string): [string, ArrayBuffer][] {
   throw businessError(900003, 'The input source file is not in ZIP format or is damaged.');
 }
 
-export const compressFiles = asynchronous(pack);
-export const compressFile = asynchronous((path: string, target: string) => pack([path], target));
+/** These calls give a callback only an error, or `null`. Their options must be numbers. */
+function onFiles(work: (from: never, to: string) => null): (...args: unknown[]) => unknown {
+  const twin = asynchronous((from: never, to: string, options?: Record<string, unknown>) => {
+    check(['level', 'memLevel', 'strategy'].every((name) => typeof (options?.[name] ?? 0) === 'number'));
+    return work(from, to);
+  });
+  return (...args) => {
+    const callback = callbackOf(args);
+    return callback ? twin(...args.slice(0, -1), (error: unknown) => callback(error ?? null)) : twin(...args);
+  };
+}
+
+export const compressFiles = onFiles(pack);
+export const compressFile = onFiles((path: string, target) => pack([path], target));
 export const getOriginalSize = asynchronous((path: string) =>
   unpack(path).reduce((sum, [, bytes]) => sum + bytes.byteLength, 0),
 );
@@ -49,10 +62,12 @@ function extract(path: string, folder: string): null {
   return null;
 }
 
-export const decompressFile = asynchronous(extract);
+export const decompressFile = onFiles(extract);
 
 export const createChecksumSync = (): Checksum => new Checksum();
 export const createChecksum = asynchronous(createChecksumSync);
+export const createGZipSync = (): GZip => new GZip();
+export const createGZip = asynchronous(createGZipSync);
 export const createZipSync = (): Zip => new Zip();
 export const createZip = asynchronous(createZipSync);
 

@@ -26,7 +26,7 @@ static FACTS_TEXT: LazyLock<String> =
 static FACTS: LazyLock<FxHashMap<&str, &str>> =
     LazyLock::new(|| FACTS_TEXT.lines().filter_map(|line| line.split_once('\t')).collect());
 
-fn text(path: &str) -> Option<String> {
+pub(crate) fn text(path: &str) -> Option<String> {
     Files::get(path).map(|file| String::from_utf8_lossy(&file.data).into_owned())
 }
 

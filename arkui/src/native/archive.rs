@@ -1,9 +1,7 @@
-//! `__zip`: zip files and deflated bytes, in memory. What comes out reaches the disk only through `__files`.
+//! `__zip`: zip files, in memory. What comes out reaches the disk only through `__files`.
 
 use std::io::{Cursor, Read, Write};
 
-use flate2::Compression;
-use flate2::bufread::{DeflateDecoder, DeflateEncoder, GzDecoder, GzEncoder, ZlibDecoder, ZlibEncoder};
 use rquickjs::Ctx;
 use rquickjs::convert::List;
 use zip::write::SimpleFileOptions;
@@ -38,37 +36,8 @@ fn pack(entries: Vec<List<(Text, Bytes)>>) -> Option<Bytes> {
     archive.finish().ok().map(|file| Bytes(file.into_inner()))
 }
 
-fn whole(reader: impl Read) -> Option<Bytes> {
-    let mut content = Vec::new();
-    let length = reader.take(MAX_UNPACKED_BYTES + 1).read_to_end(&mut content).ok()?;
-    let is_too_long = caps::exceeded(length as u64 > MAX_UNPACKED_BYTES, MAX_UNPACKED_BYTES >> 20, "MB in an archive");
-    (!is_too_long).then_some(Bytes(content))
-}
-
-fn deflate(Bytes(plain): Bytes, Text(wrapper): Text, level: u32) -> Option<Bytes> {
-    let (plain, level) = (&plain[..], Compression::new(level.min(9)));
-    match wrapper.as_str() {
-        "zlib" => whole(ZlibEncoder::new(plain, level)),
-        "gzip" => whole(GzEncoder::new(plain, level)),
-        _ => whole(DeflateEncoder::new(plain, level)),
-    }
-}
-
-/// The plain bytes, and how many of the others they took.
-fn inflate(Bytes(packed): Bytes, Text(wrapper): Text) -> Option<List<(Bytes, usize)>> {
-    let mut rest = &packed[..];
-    let plain = match wrapper.as_str() {
-        "zlib" => whole(ZlibDecoder::new(&mut rest)),
-        "gzip" => whole(GzDecoder::new(&mut rest)),
-        _ => whole(DeflateDecoder::new(&mut rest)),
-    };
-    Some(List((plain?, packed.len() - rest.len())))
-}
-
 pub(super) fn install(ctx: &Ctx<'_>) -> rquickjs::Result<()> {
     let natives = Natives::new(ctx, "__zip")?;
     natives.add("unpack", unpack)?;
-    natives.add("deflate", deflate)?;
-    natives.add("inflate", inflate)?;
     natives.add("pack", pack)
 }

@@ -25,6 +25,9 @@ macro_rules! with_hash {
             "SHA256" => $function::<sha2::Sha256>($($argument),*),
             "SHA384" => $function::<sha2::Sha384>($($argument),*),
             "SHA512" => $function::<sha2::Sha512>($($argument),*),
+            "SHA3-256" => $function::<sha3::Sha3_256>($($argument),*),
+            "SHA3-384" => $function::<sha3::Sha3_384>($($argument),*),
+            "SHA3-512" => $function::<sha3::Sha3_512>($($argument),*),
             "SM3" => $function::<sm3::Sm3>($($argument),*),
             _ => None,
         }

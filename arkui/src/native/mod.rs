@@ -8,9 +8,11 @@ mod faults;
 mod files;
 mod host;
 mod image;
+mod locale;
 mod network;
 mod sql;
 mod url;
+mod zlib;
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -131,6 +133,8 @@ pub(crate) fn install(ctx: &Ctx<'_>, host: &Rc<Host>) -> rquickjs::Result<()> {
     compiled::install(ctx, host)?;
     crypto::install(ctx)?;
     url::install(ctx)?;
+    zlib::install(ctx)?;
+    locale::install(ctx)?;
     image::install(ctx)?;
     codec::install(ctx)
 }

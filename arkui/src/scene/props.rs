@@ -319,7 +319,7 @@ pub(super) struct FigureImage {
 pub(super) type Rule = Option<(String, f32)>;
 
 #[derive(Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub(super) struct AlignRules {
     pub left: Rule,
     pub middle: Rule,
@@ -328,6 +328,17 @@ pub(super) struct AlignRules {
     pub center: Rule,
     pub bottom: Rule,
     pub bias: Option<[f32; 2]>,
+    /// For each axis, the style of the chain that this child heads.
+    pub chain: [Option<ChainStyle>; 2],
+    pub chain_weight: [f32; 2],
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub(super) enum ChainStyle {
+    Spread,
+    SpreadInside,
+    Packed,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -1,5 +1,7 @@
 //! uitest's selectors (`On`) and the components that they find, read from the layout dump.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hapscope_arkui::{ImageFormat, TouchPhase};
 use regex::Regex;
 use serde_json::{Value, json};
 
@@ -100,6 +102,11 @@ impl Session<'_> {
             "within" => Condition::Within(self.selector(call)?),
             "inWindow" => Condition::InWindow(call.get(0)?),
             _ if FLAG_ATTRIBUTES.contains(&method) => attribute(call.optional(0)?.unwrap_or(true).to_string())?,
+            // Our own, for the selectors that start from a component.
+            "hashcode" => match self.objects.get(&call.get::<String>(0)?)? {
+                Object::Component(hashcode) => attribute(format!("^{}$", regex::escape(&hashcode)))?,
+                _ => return Err(Exception::argument("Check arg0 failed")),
+            },
             _ if TEXT_ATTRIBUTES.contains(&method) => {
                 let value: String = call.get(0)?;
                 // `MatchPattern`: equals, contains, starts with, ends with, a regular expression, the same in any case.
@@ -142,6 +149,14 @@ impl Session<'_> {
                 let (selector, ms) =
                     (self.selector(call)?, if method == "findComponent" { 0 } else { call.millis(1)? });
                 Ok(self.wait_for(ms, |nodes| select(nodes, &selector).first().map(|&index| hold(&nodes[index]))).await)
+            }
+            // Our own three, of which `@ohos.UiTest` makes its windows, its pictures and its slower gestures.
+            "getLayout" => Ok(self.phone.layout().into()),
+            "getScreen" => Ok(BASE64_STANDARD.encode(self.phone.screenshot(ImageFormat::Png, 1.0)).into()),
+            "touch" => {
+                let phase = [TouchPhase::Down, TouchPhase::Move, TouchPhase::Up][call.get::<usize>(0)?.min(2)];
+                self.phone.touch(phase, 0, call.get(1)?);
+                Ok(Value::Null)
             }
             "uiEventObserverOnce" => Ok(true.into()),
             "getRecentUiEvent" => {

@@ -1,18 +1,24 @@
 /** RSA keys and paddings, as RFC 8017 gives them. */
+import { EMPTY, check, failure, hash } from './arguments';
+import type { Domain } from './domain';
 import {
   Tag,
   bitLength,
   der,
-  derInteger,
-  failure,
+  derIdentifier,
+  derIntegers,
   inverse,
   power,
   randomPrime,
-  readDer,
+  readIntegers,
+  reduce,
+  same,
+  stretched,
   toBytes,
   toNumber,
+  xor,
 } from './numbers';
-import { bytesOf, concat, fromHex, randomBytes, toHex } from '../../core/bytes';
+import { concat, randomBytes } from '../../core/bytes';
 
 /** The numbers of a key in the order of PKCS #1: the modulus, the public exponent, and then any that are private. */
 export type RsaKey = bigint[];
@@ -22,11 +28,16 @@ export interface Padding {
   kind: string;
   digest: string;
   maskDigest: string;
+  /** Of OAEP. */
+  label?: Uint8Array;
+  /** Of PSS. With none, or a negative one, a signature has the longest salt, and any is accepted. */
+  saltLength?: number;
+  /** The message is a digest already. */
+  isHashed?: boolean;
 }
 
 const EXPONENT = 65537n;
-const identifier = (hex: string): Uint8Array => der(Tag.sequence, der(Tag.identifier, fromHex(hex)), der(Tag.nothing));
-const ALGORITHM = identifier('2a864886f70d010101');
+const identifier = (hex: string): Uint8Array => der(Tag.sequence, derIdentifier(hex), der(Tag.nothing));
 const DIGEST_NAMES: Record<string, string | undefined> = {
   MD5: '2a864886f70d0205',
   SHA1: '2b0e03021a',
@@ -36,55 +47,50 @@ const DIGEST_NAMES: Record<string, string | undefined> = {
   SHA512: '608648016503040203',
 };
 
-export function generateKey(bits: number): RsaKey {
+function generateKey(bits: number): RsaKey {
   const [p, q] = [randomPrime(bits / 2), randomPrime(bits / 2)];
   const [d, coefficient] = [inverse(EXPONENT, (p - 1n) * (q - 1n)), inverse(q, p)];
   return d && coefficient ? [p * q, EXPONENT, d, p, q, d % (p - 1n), d % (q - 1n), coefficient] : generateKey(bits);
 }
 
-/** Takes X.509, PKCS #8 and PKCS #1. */
-export function readKey(bytes: Uint8Array): RsaKey {
-  const [[tag, content] = []] = readDer(bytes);
-  if (tag !== Tag.sequence || !content) throw failure();
-  const values = readDer(content);
-  const wrapped = values.find(([inner]) => inner === Tag.bits || inner === Tag.octets);
-  if (wrapped) return readKey(wrapped[1].subarray(wrapped[0] === Tag.bits ? 1 : 0));
-  const numbers = values.map(([, digits]) => toNumber(digits));
-  if (numbers.length < 2 || values.some(([inner]) => inner !== Tag.integer)) throw failure();
-  return numbers.length > 2 ? numbers.slice(1) : numbers;
-}
-
-/** `format` is `PKCS1`, or else the key is wrapped with its algorithm's name. */
-export function writeKey(key: RsaKey, format?: string): Uint8Array {
-  const isPrivate = key.length > 2;
-  const bare = der(Tag.sequence, ...(isPrivate ? [0n, ...key] : key).map(derInteger));
-  if (format === 'PKCS1') return bare;
-  const parts = isPrivate
-    ? [derInteger(0n), ALGORITHM, der(Tag.octets, bare)]
-    : [ALGORITHM, der(Tag.bits, Uint8Array.of(0), bare)];
-  return der(Tag.sequence, ...parts);
+export function rsaDomain(bits: number): Domain {
+  return {
+    family: 'RSA',
+    identifier: identifier('2a864886f70d010101'),
+    bareFormat: 'PKCS1',
+    bits: ([modulus]) => bitLength(modulus),
+    generate: () => generateKey(bits),
+    publicOf: (key) => key.slice(0, 2),
+    writePublic: (key) => derIntegers(...key),
+    readPublic: readIntegers,
+    writePrivate(key): Uint8Array {
+      check(key.length > 3, 'A key that was made from its parameters cannot be encoded.');
+      return derIntegers(0n, ...key);
+    },
+    readPrivate(bytes): RsaKey {
+      const numbers = readIntegers(bytes);
+      if (numbers.length < 9) throw failure();
+      return numbers.slice(1);
+    },
+    items: (key, isPrivate) => ({ 301: key[0], ...(isPrivate ? { 302: key[2] } : { 303: key[1] }) }),
+  };
 }
 
 const sizeOf = ([modulus]: RsaKey): number => (bitLength(modulus) + 7) >> 3;
-const same = (a: Uint8Array, b: Uint8Array): boolean => toHex(a) === toHex(b);
-
-function hash(name: string, ...parts: Uint8Array[]): Uint8Array {
-  const digest = __crypto.digest(name, concat(parts));
-  if (!digest) throw failure();
-  return bytesOf(digest);
-}
 
 /** Raises to the private exponent if the key has one. */
 function apply(key: RsaKey, block: Uint8Array): Uint8Array {
   const number = toNumber(block);
   if (block.length > sizeOf(key) || number >= key[0]) throw failure();
-  return toBytes(power(number, key[2] ?? key[1], key[0]), sizeOf(key));
+  const [modulus, open, secret = open, p, q, byP, byQ, coefficient] = key;
+  if (!coefficient || p * q !== modulus) return toBytes(power(number, secret, modulus), sizeOf(key));
+  const low = power(number, byQ, q);
+  return toBytes(low + q * reduce(coefficient * (power(number, byP, p) - low), p), sizeOf(key));
 }
 
 function masked(data: Uint8Array, seed: Uint8Array, name: string): Uint8Array {
-  const length = Math.ceil(data.length / hash(name).length);
-  const mask = concat(Array.from({ length }, (_, count) => hash(name, seed, toBytes(BigInt(count), 4))));
-  return data.map((byte, at) => byte ^ mask[at]);
+  const mask = stretched(data.length, 0, (count) => hash(name, seed, count));
+  return xor(data, mask);
 }
 
 function room(length: number, least = 0): Uint8Array {
@@ -99,24 +105,26 @@ function padded(type: number, size: number, message: Uint8Array): Uint8Array {
   return concat([Uint8Array.of(0, type), filling, Uint8Array.of(0), message]);
 }
 
-export function encrypt(key: RsaKey, { kind, digest, maskDigest }: Padding, message: Uint8Array): Uint8Array {
+export function encrypt(key: RsaKey, padding: Padding, message: Uint8Array): Uint8Array {
+  const { kind, digest, maskDigest } = padding;
   const size = sizeOf(key);
   if (kind === 'PKCS1') return apply(key, padded(2, size, message));
   if (kind !== 'PKCS1_OAEP') return apply(key, concat([room(message.length === size ? 0 : -1), message]));
-  const label = hash(digest);
+  const label = hash(digest, padding.label ?? EMPTY);
   const [seed, zeros] = [randomBytes(label.length), room(size - message.length - 2 * label.length - 2)];
   const block = masked(concat([label, zeros, Uint8Array.of(1), message]), seed, maskDigest);
   return apply(key, concat([Uint8Array.of(0), masked(seed, block, maskDigest), block]));
 }
 
-export function decrypt(key: RsaKey, { kind, digest, maskDigest }: Padding, sealed: Uint8Array): Uint8Array {
+export function decrypt(key: RsaKey, padding: Padding, sealed: Uint8Array): Uint8Array {
+  const { kind, digest, maskDigest } = padding;
   const whole = apply(key, sealed);
   if (kind === 'NoPadding') return whole;
   if (kind === 'PKCS1') {
     if (whole[0] !== 0 || whole[1] !== 2 || whole.indexOf(0, 2) < 10) throw failure();
     return whole.slice(whole.indexOf(0, 2) + 1);
   }
-  const label = hash(digest);
+  const label = hash(digest, padding.label ?? EMPTY);
   const hidden = whole.subarray(1 + label.length);
   const block = masked(hidden, masked(whole.subarray(1, 1 + label.length), hidden, maskDigest), maskDigest);
   const start = block.findIndex((byte, at) => at >= label.length && byte !== 0);
@@ -124,14 +132,23 @@ export function decrypt(key: RsaKey, { kind, digest, maskDigest }: Padding, seal
   return block.slice(start + 1);
 }
 
-function named(key: RsaKey, digest: string, message: Uint8Array): Uint8Array {
-  const name = identifier(DIGEST_NAMES[digest] ?? '');
-  return padded(1, sizeOf(key), der(Tag.sequence, name, der(Tag.octets, hash(digest, message))));
+function digestOf({ digest, isHashed }: Padding, message: Uint8Array): Uint8Array {
+  if (!isHashed) return hash(digest, message);
+  if (DIGEST_NAMES[digest] && message.length !== hash(digest).length) throw failure();
+  return message;
+}
+
+/** The block of PKCS #1, or with no padding the message itself. */
+function named(key: RsaKey, padding: Padding, message: Uint8Array): Uint8Array {
+  if (padding.kind === 'NoPadding') return concat([room(message.length === sizeOf(key) ? 0 : -1), message]);
+  const [name, sum] = [DIGEST_NAMES[padding.digest], digestOf(padding, message)];
+  return padded(1, sizeOf(key), name ? der(Tag.sequence, identifier(name), der(Tag.octets, sum)) : sum);
 }
 
 /** The block of PSS with this salt. Its top bit is clear, which keeps it below a modulus of whole bytes. */
-function salted(key: RsaKey, { digest, maskDigest }: Padding, message: Uint8Array, salt: Uint8Array): Uint8Array {
-  const sum = hash(digest, new Uint8Array(8), hash(digest, message), salt);
+function salted(key: RsaKey, padding: Padding, message: Uint8Array, salt: Uint8Array): Uint8Array {
+  const { digest, maskDigest } = padding;
+  const sum = hash(digest, new Uint8Array(8), digestOf(padding, message), salt);
   const block = masked(
     concat([room(sizeOf(key) - sum.length - salt.length - 2), Uint8Array.of(1), salt]),
     sum,
@@ -142,17 +159,30 @@ function salted(key: RsaKey, { digest, maskDigest }: Padding, message: Uint8Arra
 }
 
 export function sign(key: RsaKey, padding: Padding, message: Uint8Array): Uint8Array {
-  if (padding.kind !== 'PSS') return apply(key, named(key, padding.digest, message));
-  const { length } = room(sizeOf(key) - hash(padding.digest).length - 2);
+  if (padding.kind !== 'PSS') return apply(key, named(key, padding, message));
+  const { saltLength = -1 } = padding;
+  const { length } = room(saltLength < 0 ? sizeOf(key) - hash(padding.digest).length - 2 : saltLength);
   return apply(key, salted(key, padding, message, randomBytes(length)));
 }
 
 export function verify(key: RsaKey, padding: Padding, message: Uint8Array, signature: Uint8Array): boolean {
   if (signature.length !== sizeOf(key) || toNumber(signature) >= key[0]) return false;
   const whole = apply(key, signature);
-  if (padding.kind !== 'PSS') return same(whole, named(key, padding.digest, message));
+  if (padding.kind !== 'PSS') return same(whole, named(key, padding, message));
   const end = whole.length - hash(padding.digest).length - 1;
   const block = masked(whole.subarray(0, end), whole.subarray(end, -1), padding.maskDigest);
   block[0] &= 0x7f;
-  return block.includes(1) && same(whole, salted(key, padding, message, block.subarray(block.indexOf(1) + 1)));
+  const [salt, { saltLength = -1 }] = [block.subarray(block.indexOf(1) + 1), padding];
+  const isAsLong = saltLength < 0 || saltLength === salt.length;
+  return block.includes(1) && isAsLong && same(whole, salted(key, padding, message, salt));
+}
+
+/** What a signature was made of. */
+export function recover(key: RsaKey, padding: Padding, signature: Uint8Array): Uint8Array {
+  const whole = apply(key, signature);
+  if (padding.kind === 'NoPadding') return whole;
+  const start = DIGEST_NAMES[padding.digest] ? -hash(padding.digest).length : whole.indexOf(0, 2) + 1;
+  const message = whole.slice(start);
+  if (!same(whole, named(key, { ...padding, isHashed: true }, message))) throw failure();
+  return message;
 }

@@ -1,163 +1,165 @@
-/** `Intl.DateTimeFormat` for Chinese and English. Other locales are written as English is. */
-import { platformError } from '../../host/errors';
-import { reportGap } from '../../host/gap';
-import { optionsOf, reportOtherOptions, writtenLocale } from './locale';
+/** `Intl.DateTimeFormat`, in the Gregorian and the Chinese calendar. */
+import { Formatter, filled, joined, merged } from './formatter';
+import type { Part } from './formatter';
+import { rangeError } from './locale';
 import type { Options } from './locale';
+import {
+  bothHalves,
+  halvesOf,
+  hourLetterIn,
+  isField,
+  kindOf,
+  nearest,
+  partsOf,
+  patternFor,
+  piecesOf,
+  widened,
+} from './patterns';
+import type { Setting } from './patterns';
+import { appZone, wallClock, zoneAt } from './zones';
+import { reportGap } from '../../host/gap';
 
-type Part = { type: string; value: string };
-
-const MONTHS = 'January February March April May June July August September October November December'.split(' ');
-const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
-const CHINESE_MONTHS = '一 二 三 四 五 六 七 八 九 十 十一 十二'.split(' ');
-const CHINESE_WEEKDAYS = '日一二三四五六';
-const LOCAL_ZONES = /^(?:Asia\/(?:Shanghai|Chongqing|Hong_Kong|Macau|Taipei|Singapore)|PRC)$/;
-
-export const DATE_FIELDS = ['weekday', 'year', 'month', 'day'];
-export const TIME_FIELDS = ['hour', 'minute', 'second'];
-
-function styled({ dateStyle, timeStyle }: Options, chinese: boolean): Options {
-  const numeric = dateStyle === 'short';
-  const month = numeric ? 'numeric' : dateStyle === 'medium' ? 'short' : 'long';
-  const year = numeric && !chinese ? '2-digit' : 'numeric';
-  return {
-    ...(dateStyle && { year, month, day: 'numeric', weekday: dateStyle === 'full' ? 'long' : undefined }),
-    ...(timeStyle && { hour: 'numeric', minute: '2-digit', second: timeStyle === 'short' ? undefined : '2-digit' }),
-  };
-}
-
-function chineseDate({ year, month, day, weekday }: Options): string {
-  const inWords =
-    (typeof month === 'string' && !/numeric|digit/.test(month)) || [year, month, day].filter(Boolean).length === 1;
-  if (month === 'long' && !year && !day) return 'MMMM';
-  const [y, m, d] = [year && 'y', month && (month === '2-digit' ? 'MM' : 'M'), day && (day === '2-digit' ? 'dd' : 'd')];
-  const date = inWords
-    ? `${y ? 'y年' : ''}${m ? `${m}月` : ''}${d ? `${d}日` : ''}`
-    : [y, m, d].filter(Boolean).join('/');
-  return date + (weekday ? (weekday === 'long' ? 'EEEE' : weekday === 'narrow' ? 'EEEEE' : 'E') : '');
-}
-
-function englishDate({ year, month, day, weekday }: Options, dayFirst: boolean): string {
-  const widths: Record<string, number> = { numeric: 1, '2-digit': 2, short: 3, long: 4, narrow: 5 };
-  const letters = (letter: string, width: unknown): string => letter.repeat(widths[String(width)] ?? 0);
-  const [y, m, d] = [letters('y', year), letters('M', month), letters('d', day)];
-  const monthAndDay = dayFirst ? [d, m] : [m, d];
-  const join = (parts: string[], separator: string): string => parts.filter(Boolean).join(separator);
-  const date =
-    m.length > 2 ? join([join(monthAndDay, ' '), y], d && !dayFirst ? ', ' : ' ') : join([...monthAndDay, y], '/');
-  return join([letters('E', weekday), date], ', ');
-}
-
-function timePattern({ hour, minute, second, hour12, hourCycle }: Options, locale: string): string {
-  const chinese = locale.startsWith('zh');
-  const twelve = hour12 ?? (hourCycle ? /^h1/.test(String(hourCycle)) : !chinese && !locale.includes('GB'));
-  const hours = twelve ? (hour === '2-digit' ? 'hh' : 'h') : 'HH';
-  const time = [hour && hours, minute && (hour || second ? 'mm' : 'm'), second && (minute ? 'ss' : 's')]
-    .filter(Boolean)
-    .join(':');
-  return !twelve || !hour ? time : chinese ? `a${time}` : `${time} a`;
-}
-
-const PART_TYPES: Readonly<Record<string, string>> = {
-  y: 'year',
-  M: 'month',
-  d: 'day',
-  E: 'weekday',
-  H: 'hour',
-  h: 'hour',
-  m: 'minute',
-  s: 'second',
-  S: 'fractionalSecond',
-  a: 'dayPeriod',
+const TEXT = { narrow: 5, short: 3, long: 4 };
+const NUMBER = { numeric: 1, '2-digit': 2 };
+const STYLES = 'full long medium short';
+const CYCLES: Readonly<Record<string, string>> = { h11: 'K', h12: 'h', h23: 'H', h24: 'k' };
+const ZONE_NAMES: Readonly<Record<string, string>> = {
+  short: 'z',
+  long: 'zzzz',
+  shortOffset: 'O',
+  longOffset: 'OOOO',
+  shortGeneric: 'v',
+  longGeneric: 'vvvv',
 };
 
-/** `date` holds the wall-clock time as if it were UTC. */
-function field(letters: string, date: Date, chinese: boolean): string {
-  const width = letters.length;
-  const shorten = (name: string): string => (width === 4 ? name : name.slice(0, width === 5 ? 1 : 3));
-  const [month, weekday, hour] = [date.getUTCMonth(), date.getUTCDay(), date.getUTCHours()];
-  if (letters[0] === 'a') return (chinese ? ['上午', '下午'] : ['AM', 'PM'])[Number(hour >= 12)];
-  if (letters[0] === 'E')
-    return chinese ? ({ 4: '星期', 5: '' }[width] ?? '周') + CHINESE_WEEKDAYS[weekday] : shorten(WEEKDAYS[weekday]);
-  if (letters[0] === 'M' && width > 2)
-    return chinese ? `${width === 4 ? CHINESE_MONTHS[month] : month + 1}月` : shorten(MONTHS[month]);
-  const numbers: Record<string, number> = {
-    y: width === 2 ? date.getUTCFullYear() % 100 : date.getUTCFullYear(),
-    M: month + 1,
-    d: date.getUTCDate(),
-    H: hour,
-    h: hour % 12 || 12,
-    m: date.getUTCMinutes(),
-    s: date.getUTCSeconds(),
-    S: date.getUTCMilliseconds(),
-  };
-  return String(numbers[letters[0]]).padStart(width, '0');
+/** Each option's letter, and how many of it each of its values stands for. */
+const FIELDS: Readonly<Record<string, [string, Record<string, number>]>> = {
+  weekday: ['E', TEXT],
+  era: ['G', TEXT],
+  year: ['y', NUMBER],
+  month: ['M', { ...NUMBER, ...TEXT }],
+  day: ['d', NUMBER],
+  dayPeriod: ['B', TEXT],
+  hour: ['j', NUMBER],
+  minute: ['m', NUMBER],
+  second: ['s', NUMBER],
+};
+export const DATE_FIELDS = ['year', 'month', 'day'];
+export const TIME_FIELDS = ['hour', 'minute', 'second'];
+
+function timeOf(date: unknown = Date.now()): number {
+  if (Number.isNaN(new Date(Number(date)).getTime())) throw rangeError('Invalid time value');
+  return Number(date);
 }
 
-/** Writes a time by a Unicode pattern such as `yyyy-MM-dd HH:mm`. */
-export function partsOf(
-  pattern: string,
-  time: number,
-  locale: string,
-  offsetMinutes = __host.utcOffsetMinutes,
-): Part[] {
-  if (Number.isNaN(time)) throw platformError(new RangeError('Invalid time value'));
-  const date = new Date(time + offsetMinutes * 60_000);
-  return [...pattern.matchAll(/([yMdEHhmsSa])\1*|'([^']*)'|[^yMdEHhmsSa']+/g)].map(([text, letter, quoted]) =>
-    letter
-      ? { type: PART_TYPES[letter], value: field(text, date, locale.startsWith('zh')) }
-      : { type: 'literal', value: quoted ?? text },
-  );
-}
-
-export class DateTimeFormat {
-  private readonly _locale: string;
-  private readonly _options: Options;
+export class DateTimeFormat extends Formatter {
+  private readonly _setting: Setting;
+  private readonly _skeleton: string;
   private readonly _pattern: string;
 
-  /** `defaults` are the fields that are shown if the options ask for none. */
-  constructor(locales?: unknown, options?: Options, defaults = DATE_FIELDS.slice(1)) {
-    const locale = (this._locale = writtenLocale(locales));
-    const chinese = locale.startsWith('zh');
-    const wanted = (this._options = { ...optionsOf(locale, options), ...styled(options ?? {}, chinese) });
-    const asked =
-      defaults.length > 3 || !TIME_FIELDS.includes(defaults[0]) ? [...DATE_FIELDS, ...TIME_FIELDS] : TIME_FIELDS;
-    if (!asked.some((name) => wanted[name])) for (const name of defaults) wanted[name] = 'numeric';
-    const date = chinese ? chineseDate(wanted) : englishDate(wanted, locale.includes('GB'));
-    this._pattern = [date, timePattern(wanted, locale)].filter(Boolean).join(chinese ? ' ' : ', ');
-    reportOtherOptions('DateTimeFormat', wanted, {
-      calendar: ['gregory'],
-      numberingSystem: ['latn'],
-      timeStyle: ['short', 'medium'],
-      era: [],
-      dayPeriod: [],
-      timeZoneName: [],
-      fractionalSecondDigits: [],
-    });
-    const { timeZone = 'UTC' } = wanted;
-    if (timeZone !== 'UTC' && !LOCAL_ZONES.test(String(timeZone)))
-      reportGap('Intl.DateTimeFormat(a foreign time zone)');
+  /** `defaults` are the fields that are shown if the options ask for none of that kind. */
+  constructor(locales?: unknown, options?: Options, defaults = DATE_FIELDS) {
+    super(locales, options);
+    const [{ data, language, region }, given] = [this._locale, this._given];
+    const calendar = (this._options.calendar = String(given.calendar ?? (region === 'TH' ? 'buddhist' : 'gregory')));
+    const isLunar = calendar === 'chinese';
+    if (!/^(?:gregory|iso8601)$/.test(calendar) && !(isLunar && language === 'zh'))
+      reportGap(`Intl.DateTimeFormat(calendar ${calendar})`);
+    const [system, zone] = [this._numberingSystem(), zoneAt(String(given.timeZone ?? appZone.id), 0)?.[0]];
+    if (!zone && !this._isLenient) throw rangeError('invalid timeZone');
+    this._setting = { data, system, isLunar, zone: (this._options.timeZone = zone ?? appZone.id) };
+
+    const cycle = this._choice('hourCycle', Object.keys(CYCLES).join(' '));
+    const hour = given.hour12 === undefined ? (CYCLES[cycle ?? ''] ?? hourLetterIn(region)) : given.hour12 ? 'h' : 'H';
+    const [dateStyle, timeStyle] = [this._choice('dateStyle', STYLES), this._choice('timeStyle', STYLES)];
+    this._pattern = dateStyle || timeStyle ? this._styled(dateStyle, timeStyle, hour) : '';
+    const fields = (): string => piecesOf(this._pattern).filter(isField).join('');
+    this._skeleton = this._pattern ? fields() : this._readFields(defaults).replaceAll('j', hour);
+    this._pattern ||= patternFor(this._setting, this._skeleton);
+    if (this._skeleton.includes(hour)) {
+      this._options.hourCycle = Object.keys(CYCLES).find((name) => CYCLES[name] === hour);
+      this._options.hour12 = /[hK]/.test(hour);
+    }
   }
 
-  formatToParts(date: Date | number = Date.now()): Part[] {
-    return partsOf(this._pattern, Number(date), this._locale, this._options.timeZone === 'UTC' ? 0 : undefined);
-  }
-
-  format = (date?: Date | number): string =>
-    this.formatToParts(date)
-      .map(({ value }) => value)
-      .join('');
-
-  formatRange(start: Date, end: Date): string {
-    return [...new Set([this.format(start), this.format(end)])].join(' – ');
-  }
-
-  resolvedOptions(): Options {
-    return {
-      locale: this._locale,
-      calendar: 'gregory',
-      numberingSystem: 'latn',
-      timeZone: 'Asia/Shanghai',
-      ...this._options,
+  private _styled(dateStyle: string | undefined, timeStyle: string | undefined, hour: string): string {
+    const { data, isLunar } = this._setting;
+    const lunar: Record<string, string> = {
+      full: 'rU年MMMdddEEEE',
+      long: 'rU年MMMddd',
+      medium: 'r年MMMddd',
+      short: 'r/M/d',
     };
+    const [date = '', time = ''] = [
+      (isLunar ? lunar : data.calendar.dates)[dateStyle ?? ''],
+      data.calendar.times[timeStyle ?? ''],
+    ];
+    const runs = piecesOf(time).filter((run) => isField(run) && kindOf(run) !== 'a');
+    const recycled = runs.map((run) => (kindOf(run) === 'h' ? hour : run)).join('');
+    const hasCycle = runs.some((run) => run[0] === hour);
+    return bothHalves(data, dateStyle ?? '', date, hasCycle ? time : patternFor(this._setting, recycled));
+  }
+
+  private _readFields(defaults: string[]): string {
+    const dateAsks = defaults === TIME_FIELDS ? [] : ['weekday', ...DATE_FIELDS];
+    for (const [name, [, widths]] of Object.entries(FIELDS))
+      if (name !== 'dayPeriod' || !this._isLenient) this._choice(name, Object.keys(widths).join(' '));
+    if (![...dateAsks, 'dayPeriod', ...TIME_FIELDS].some((name) => this._options[name]))
+      for (const name of defaults) this._options[name] = 'numeric';
+    const runs = Object.entries(FIELDS).map(([name, [letter, widths]]) =>
+      letter.repeat(widths[String(this._options[name])] ?? 0),
+    );
+    const fraction = 'S'.repeat(this._count('fractionalSecondDigits', 1, 3) ?? 0);
+    return (
+      runs.join('') +
+      fraction +
+      (ZONE_NAMES[this._choice('timeZoneName', Object.keys(ZONE_NAMES).join(' ')) ?? ''] ?? '')
+    );
+  }
+
+  formatToParts(date?: unknown): Part[] {
+    return partsOf(this._pattern, timeOf(date), this._setting);
+  }
+
+  readonly format = (date?: unknown): string => joined(this.formatToParts(date));
+
+  /** A locale's pattern for a range writes the fields that differ twice, and the others once. */
+  private _interval(runs: string[], differing: string, times: number[]): Part[] | undefined {
+    const { intervals } = this._setting.data;
+    const skeleton = this._setting.isLunar ? undefined : nearest(Object.keys(intervals), runs);
+    const patterns = intervals[skeleton ?? ''];
+    const pattern = patterns?.[differing] ?? (/[ah]/.test(differing) ? patterns?.H : undefined);
+    if (!skeleton || !pattern) return undefined;
+    const pieces = piecesOf(widened(pattern, skeleton, runs));
+    const kinds = pieces.map((piece) => isField(piece) && kindOf(piece));
+    const turn = kinds.findIndex((kind, at) => kind && kinds.indexOf(kind) < at);
+    return [pieces.slice(0, turn), pieces.slice(turn)].flatMap((half, at) =>
+      partsOf(half.join(''), times[at], this._setting),
+    );
+  }
+
+  formatRangeToParts(start: unknown, end: unknown): Part[] {
+    const [times, setting] = [[timeOf(start), timeOf(end)], this._setting];
+    const both = (pattern: string): Part[][] => times.map((time) => partsOf(pattern, time, setting));
+    const whole = both(this._pattern);
+    if (joined(whole[0]) === joined(whole[1])) return whole[0];
+    const [one, other] = times
+      .map((time) => wallClock(setting.zone, time))
+      .map((wall) => {
+        const hour = wall.getUTCHours();
+        return [wall.getUTCFullYear(), wall.getUTCMonth(), wall.getUTCDate(), hour < 12, hour, wall.getUTCMinutes()];
+      });
+    const differing = 'yMdahm'[one.findIndex((field, at) => field !== other[at])] ?? 's';
+    const [{ calendar }, [date, time, style]] = [setting.data, halvesOf(this._skeleton)];
+    const between = setting.isLunar ? '{0}–{1}' : calendar.between;
+    if (/[yMd]/.test(differing))
+      return merged((time.length === 0 && this._interval(date, differing, times)) || filled(between, whole));
+    const span = this._interval(time, differing, times) ?? filled(between, both(patternFor(setting, time.join(''))));
+    const [day] = both(patternFor(setting, date.join('')));
+    return merged(date.length > 0 ? filled(calendar.joins[style].replaceAll("'", ''), [span, day]) : span);
+  }
+
+  formatRange(start: unknown, end: unknown): string {
+    return joined(this.formatRangeToParts(start, end));
   }
 }

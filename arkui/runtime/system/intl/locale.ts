@@ -1,5 +1,7 @@
-/** Locale tags, and what the formatters cannot write. */
-import { reportGap } from '../../host/gap';
+/** Locale tags: their parts, their likeliest completions, and the data that serves each. */
+import { dataOf, world } from './data';
+import type { LocaleData } from './data';
+import { platformError } from '../../host/errors';
 import { logReserved, placeOf } from '../../host/log';
 import { profile } from '../../host/profile';
 
@@ -15,18 +17,30 @@ const KEYS = {
   numberingSystem: 'nu',
 };
 
-/** The first of the locales that a caller has given, or else the app's. */
-export function chosenLocale(locales: unknown): string {
-  const first: unknown = Array.isArray(locales) ? locales[0] : locales;
-  return first ? String(first).replaceAll('_', '-') : profile.locale;
+const TAG =
+  /^([a-z]{2,3}|[a-z]{5,8})(?:-([a-z]{4}))?(?:-([a-z]{2}|\d{3}))?((?:-(?:[a-z\d]{5,8}|\d[a-z\d]{3}))*)((?:-[a-wyz\d](?:-[a-z\d]{2,8})+)*(?:-x(?:-[a-z\d]{1,8})+)?)$/;
+
+export const rangeError = (message: string): Error => platformError(new RangeError(message));
+export const isTag = (text: unknown): text is string => typeof text === 'string' && TAG.test(text.toLowerCase());
+
+function partsOf(tag: string): string[] {
+  const [, language, script = '', region = '', variants, extensions] = TAG.exec(tag.toLowerCase()) ?? [];
+  if (!language) throw rangeError('invalid locale');
+  return [language, script.charAt(0).toUpperCase() + script.slice(1), region.toUpperCase(), variants, extensions];
 }
 
-/** As `chosenLocale`, for a formatter. Only Chinese and English are written in their own ways. */
-export function writtenLocale(locales: unknown): string {
-  const locale = chosenLocale(locales);
-  if (!/^(?:zh|en)\b/i.test(locale)) logReserved('Gap', `Intl(locale ${locale})`, placeOf(new Error().stack));
-  return locale;
+/** The tags that a caller has given, each in its usual case. */
+export function canonicalTags(locales: unknown): string[] {
+  const isOne = typeof locales === 'string' || locales instanceof Locale;
+  const given = isOne ? [locales] : Array.from((locales ?? []) as ArrayLike<unknown>);
+  const written = given.map((tag) => partsOf(String(tag)));
+  return [...new Set(written.map((parts) => parts.slice(0, 3).filter(Boolean).join('-') + parts[3] + parts[4]))];
 }
+
+const has = (list: string, tag: string): boolean => ` ${list} `.includes(` ${tag} `);
+const isKnown = (tag: string): boolean => has(world.locales.all, tag.split('-')[0]);
+
+export const supportedLocalesOf = (locales: unknown): string[] => canonicalTags(locales).filter(isKnown);
 
 /** The options that a tag such as `zh-CN-u-hc-h12` carries, under those that the caller has given. */
 export function optionsOf(tag: string, given?: Options): Options {
@@ -38,65 +52,80 @@ export function optionsOf(tag: string, given?: Options): Options {
   return Object.fromEntries([...carried, ...Object.entries(given ?? {}).filter(([, value]) => value !== undefined)]);
 }
 
-/** Makes a gap of each option in `honoured` that is set to a value which is not listed there. */
-export function reportOtherOptions(type: string, options: Options, honoured: Record<string, unknown[]>): void {
-  for (const [name, values] of Object.entries(honoured)) {
-    const value = options[name];
-    if (value !== undefined && !values.includes(value)) reportGap(`Intl.${type}(${name} ${value})`);
-  }
-}
-
 export class Locale {
   readonly language: string;
-  readonly script: string;
-  readonly region: string;
+  readonly script: string | undefined;
+  readonly region: string | undefined;
   readonly baseName: string;
-  readonly calendar: string = '';
-  readonly collation: string = '';
-  readonly hourCycle: string = '';
-  readonly caseFirst: string = '';
-  readonly numberingSystem: string = '';
   readonly numeric: boolean = false;
   private readonly _options: Options;
 
-  constructor(locale?: unknown, options?: Options) {
-    const tag = chosenLocale(locale);
-    const given = optionsOf(tag, options);
-    const [language, ...rest] = tag
-      .toLowerCase()
-      .replace(/-\w-.*/, '')
-      .split('-');
-    const script = String(given.script ?? rest.find((part) => part.length === 4) ?? '');
-    this.language = String(given.language ?? language);
-    this.script = script.charAt(0).toUpperCase() + script.slice(1);
-    this.region = String(given.region ?? rest.find((part) => part.length < 4) ?? '').toUpperCase();
-    const variants = rest.filter((part) => part.length > 4);
-    this.baseName = [this.language, this.script, this.region, ...variants].filter(Boolean).join('-');
+  constructor(locale: unknown, options?: Options) {
+    const [language, script, region, variants] = partsOf(String(locale));
+    const given = optionsOf(String(locale), options);
+    const parts = [given.language ?? language, given.script ?? script, given.region ?? region];
+    [this.baseName] = canonicalTags(parts.filter(Boolean).join('-') + variants);
+    [this.language, this.script, this.region] = partsOf(this.baseName).map((part) => part || undefined) as string[];
     this._options = Object.fromEntries(Object.entries(given).filter(([name]) => name in KEYS));
     Object.assign(this, this._options);
   }
 
-  maximize(): Locale {
-    const chinese = writtenLocale(this.language) === 'zh';
-    const traditional = this.script ? this.script === 'Hant' : /TW|HK|MO/.test(this.region);
-    const [script, region] = !chinese ? ['Latn', 'US'] : traditional ? ['Hant', 'TW'] : ['Hans', 'CN'];
-    return new Locale([this.language, this.script || script, this.region || region].join('-'), this._options);
+  private _with(parts: unknown[]): this {
+    return new (this.constructor as new (...args: unknown[]) => this)(parts.filter(Boolean).join('-'), this._options);
+  }
+
+  maximize(): this {
+    const { language, script, region } = this;
+    const likely = [script, region].map((part) => world.likely[`${language}-${part}`]).find(Boolean);
+    const [, usualScript, usualRegion] = (likely ?? world.likely[language] ?? '').split('-');
+    return this._with([language, script || usualScript, region || usualRegion]);
   }
 
   /** The shortest tag that stands for the same locale. */
-  minimize(): Locale {
-    const { language, script, region, baseName } = this.maximize();
-    const shorter = [language, `${language}-${region}`, `${language}-${script}`];
-    return new Locale(
-      shorter.find((tag) => new Locale(tag).maximize().baseName === baseName) ?? baseName,
-      this._options,
-    );
+  minimize(): this {
+    const whole = this.maximize();
+    const { language, script, region } = whole;
+    const shorter = [[language], [language, region], [language, script]].map((parts) => this._with(parts));
+    return shorter.find((each) => each.maximize().baseName === whole.baseName) ?? whole;
   }
 
   toString(): string {
     const keywords = Object.entries(KEYS).flatMap(([name, key]) =>
-      name in this._options ? [`-${key}-${this._options[name]}`] : [],
+      name in this._options ? [`-${key}-${this._options[name]}`.replace(/-true$/, '')] : [],
     );
     return this.baseName + (keywords.length > 0 ? `-u${keywords.join('')}` : '');
   }
+}
+
+/** The locale in which a formatter writes. */
+export interface Written {
+  tag: string;
+  language: string;
+  region: string;
+  data: LocaleData;
+}
+
+/** The regions whose English is America's. That of the others is nearer to Britain's. */
+const AMERICAN = 'US AS BI CN GU MH MP PH PR UM VI';
+
+const settled = new Map<string, [Written, isApproximate: boolean]>();
+
+function settle(tag: string): [Written, boolean] {
+  const { language, script, region = '' } = new Locale(tag).maximize();
+  const usual = world.likely[language]?.split('-') ?? [];
+  const names = [[script, region], [script], [region], []].map((parts) => [language, ...parts].join('-'));
+  const exact = names.find((name) => has(world.locales.all, name) && name !== `${language}-${usual[1]}`);
+  const ours = names.find((name) => has(world.locales.ours, name));
+  const name = ours === 'en' && exact !== ours && !has(AMERICAN, region) ? 'en-GB' : (ours ?? 'en');
+  const isApproximate = !ours || (exact !== ours && region !== usual[2] && language !== 'zh');
+  return [{ tag, language, region, data: dataOf(name) }, isApproximate];
+}
+
+/** The first of the caller's locales that exists, or else the app's. One for which we have no data is a gap. */
+export function writtenLocale(locales?: unknown): Written {
+  const tag = supportedLocalesOf(locales)[0] ?? profile.locale;
+  const [written, isApproximate] = settled.get(tag) ?? settle(tag);
+  settled.set(tag, [written, isApproximate]);
+  if (isApproximate) logReserved('Gap', `Intl(locale ${tag})`, placeOf(new Error().stack));
+  return written;
 }

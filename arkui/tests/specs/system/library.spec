@@ -75,7 +75,7 @@ equal([otp.host, otp.port, otp.path, otp.getQueryValue('secret'), otp.fragment],
 import { i18n, intl } from '@kit.LocalizationKit'
 const date = new Date(2025, 0, 5, 14, 7, 9)
 equal([new Date().toString(), date.toISOString()], ['Mon Jun 16 2025 10:00:00 GMT+0800', '2025-01-05T06:07:09.000Z'])
-equal(['2025/1/5 14:07:09', '2025-01-05T14:07:09', 'Jan 5, 2025 2:07:09 PM'].map(Date.parse), [+date, +date, +date])
+equal(['2025/1/5 14:07:09', '2025-01-05T14:07:09', 'Jan 5, 2025 2:07:09\u202fPM'].map(Date.parse), [+date, +date, +date])
 equal([date.toLocaleString(), date.toLocaleString('en-US')], ['2025/1/5 14:07:09', '1/5/2025, 2:07:09 PM'])
 equal(date.toLocaleDateString('zh-CN', { year: 'numeric', month: 'long', day: 'numeric', weekday: 'long' }), '2025年1月5日星期日')
 equal(new intl.DateTimeFormat('en-US', { dateStyle: 'full' }).format(date), 'Sunday, January 5, 2025')
@@ -112,15 +112,13 @@ equal([1, 12, 22, 103, 4].map((place) => ordinals.select(place)), ['one', 'other
 
 === an option or a method that a formatter lacks is a gap
 --- main
-new Intl.NumberFormat('en', { notation: 'scientific' })
-new Intl.NumberFormat('zh-CN-u-nu-hanidec')
-new Intl.DateTimeFormat('en', { timeZoneName: 'long' })
-new Intl.NumberFormat('en').formatRange(1, 2)
+new Intl.NumberFormat('sv').format(1)
+new Intl.NumberFormat('en', { style: 'unit', unit: 'furlong' }).format(1)
+new Intl.DateTimeFormat('en', { calendar: 'hebrew' })
 --- steps
-gap "Intl.NumberFormat(notation scientific) at"
-gap "Intl.NumberFormat(numberingSystem hanidec) at"
-gap "Intl.DateTimeFormat(timeZoneName long) at"
-gap "Intl.NumberFormat.formatRange at"
+gap "Intl(locale sv) at"
+gap "Intl.NumberFormat(unit furlong) at"
+gap "Intl.DateTimeFormat(calendar hebrew) at"
 
 === cryptography gives the published test vectors
 --- main

@@ -1,5 +1,5 @@
 /** The link from `@ohos.UiTest` to uitest, which serves one call at a time. */
-import { ask, parameters } from './process';
+import { ask, parameters } from '../testing/process';
 import { quietFor } from '../../core/event-loop';
 import { after, now } from '../../host/clock';
 import { businessError } from '../../host/errors';
@@ -30,18 +30,20 @@ export async function send<T>(api: string, target: string | null, ...args: unkno
   const { result, exception } = await ask<Reply<T>>({ kind: 'ui', call: { api, this: target, args } });
   if (!exception) return result;
   if (!exception.message.startsWith('No handler found')) throw businessError(exception.code, exception.message);
-  reportGap(`@ohos.UiTest.${api}`);
-  throw unsupported(`@ohos.UiTest.${api}`);
+  return lacking(api);
+}
+
+export function requireIdle(api: string): void {
+  if (serving === undefined) return;
+  const detail = `current processing: ${serving}, incoming: ${api}`;
+  throw businessError(17000002, `uitest-api does not allow calling concurrently, ${detail}`);
 }
 
 /** Runs one call of the test's, which may take many of uitest's. */
 export async function serve<T>(api: string, work: () => Promise<T>): Promise<T> {
   const caller = new Error().stack ?? '';
   if (!parameters) throw businessError(17000001, 'Initialization failed: UiTest works only under aa test.');
-  if (serving !== undefined) {
-    const detail = `current processing: ${serving}, incoming: ${api}`;
-    throw businessError(17000002, `uitest-api does not allow calling concurrently, ${detail}`);
-  }
+  requireIdle(api);
   serving = api;
   try {
     return await work();
@@ -51,4 +53,28 @@ export async function serve<T>(api: string, work: () => Promise<T>): Promise<T> 
   } finally {
     serving = undefined;
   }
+}
+
+/** An object that is made in uitest only when a call needs it, or that has been made there. */
+export abstract class Remote {
+  abstract _reference(): Promise<string> | string;
+}
+
+export async function invoke<T>(api: string, target: string, ...args: unknown[]): Promise<T> {
+  const sent = [];
+  for (const each of args) sent.push(each instanceof Remote ? await each._reference() : each);
+  return send<T>(api, target, ...sent);
+}
+
+let driver: string | undefined;
+
+export async function drive<T>(method: string, ...args: unknown[]): Promise<T> {
+  driver ??= await send<string>('Driver.create', null);
+  return invoke<T>(`Driver.${method}`, driver, ...args);
+}
+
+/** Ends a call that a phone could make and the virtual device cannot. */
+export function lacking(what: string): never {
+  reportGap(`@ohos.UiTest.${what}`);
+  throw unsupported(`@ohos.UiTest.${what}`);
 }
