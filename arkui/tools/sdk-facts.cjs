@@ -67,7 +67,7 @@ function members(node, asText) {
     const value = asText?.(name) ?? evaluate(member.initializer) ?? counted;
     seen.set(`${node.name.text}.${name}`, value);
     if (typeof value === 'number') counted = value + 1;
-    if (isSystemApi(member) || !/^\w+$/.test(name)) continue;
+    if (!/^\w+$/.test(name)) continue;
     written.push(value === implied ? name : `${name}=${JSON.stringify(value)}`);
     if (typeof value === 'number') implied = value + 1;
   }
@@ -76,7 +76,6 @@ function members(node, asText) {
 
 function collect(statements, into, main) {
   for (const node of statements) {
-    if (isSystemApi(node)) continue;
     if (ts.isEnumDeclaration(node)) {
       if (node.name.text === main) into.defaultEnum = members(node);
       (into.enums ??= {})[node.name.text] = members(node);
@@ -120,9 +119,8 @@ function kitExports(file) {
 function memberFacts() {
   const [methods, fields] = [new Set(), new Map()];
   const visit = (node) => {
-    if (isSystemApi(node)) return;
     if ((ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node)) && node.name) {
-      const named = node.members.filter((member) => member.name?.text && !isSystemApi(member));
+      const named = node.members.filter((member) => member.name?.text);
       const isMethod = (member) => ts.isMethodSignature(member) || ts.isMethodDeclaration(member);
       const isContext = node.name.text.endsWith('Context');
       for (const member of named.filter(isMethod)) methods.add(member.name.text);

@@ -15,6 +15,7 @@ const grouped = new Set<Checkable>();
 
 abstract class Checkable extends Modifiable {
   on = false;
+  private wanted: unknown;
 
   /** The option or attribute that holds the state, and that `$$` binds. */
   protected abstract readonly stateName: string;
@@ -24,8 +25,12 @@ abstract class Checkable extends Modifiable {
       grouped.add(this);
       this.onDispose(() => grouped.delete(this));
     }
-    const wanted = this.attr(this.stateName) ?? this.options<Fields>()[this.stateName];
-    if (typeof wanted === 'boolean' && wanted !== this.on) {
+    const given = this.attr(this.stateName) ?? this.options<Fields>()[this.stateName];
+    const wanted = given === undefined ? given : given === true;
+    // A press runs the attributes of a styled control again, which on a phone does not set its state anew.
+    const isRestyled = wanted === this.wanted && (this.attrs.stateStyles ?? this.attrs.attributeModifier) !== undefined;
+    this.wanted = wanted;
+    if (wanted !== undefined && wanted !== this.on && !isRestyled) {
       this.on = wanted;
       this.later(() => (first ? this.spread() : this.report()));
     }

@@ -2,7 +2,6 @@
 
 import { platformError } from '../host/errors';
 import { inertName } from '../host/gap';
-import { onProfileChange } from '../host/profile';
 import { Cell, ObjectLinkCell, PropCell, StateCell, checkedValue, sourceOf } from './cell';
 import type { Component, ComponentNode } from './component';
 import { type Decorator, applyOwnDecorators } from './decorators';
@@ -106,9 +105,7 @@ const MAKERS: Record<string, Maker | undefined> = {
 
   Env(field, node) {
     const { environmentValue } = __host.requireRuntime('core/environment.ts') as typeof Environment;
-    const cell = new TracedCell(environmentValue(field.key));
-    node.onDispose(onProfileChange(() => cell.set(environmentValue(field.key))));
-    return cell;
+    return new TracedCell(environmentValue(field.key, node.host));
   },
 
   Local: local,

@@ -15,6 +15,8 @@ export const ALIASES: Readonly<Record<string, string>> = {
   '@ohos.application.formBindingData': '@ohos.app.form.formBindingData',
   '@ohos.application.BackupExtensionAbility': '@ohos.app.ability.ExtensionAbility',
   '@ohos.app.form.FormExtensionAbility': '@ohos.app.ability.ExtensionAbility',
+  '@ohos.app.ability.AppServiceExtensionAbility': '@ohos.app.ability.ExtensionAbility',
+  '@ohos.app.ability.ServiceExtensionAbility': '@ohos.app.ability.ExtensionAbility',
   '@ohos.WorkSchedulerExtensionAbility': '@ohos.app.ability.ExtensionAbility',
   '@hms.core.atomicserviceComponent.atomicserviceUi': '@kit.ScenarioFusionKit',
   '@hms.hds.HdsSideBar': '@kit.UIDesignKit',

@@ -4,19 +4,19 @@ import { fields, text } from '../visual/units';
 interface Listener {
   readonly type: string;
   /** The id of the one component to hear of. */
-  readonly only: string | undefined;
+  readonly only: string | number | undefined;
   readonly callback: (info: unknown) => void;
 }
 
 let listeners: Listener[] = [];
 
 /** `args` are an optional filter or context, then the callback. */
-function parse(args: unknown[]): { only: string | undefined; callback: Listener['callback'] | undefined } {
+function parse(args: unknown[]): { only: Listener['only']; callback: Listener['callback'] | undefined } {
   const last = args.at(-1);
   const filter = fields(args[0]);
   const only = Object.hasOwn(filter, 'id') ? filter.id : Object.hasOwn(filter, 'navigationId') && filter.navigationId;
   return {
-    only: only === false ? undefined : text(only),
+    only: typeof args[0] === 'number' ? args[0] : only === false ? undefined : text(only),
     callback: typeof last === 'function' ? (last as Listener['callback']) : undefined,
   };
 }

@@ -80,6 +80,7 @@ export class Stop extends Fragment {
     const result = this.destination?.emit(event, ...args);
     const isTaken = stateOf(this.navigation.stack).listener?.(event, this) === true;
     observe('navDestinationUpdate', this.navigation.attr('id'), () => this.info(STATES[event]));
+    observe('navDestinationUpdateByUniqueId', this.navigation.id, () => this.info(STATES[event]));
     return isTaken || result;
   }
 }

@@ -28,7 +28,7 @@ modelAttributes(`
   hideNavBar mode navBarWidth navBarPosition navDestination onNavBarStateChange onNavigationModeChange
   customNavContentTransition onReady onWillAppear onWillDisappear onShown onHidden onActive onInactive onBackPressed
   onResult onNewParam onStateChange bindToScrollable bindToNestedScrollable dynamicHideTitleBar customTransition
-  onTitleModeChange recoverable
+  onTitleModeChange recoverable enableVisibilityLifecycleWithContentCover
 `);
 
 defineLazily('navigation/side-bar.ts', 'SideBarContainer');

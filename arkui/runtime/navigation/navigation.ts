@@ -43,6 +43,8 @@ export class NavigationElement extends Barred {
   stops: Stop[] = [];
   private home: Path | undefined;
   private due = false;
+  /** Whether a content cover hides its destinations. */
+  private isCovered = false;
   private wasSplit: boolean | undefined;
   private barWasVisible: boolean | undefined;
 
@@ -238,7 +240,7 @@ export class NavigationElement extends Barred {
 
   /** The `onWill` events belong to transitions, and are left out when the whole app comes or goes. */
   private updateVisibility(former: Stop[], reason: Reason): void {
-    const visible = pageOf(this)?.shown === false ? [] : this.inView();
+    const visible = pageOf(this)?.shown === false || this.isCovered ? [] : this.inView();
     const hiding = [...new Set([...former, ...this.stops])].filter((stop) => stop.shown && !visible.includes(stop));
     const showing = visible.filter((stop) => !stop.shown);
     const why = enumValue('VisibilityChangeReason', reason);
@@ -259,7 +261,10 @@ export class NavigationElement extends Barred {
     const top = this.stops.at(-1);
     const why = enumValue('NavDestinationActiveReason', reason);
     if (!shown && top?.shown) top.announce('onInactive', why);
-    this.updateVisibility([], reason);
+    if (reason === 'CONTENT_COVER')
+      this.isCovered = !shown && this.attr('enableVisibilityLifecycleWithContentCover') !== false;
+    else if (reason !== 'APP_STATE' && shown) this.isCovered = false;
+    if (!/^(?:SHEET|DIALOG|OVERLAY)$/.test(reason)) this.updateVisibility([], reason);
     if (shown) top?.announce('onActive', why);
   }
 

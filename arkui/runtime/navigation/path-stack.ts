@@ -188,7 +188,12 @@ function popTo(stack: NavPathStack, index: number, [result, animated]: unknown[]
   const { paths } = stateOf(stack);
   const top = paths.at(-1);
   change(stack, 'POP', paths.slice(0, index + 1));
-  if (!top || result === undefined || (typeof result === 'boolean' && animated === undefined)) return;
+  if (
+    !top ||
+    (result === undefined && animated === undefined) ||
+    (typeof result === 'boolean' && animated === undefined)
+  )
+    return;
   if (index >= 0) paths[index].news = ['onResult', result];
   call(top.info.onPop, { info: top.info, result });
 }

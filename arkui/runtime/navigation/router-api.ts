@@ -1,4 +1,5 @@
 /** The router as apps call it, through `@ohos.router` or `UIContext.getRouter`. */
+import { codeAsText } from '../host/codes';
 import { parameterError } from '../host/errors';
 import { fields } from '../visual/units';
 import type { Route, Router } from './router';
@@ -17,7 +18,8 @@ export function routerApi(window: () => UiWindow | undefined): RouterApi {
     (key: 'url' | 'name', replaces: boolean): Go =>
     (options, ...rest) => {
       const { [key]: target, params } = fields(options);
-      if (typeof target !== 'string') throw parameterError(`The type of the ${key} parameter is not string.`);
+      if (typeof target !== 'string')
+        throw codeAsText(parameterError(`The type of the ${key} parameter is not string.`));
       const route: Route = { [key]: target, params };
       const start = (done: (error?: Error) => void): void => router()?.go(route, replaces, rest[0] === SINGLE, done);
       const callback = rest.at(-1);

@@ -9,6 +9,7 @@ import { FILL, words } from '../controls/theme';
 import { load } from '../controls/widget';
 import { after, now } from '../host/clock';
 import { enumValue } from '../host/enums';
+import { codeAsText } from '../host/codes';
 import { businessError } from '../host/errors';
 import { endStart } from '../host/gap';
 import { loadFile, pageFile } from '../host/loader';
@@ -24,8 +25,8 @@ const MOST_PAGES = 32;
 /** A phone takes a while to get to the first page. Apps rely on that to have their stores and contexts ready. */
 const START_MS = 50;
 
-/** Why something came into view or left it: the members of `VisibilityChangeReason`. */
-export type Reason = 'TRANSITION' | 'APP_STATE';
+/** Why something came into view or left it: the members of `NavDestinationActiveReason`. */
+export type Reason = 'TRANSITION' | 'APP_STATE' | 'CONTENT_COVER' | 'SHEET' | 'DIALOG' | 'OVERLAY';
 
 export interface Route {
   url?: string;
@@ -62,6 +63,7 @@ export class PageElement extends Element {
   backAlert: string | undefined;
   mounted: MountedPage | undefined;
   shown = false;
+  private obscurers = 0;
 
   override props(): Props {
     return { ...FILL, safeArea: !this.window.parent, internal: true, align: [0, 0] };
@@ -95,6 +97,15 @@ export class PageElement extends Element {
     this.mounted.page[shown ? 'onPageShow' : 'onPageHide']?.();
     this.announce(shown ? 'show' : 'hide');
     for (const watcher of [...this.watchers]) watcher.pageShown(shown, reason);
+  }
+
+  /** Tells the destinations that something now lies over them. Gives the function that tells them when it has gone. */
+  obscure(reason: Reason): () => void {
+    const tell = (shown: boolean): void => {
+      if (this.shown) for (const watcher of [...this.watchers]) watcher.pageShown(shown, reason);
+    };
+    if (this.obscurers++ === 0) tell(false);
+    return () => void (--this.obscurers === 0 && tell(true));
   }
 
   /** The innermost destination on top, or else the page itself. */
@@ -213,7 +224,7 @@ export class Router {
     const { url, name } = route;
     const caller = new Error().stack;
     const fail = (code: number, message: string): void =>
-      done(Object.assign(businessError(code, message), { stack: caller }));
+      done(Object.assign(codeAsText(businessError(code, message)), { stack: caller }));
     this.schedule(() => {
       const previous = this.top;
       const existing = single ? this.pages.findLast((page) => page.url === (url ?? name)) : undefined;

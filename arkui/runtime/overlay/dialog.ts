@@ -80,6 +80,10 @@ export class Dialog extends Overlay<DialogSpec> {
     };
     return [box(undefined, { ...FILL, safeArea: true, hitTest: 'none', align: placement(options.alignment) }, frame)];
   }
+
+  protected override obscuresAs(): 'DIALOG' | undefined {
+    return this.spec.content && this.isModal() ? 'DIALOG' : undefined;
+  }
 }
 
 export function openDialog(window: UiWindow, spec: DialogSpec, type = 'Dialog', owner?: Component): Dialog {

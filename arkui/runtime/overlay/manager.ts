@@ -33,6 +33,10 @@ class Layer extends Overlay {
     this.hidden = hidden;
     this.propsChanged();
   }
+
+  protected override obscuresAs(): 'OVERLAY' {
+    return 'OVERLAY';
+  }
 }
 
 export class OverlayManager {

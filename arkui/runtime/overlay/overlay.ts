@@ -8,6 +8,7 @@ import type { Child } from '../controls/widget';
 import { after } from '../host/clock';
 import { enumValue } from '../host/enums';
 import { blur } from '../input/focus';
+import type { Reason } from '../navigation/router';
 import type { UiWindow } from '../navigation/window';
 import type { Props } from '../visual/props';
 import type { Fields } from '../visual/units';
@@ -42,6 +43,7 @@ export abstract class Overlay<Spec extends OverlaySpec = OverlaySpec> extends Wi
   /** Whether it is closing because the user sent it away. */
   isDismissed = false;
   private hasLeft = false;
+  private uncover: (() => void) | undefined;
   /** The page or destination that an embedded overlay lies on, and shows and hides with. */
   private ground: UiNode | undefined;
 
@@ -66,6 +68,11 @@ export abstract class Overlay<Spec extends OverlaySpec = OverlaySpec> extends Wi
   /** Whether it goes when another page comes. */
   protected belongsToPage(): boolean {
     return false;
+  }
+
+  /** The reason that the destination below is given for being inactive, if it is. */
+  protected obscuresAs(): Reason | undefined {
+    return undefined;
   }
 
   protected isEmbedded(): boolean {
@@ -97,6 +104,8 @@ export abstract class Overlay<Spec extends OverlaySpec = OverlaySpec> extends Wi
       if (this.closing) return;
       this.notify('onWillAppear', 'aboutToAppear');
       this.buildContent();
+      const reason = this.obscuresAs();
+      if (reason) this.uncover = this.window.router.top?.obscure(reason);
       this.later(() => this.notify('onAppear', 'onDidAppear'));
     });
   }
@@ -142,6 +151,7 @@ export abstract class Overlay<Spec extends OverlaySpec = OverlaySpec> extends Wi
     after(0, () => {
       this.notify('onWillDisappear', 'aboutToDisappear');
       this.hasLeft = true;
+      this.uncover?.();
       this.window.root.changed();
     });
     after(LEAVING_MS, () => {

@@ -153,6 +153,10 @@ export class Sheet extends Overlay {
     );
     return [box(undefined, { ...FILL, safeArea: true, hitTest: 'none' }, room)];
   }
+
+  protected override obscuresAs(): 'SHEET' {
+    return 'SHEET';
+  }
 }
 
 export function openSheet(window: UiWindow, spec: OverlaySpec, owner?: Component): Sheet {
@@ -174,6 +178,10 @@ export class Cover extends Overlay {
 
   protected override view(children: Element[]): Child[] {
     return children;
+  }
+
+  protected override obscuresAs(): 'CONTENT_COVER' {
+    return 'CONTENT_COVER';
   }
 }
 

@@ -1,4 +1,4 @@
-/** The base of extension abilities. System events start those of widgets, of backups and of scheduled work. */
+/** The base of extension abilities. A want starts a service, and system events those of widgets, backups and scheduled work. */
 import { contextOfNext } from './ability/abilities';
 import { applicationContext } from './ability/context';
 

@@ -173,3 +173,13 @@ export const deleteRdbStore = asynchronous((context: object, config: Config | st
 
 export const isVectorSupported = (): boolean => false;
 export const isTokenizerSupported = (): boolean => true;
+
+const describing =
+  (name: string) =>
+  (...args: unknown[]): unknown =>
+    (__host.requireRuntime('system/data/sql-info.ts')[name] as (...args: unknown[]) => unknown)(...args);
+
+export const getInsertSqlInfo = describing('getInsertSqlInfo');
+export const getUpdateSqlInfo = describing('getUpdateSqlInfo');
+export const getDeleteSqlInfo = describing('getDeleteSqlInfo');
+export const getQuerySqlInfo = describing('getQuerySqlInfo');

@@ -1,13 +1,15 @@
 /** Files and folders in the app's sandbox. */
 import { decode } from '../core/bytes';
 import { after } from '../host/clock';
-import { asynchronous, businessError } from '../host/errors';
+import { asynchronous, atOnce, businessError } from '../host/errors';
 import { keep, recall } from './data/kept';
 import { Mode, attempt, fileError, pathOf, readAll, sizeOf, touch, withFile, writeAll } from './files/access';
 import { check, taking } from './files/arguments';
 import type { Span } from './files/arguments';
 import * as files from './files/descriptors';
 import * as folders from './files/folders';
+import type * as Flows from './files/flows';
+import type * as Watching from './files/watching';
 import { RandomAccessFile, Stream, streamMode } from './files/streams';
 
 export const OpenMode = {
@@ -22,6 +24,9 @@ export const OpenMode = {
   NOFOLLOW: 0o400000,
   SYNC: 0o4010000,
 };
+
+const flows = (): typeof Flows => __host.requireRuntime('system/files/flows.ts') as typeof Flows;
+let watching: typeof Watching | undefined;
 
 const exists = (path: string): boolean => sizeOf(pathOf(path)) !== undefined;
 
@@ -41,6 +46,7 @@ export const fsyncSync = taking('number', (fd: number): void => void attempt(() 
 
 export const readTextSync = taking('text span?', (path: string, span?: Span): string => {
   const start = span?.offset ?? 0;
+  check(start <= (sizeOf(pathOf(path)) ?? Infinity));
   return decode(readAll(path).subarray(start, span?.length === undefined ? undefined : start + span.length));
 });
 
@@ -92,6 +98,7 @@ export const truncateSync = taking('text|count number?', (file: string | number,
 export const utimes = taking('text count', (path: string, time: number): void => {
   files.stat(path);
   touch(pathOf(path), time);
+  watching?.tell(pathOf(path), watching.Event.attributes);
 });
 
 export const setxattrSync = taking('text text text', (path: string, key: string, value: string): void => {
@@ -121,13 +128,31 @@ export const createRandomAccessFileSync = taking(
   },
 );
 
+export const createReadStream = (path: string, options?: object): object =>
+  new (flows().ReadStream)(path, options || {});
+export const createWriteStream = (path: string, options?: object): object =>
+  new (flows().WriteStream)(path, options || {});
+
+export function AtomicFile(path: string): object {
+  return new (flows().AtomicFile)(path);
+}
+
+export const createWatcher = taking('text count any', (path: string, events: number, listener: () => void): object => {
+  watching ??= __host.requireRuntime('system/files/watching.ts') as typeof Watching;
+  return new watching.Watcher(path, events, listener);
+});
+
 interface CopyOptions {
   progressListener?: (progress: { processedSize: number; totalSize: number }) => void;
 }
 
 /** A file or a folder, each named by a URI. What is there already is overwritten. */
-function copyWhole(fromUri: string, toUri: string, options?: CopyOptions): void {
+function copyWhole(fromUri: string, toUri: string, options?: CopyOptions | null): void {
+  const isListener = typeof (options?.progressListener ?? copyWhole) === 'function';
+  if (typeof fromUri !== 'string' || typeof toUri !== 'string' || typeof (options ?? {}) !== 'object' || !isListener)
+    throw atOnce(businessError(401, 'The input parameter is invalid'));
   const [from, to] = [pathOf(fromUri), pathOf(toUri)];
+  if (!exists(from)) throw fileError('EINVAL');
   const inner = folders.isFolder(from) ? folders.list(from, { recursion: true }) : [''];
   const totalSize = inner.reduce((sum, name) => sum + (sizeOf(from + name) ?? 0), 0);
   if (folders.isFolder(from) && folders.isFolder(to)) folders.copyFolder(from, to, 1);
@@ -138,7 +163,7 @@ function copyWhole(fromUri: string, toUri: string, options?: CopyOptions): void 
 export { statSync as lstatSync, fsyncSync as fdatasyncSync };
 export const access = asynchronous(accessSync);
 export const close = asynchronous(closeSync);
-export const copy = asynchronous(taking('text text object?', copyWhole));
+export const copy = asynchronous(copyWhole);
 export const copyDir = asynchronous(copyDirSync);
 export const copyFile = asynchronous(copyFileSync);
 export const createRandomAccessFile = asynchronous(createRandomAccessFileSync);

@@ -32,7 +32,10 @@ export class URI {
     this._parts = split(text);
     const scheme = /^([^/?#]*?):/.exec(text)?.[1];
     if (scheme !== undefined && this._parts.scheme === undefined) {
-      throw libraryError(10200002, 'Syntax Error. Invalid Uri string: The scheme does not conform to the rule');
+      const rule = /^[a-z]/i.test(scheme)
+        ? 'scheme does not conform to the rule'
+        : 'Scheme the first character must be a letter';
+      throw libraryError(10200002, `Syntax Error. Invalid Uri string: The ${rule}`);
     }
   }
 
@@ -105,7 +108,8 @@ export class URI {
           },
         });
       };
-      define(name, unescape, (text) => escape(text, /[^\w!#$&-/:;=?@~]+/g));
+      const isWhole = part === 'UserInfo' || part === 'Query' || part === 'Fragment';
+      define(name, unescape, (text) => escape(text, isWhole ? /[^\w!'()*.~-]+/g : /[^\w!#$&-/:;=?@~]+/g));
       define(`encoded${part}`, String, String);
     }
   }

@@ -2,7 +2,8 @@
 import { Controller } from '../controls/controller';
 import { call, rectOf } from '../controls/widget';
 import type { Element } from '../core/element';
-import { businessError } from '../host/errors';
+import { codeAsText } from '../host/codes';
+import { businessError, parameterError } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { FRICTION } from '../input/dragging';
 import { ListElement } from './list';
@@ -17,7 +18,7 @@ interface Box {
 }
 
 function bound(component: Scrollable | undefined): Scrollable {
-  if (!component) throw businessError(100004, 'Controller not bound to component.');
+  if (!component) throw codeAsText(businessError(100004, 'Controller not bound to component.'));
   return component;
 }
 
@@ -65,6 +66,7 @@ export class Scroller extends Controller<Scrollable> {
   }
 
   fling(velocity: unknown): void {
+    if (typeof velocity !== 'number') throw parameterError('The velocity must be a number.');
     bound(this.component).scrollBy(-(numeric(velocity) ?? 0) / FRICTION, true);
   }
 
@@ -144,9 +146,30 @@ export class ListScroller extends Scroller {
 
 /** A phone uses these sizes to jump to items that it has not built. Here the items are built and measured. */
 export class ChildrenMainSize {
-  constructor(public childDefaultSize: number) {}
+  private size = 0;
 
-  splice(): void {}
+  constructor(childDefaultSize: number) {
+    this.childDefaultSize = childDefaultSize;
+  }
 
-  update(): void {}
+  get childDefaultSize(): number {
+    return this.size;
+  }
+
+  set childDefaultSize(size: number) {
+    this.size = notNegative(size);
+  }
+
+  splice(start: number): void {
+    notNegative(start);
+  }
+
+  update(index: number): void {
+    notNegative(index);
+  }
+}
+
+function notNegative(value: unknown): number {
+  if (typeof value === 'number' && value >= 0) return value;
+  throw codeAsText(parameterError('The parameter check failed.'));
 }

@@ -1,13 +1,23 @@
 /** Starting an ability from an app: one of its own, another installed app's, or one that this device lacks. */
 import { findAbility, startAbility } from './abilities';
 import type { Ability, AbilityResult, Want } from './abilities';
+import type * as Services from './services';
 import { NO_ERROR, answer, businessError } from '../../host/errors';
 import { reportGap, unsupported } from '../../host/gap';
 import { bundleName } from '../../host/manifest';
 
+export const services = (): typeof Services => __host.requireRuntime('system/ability/services.ts') as typeof Services;
+
 /** `rest` holds what follows the want, with maybe a callback at its end. */
-export function launch(call: string, caller: Ability, want: Want, rest: unknown[], forResult: boolean): unknown {
+export function launch(
+  call: string,
+  caller: Ability | undefined,
+  want: Want,
+  rest: unknown[],
+  forResult: boolean,
+): unknown {
   const sent = JSON.parse(JSON.stringify(want ?? {})) as Want;
+  if (!forResult && !findAbility(sent) && services().startService(sent)) return answer(rest, () => undefined, NO_ERROR);
   const isOwn = findAbility(sent) !== undefined;
   const startsOther =
     !isOwn && !forResult && sent.bundleName !== bundleName && __host.startAbility(JSON.stringify(sent));

@@ -1,5 +1,6 @@
 /** `ResourceManager`: the app's resources by id, by `Resource` or by name, and its raw files. */
-import { businessError, isPlatformError, makeAsynchronous, parameterError } from '../../host/errors';
+import { codeAsText } from '../../host/codes';
+import { asynchronous, businessError, isPlatformError, makeAsynchronous, parameterError } from '../../host/errors';
 import type { BusinessError } from '../../host/errors';
 import { reportFailure } from '../../host/log';
 import { openEnded } from '../../host/gap';
@@ -50,6 +51,26 @@ function drawable(path: unknown): object {
 function counted(forms: unknown, count: number, ...args: unknown[]): string {
   return fill(plural(forms, count), args.length > 0 ? args : [count]);
 }
+
+/** A reference is still there after the look-up only if it leads round in a circle. */
+function settled(value: unknown): unknown {
+  const isReference = (each: unknown): boolean => /^\$(?:string|color|float|integer|boolean):\w+$/.test(String(each));
+  const texts = typeof value === 'object' ? Object.values(value ?? {}) : [value];
+  if (texts.some(isReference)) throw businessError(9001006, 'The resource is referenced cyclically.');
+  return value;
+}
+
+/** Marks the error for a `Resource` of a module that the app lacks, which an asynchronous call gives as 401. */
+const OF_NO_MODULE = Symbol('of no module');
+
+const twin: typeof asynchronous = (work) =>
+  asynchronous(function (this: ThisParameterType<typeof work>, ...args: Parameters<typeof work>) {
+    try {
+      return work.apply(this, args);
+    } catch (error) {
+      throw OF_NO_MODULE in (error as Error) ? parameterError('The resource is of no module of this app.') : error;
+    }
+  });
 
 type Read = (value: unknown, ...args: never[]) => unknown;
 
@@ -123,6 +144,7 @@ class ResourceManager {
       colorMode: dark ? 0 : 1,
       mcc: 0,
       mnc: 0,
+      ...this._override,
     };
   }
 
@@ -167,14 +189,17 @@ for (const [byId, byName, types, read] of GETTERS) {
     }
     const isOwn = !isResource(wanted) || !wanted.moduleName || moduleNamed(wanted.moduleName) !== undefined;
     const value = name && (isOwn || name.startsWith('sys.')) ? lookUp(name, settingsOf(this)) : undefined;
-    if (value === undefined) throw missing(name ?? String(wanted), 9001001, 'Invalid resource ID.');
-    return read(value, ...args);
+    if (value === undefined) {
+      const error = missing(name ?? String(wanted), 9001001, 'Invalid resource ID.');
+      throw isOwn ? error : Object.defineProperty(error, OF_NO_MODULE, { value: true });
+    }
+    return read(settled(value), ...args);
   };
   methods[byName] = function (this: ResourceManager, name: string, ...args: never[]): unknown {
     const values = types.split(' ').map((type) => lookUp(`app.${type}.${name}`, settingsOf(this)));
     const value = values.find((each) => each !== undefined);
     if (value === undefined) throw missing(`app.${types.split(' ')[0]}.${name}`, 9001003, 'Invalid resource name.');
-    return read(value, ...args);
+    return read(settled(value), ...args);
   };
 }
 for (const [name, meaning] of Object.entries(SYNONYMS)) methods[name] = methods[meaning];
@@ -185,6 +210,7 @@ makeAsynchronous(
     'getPluralStringValue getPluralStringByName getMediaContent getMediaByName getMediaContentBase64 ' +
     'getMediaBase64ByName getColor getColorByName getRawFileContent getRawFd closeRawFd getRawFileList ' +
     'getConfiguration getDeviceCapability',
+  twin,
 );
 
 // What a synchronous call throws has its code as a text.
@@ -195,9 +221,7 @@ for (const name of Object.getOwnPropertyNames(methods).filter((each) => AT_ONCE.
     try {
       return method.apply(this, args);
     } catch (error) {
-      throw isPlatformError(error)
-        ? Object.assign(error as Error, { code: String((error as BusinessError).code) })
-        : error;
+      throw isPlatformError(error) ? codeAsText(error as BusinessError) : error;
     }
   };
 }

@@ -59,7 +59,8 @@ export class GZip {
   private _load(fd: number): void {
     const whole = new ArrayBuffer(__files.size(fd));
     let rest = bytesOf(whole).subarray(0, whole.byteLength && readSync(fd, whole));
-    const members = (this._isDirect = !isGzip(rest)) ? [rest] : [];
+    this._isDirect = !isGzip(rest);
+    const members = this._isDirect ? [rest] : [];
     this._offset = rest.length;
     while (isGzip(rest) && this._error === Status.ok) {
       const { status, output, left } = begin(false, GZIP_BITS).drain(rest, Flush.none);

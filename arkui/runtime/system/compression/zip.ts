@@ -3,7 +3,7 @@ import { check } from './checksums';
 import { DEFAULT_MEMORY, DEFLATED, Flush, NOTHING, Status, begin, checked, zlibError } from './stream';
 import type { Outcome, Stream } from './stream';
 import { bytesOf } from '../../core/bytes';
-import { makeAsynchronous } from '../../host/errors';
+import { asynchronous } from '../../host/errors';
 
 type Fields = Record<string, unknown>;
 
@@ -236,9 +236,7 @@ for (const [way, calls] of Object.entries(PLAIN)) {
     );
   };
 }
-makeAsynchronous(
-  Zip,
-  Object.getOwnPropertyNames(methods)
-    .filter((name) => !/^(?:_|constructor)/.test(name))
-    .join(' '),
-);
+
+// Not by `makeAsynchronous`, which would take `inflateSync` for the synchronous form of `inflate`.
+for (const name of Object.getOwnPropertyNames(methods))
+  if (!/^(?:_|constructor)/.test(name)) methods[name] = asynchronous(methods[name]);

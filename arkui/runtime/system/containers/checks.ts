@@ -16,7 +16,7 @@ export function checkCallable(name: string, value: unknown): void {
 }
 
 export function checkIndex(index: number, count: number, name = 'index'): number {
-  checkInteger(name, index, name === 'index' ? undefined : 'integer');
+  checkInteger(name, index, name === 'index' ? undefined : 'number');
   if (index >= 0 && index < count) return index;
   if (count === 0) throw libraryError(10200001, 'Container is empty');
   const range = `It must be >= 0 && <= ${count - 1}. Received value is: ${index}`;

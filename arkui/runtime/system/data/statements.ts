@@ -8,7 +8,7 @@ import { toSql } from './values';
 
 type Bucket = Record<string, unknown>;
 
-const CONFLICTS = ['', ' OR ROLLBACK', ' OR ABORT', ' OR FAIL', ' OR IGNORE', ' OR REPLACE'];
+export const CONFLICTS = ['', ' OR ROLLBACK', ' OR ABORT', ' OR FAIL', ' OR IGNORE', ' OR REPLACE'];
 
 /** By SQLite's result code. */
 const ERRORS: Readonly<Record<number, [number, string]>> = {

@@ -14,12 +14,12 @@ import {
   zoneName,
 } from './zones';
 import type { LunarDate } from './zones';
+import { codeAsText } from '../../host/codes';
 import { businessError, parameterError } from '../../host/errors';
 import { openEnded, reportGap } from '../../host/gap';
 
-/** This module's errors have their code as text. */
 export const invalid = (what: string): Error =>
-  Object.assign(businessError(0, `Invalid parameter. The ${what} is not valid.`), { code: '890001' });
+  codeAsText(businessError(890001, `Invalid parameter. The ${what} is not valid.`));
 
 /** The locale that a call of `i18n` names, or else the app's. */
 export const localeNamed = (tag: unknown): ReturnType<typeof writtenLocale> =>

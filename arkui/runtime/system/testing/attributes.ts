@@ -1,10 +1,13 @@
 /** The `$attrs` that the inspector gives for a component, defaults included. One that it cannot write is a gap. */
 import {
+  BLACK,
+  LENGTH,
   amount,
+  choice,
   colour,
   countText,
   decimalText,
-  fontOffset,
+  flag,
   fontSize,
   member,
   offset,
@@ -12,23 +15,17 @@ import {
   sides,
   size,
   truth,
-  truthText,
   weight,
   words,
   written,
 } from './formats';
-import type { Field } from './formats';
+import type { Field, Fields } from './formats';
+import { ALIGN, FONT, FONT_PARTS, FONT_SCALES, TEXTS } from './text-attributes';
 import type { Element } from '../../core/element';
 import { reportGap } from '../../host/gap';
 import { fields } from '../../visual/units';
 
-type Fields = Record<string, Field>;
-
-const choice = (type: string, unset: string): Field => [member(type), `${type}.${unset}`];
-const flag = (unset: boolean): Field => [truthText, String(unset)];
-const LENGTH: Field = [size, '0.00vp'];
 const SHIFT: Field = [offset, '0.00vp'];
-const BLACK: Field = [colour, '#FF000000'];
 const POINT = record({ x: SHIFT, y: SHIFT });
 const EXTENT: Field = [size, '-'];
 
@@ -63,53 +60,21 @@ const COMMON: Fields = {
   borderColor: sides(BLACK),
   borderWidth: sides(LENGTH),
   borderRadius: sides(LENGTH, ['topLeft', 'topRight', 'bottomLeft', 'bottomRight']),
+  outlineStyle: sides(choice('OutlineStyle', 'SOLID')),
+  outlineColor: sides(BLACK),
+  outlineWidth: sides(LENGTH),
+  outlineRadius: sides(LENGTH, ['topLeft', 'topRight', 'bottomLeft', 'bottomRight']),
+  obscured: [(value) => (Array.isArray(value) ? value.map(String) : undefined), []],
+  touchable: [truth, true],
   hitTestBehavior: choice('HitTestMode', 'Default'),
 };
-
-const FONT: Fields = {
-  fontSize: [fontSize, '16.00fp'],
-  fontColor: [colour, '#E5000000'],
-  fontWeight: [weight, 'FontWeight.Normal'],
-  fontStyle: choice('FontStyle', 'Normal'),
-  fontFamily: [words, 'HarmonyOS Sans'],
-};
-const FONT_PARTS = { size: 'fontSize', weight: 'fontWeight', style: 'fontStyle', family: 'fontFamily' };
-
-const TEXT: Fields = {
-  ...FONT,
-  textAlign: choice('TextAlign', 'Start'),
-  textCase: choice('TextCase', 'Normal'),
-  textOverflow: [(value) => member('TextOverflow')(fields(value).overflow), 'TextOverflow.Clip'],
-  maxLines: [countText, '4294967295'],
-  minFontSize: [fontSize, '0.00px'],
-  maxFontSize: [fontSize, '0.00px'],
-  lineHeight: [fontSize, '0.00fp'],
-  letterSpacing: [fontOffset, '0.00px'],
-  lineSpacing: LENGTH,
-  minLines: [countText, '0'],
-  baselineOffset: SHIFT,
-  textIndent: [fontOffset, '0.00px'],
-  textVerticalAlign: choice('TextVerticalAlign', 'BASELINE'),
-  minLineHeight: [fontSize, '0.00px'],
-  maxLineHeight: [fontSize, '0.00px'],
-  enableDataDetector: flag(false),
-  compressLeadingPunctuation: flag(false),
-  optimizeTrailingSpace: flag(false),
-  copyOption: choice('CopyOptions', 'None'),
-  heightAdaptivePolicy: choice('TextHeightAdaptivePolicy', 'MAX_LINES_FIRST'),
-  decoration: record(
-    { type: choice('TextDecorationType', 'None'), color: BLACK, style: choice('TextDecorationStyle', 'SOLID') },
-    true,
-  ),
-};
-
-const INPUT: Fields = { ...FONT, placeholderColor: [colour, '#99182431'], caretColor: [colour, '#FF007DFF'] };
 
 const SCROLLING: Fields = {
   scrollBar: choice('BarState', 'Auto'),
   scrollBarWidth: [size, '4.00vp'],
   scrollBarColor: [colour, '#66182431'],
   edgeEffect: choice('EdgeEffect', 'None'),
+  edgeEffectOptions: record({ alwaysEnabled: [truth, false] }),
   enableScrollInteraction: [truth, true],
   friction: [(value) => amount(value) || undefined, 0.75],
   contentStartOffset: [decimalText, '0.000000'],
@@ -117,13 +82,10 @@ const SCROLLING: Fields = {
 };
 
 const OWN: Record<string, Fields | undefined> = {
-  Text: TEXT,
-  Span: TEXT,
-  TextInput: INPUT,
-  TextArea: INPUT,
-  Search: INPUT,
+  ...TEXTS,
   Button: {
     ...FONT,
+    ...FONT_SCALES,
     fontColor: [colour, '#FFFFFFFF'],
     fontWeight: [weight, 'FontWeight.Medium'],
     backgroundColor: [colour, '#FF007DFF'],
@@ -138,13 +100,25 @@ const OWN: Record<string, Fields | undefined> = {
         minFontSize: [fontSize, '0.00px'],
         maxFontSize: [fontSize, '0.00px'],
         heightAdaptivePolicy: choice('TextHeightAdaptivePolicy', 'MAX_LINES_FIRST'),
-        textAlign: choice('TextAlign', 'Start'),
+        textAlign: ALIGN,
       },
       true,
     ),
     role: choice('ButtonRole', 'NORMAL'),
   },
-  Toggle: { selectedColor: [colour, '#FF007DFF'], switchPointColor: [colour, '#FFFFFFFF'] },
+  Toggle: {
+    selectedColor: [colour, '#FF007DFF'],
+    switchPointColor: [colour, '#FFFFFFFF'],
+    pointRadius: [size, undefined],
+    trackBorderRadius: [size, undefined],
+    unselectedColor: [colour, undefined],
+    pointColor: [colour, undefined],
+  },
+  Checkbox: {},
+  Radio: {},
+  Flex: {},
+  RelativeContainer: {},
+  ListItemGroup: { space: LENGTH },
   Image: { objectFit: choice('ImageFit', 'Cover'), objectRepeat: choice('ImageRepeat', 'NoRepeat') },
   Row: {
     alignItems: choice('VerticalAlign', 'Center'),
@@ -167,6 +141,8 @@ const OWN: Record<string, Fields | undefined> = {
     space: LENGTH,
     initialIndex: [countText, '0'],
     lanes: [countText, '0'],
+    laneGutter: LENGTH,
+    maintainVisibleContentPosition: [truth, false],
     cachedCount: [countText, '1'],
     alignListItem: choice('ListItemAlign', 'Start'),
     sticky: choice('StickyStyle', 'None'),
@@ -176,7 +152,14 @@ const OWN: Record<string, Fields | undefined> = {
     multiSelectable: [truth, false],
     divider: record({ strokeWidth: LENGTH, startMargin: LENGTH, endMargin: LENGTH, color: [colour, '#08000000'] }),
   },
-  ListItem: { sticky: choice('Sticky', 'None'), selectable: [truth, true], selected: [truth, false] },
+  ListItem: {
+    sticky: choice('Sticky', 'None'),
+    editable: [(value) => truth(value) ?? member('EditMode')(value), false],
+    selectable: [truth, true],
+    selected: [truth, false],
+    startDeleteAreaDistance: LENGTH,
+    endDeleteAreaDistance: LENGTH,
+  },
   Grid: {
     ...SCROLLING,
     columnsTemplate: [words, ''],
@@ -184,11 +167,39 @@ const OWN: Record<string, Fields | undefined> = {
     columnsGap: LENGTH,
     rowsGap: LENGTH,
     cachedCount: [amount, 1],
+    maxCount: [countText, '2147483647'],
+    minCount: [countText, '1'],
+    cellLength: [countText, '0'],
     layoutDirection: choice('GridDirection', 'Row'),
     editMode: flag(false),
     multiSelectable: flag(false),
     supportAnimation: flag(false),
   },
+  Navigation: {
+    mode: [
+      (value) =>
+        String(member('NavigationMode')(value) ?? '').replace(/\w+$/, (name) => name.toUpperCase()) || undefined,
+      'NavigationMode.AUTO',
+    ],
+    navBarWidth: [size, '240.00vp'],
+    navBarWidthRange: [
+      (value) => (Array.isArray(value) ? value.map(size).join(', ') : undefined),
+      '240.00vp, 432.00vp',
+    ],
+    minContentWidth: [size, '360.00vp'],
+    navBarPosition: choice('NavBarPosition', 'Start'),
+    titleMode: choice('NavigationTitleMode', 'Free'),
+    hideNavBar: [truth, false],
+    hideTitleBar: [truth, false],
+    hideToolBar: [truth, false],
+    hideBackButton: [truth, false],
+    enableModeChangeAnimation: [truth, true],
+  },
+  NavDestination: {
+    hideTitleBar: [truth, false],
+    systemTransition: choice('NavigationSystemTransitionType', 'DEFAULT'),
+  },
+  Navigator: { target: [words, ''], type: choice('NavigationType', 'Push'), active: [truth, false] },
   GridItem: {
     rowStart: [countText, '0'],
     rowEnd: [countText, '0'],
@@ -208,19 +219,43 @@ const FLEX = record({
   alignContent: choice('FlexAlign', 'Start'),
 });
 
-/** Each attribute's latest value. Options of the constructor come first, and a shorthand is taken apart. */
+const INHERITED = /^(?:font.+|decoration|letterSpacing|lineHeight|text(?:Case|Shadow|BackgroundStyle))$/;
+
+const prefixed = (prefix: string, value: unknown): object =>
+  Object.fromEntries(
+    Object.entries(fields(value)).map(([part, each]) => [prefix + part[0].toUpperCase() + part.slice(1), each]),
+  );
+
+/** The attributes that are written under other names, or whose second argument is. */
+const SHORTHANDS: Record<string, ((value: unknown, more: unknown) => object) | undefined> = {
+  size: fields,
+  switchStyle: fields,
+  font: (value) => Object.fromEntries(Object.entries(FONT_PARTS).map(([part, whole]) => [whole, fields(value)[part]])),
+  border: (value) => prefixed('border', value),
+  outline: (value) => prefixed('outline', value),
+  lanes: (_, laneGutter) => ({ laneGutter }),
+  edgeEffect: (_, edgeEffectOptions) => ({ edgeEffectOptions }),
+  lineSpacing: (_, options) => fields(options),
+  lineHeightMultiple: (lineHeightMultiply) => ({ lineHeightMultiply }),
+  swipeAction(value) {
+    const distance = (side: unknown): unknown => side && (fields(side).actionAreaDistance ?? 56);
+    return {
+      startDeleteAreaDistance: distance(fields(value).start),
+      endDeleteAreaDistance: distance(fields(value).end),
+    };
+  },
+};
+
+/** Each attribute's latest value. Options of the constructor come first, and a span takes its text's style. */
 function givenTo(element: Element): Record<string, unknown> {
-  const given: Record<string, unknown> = {
+  const around = element.type === 'Span' ? element.parentElement() : undefined;
+  const inherited = Object.entries(around ? givenTo(around) : {}).filter(([name]) => INHERITED.test(name));
+  const given = {
+    ...Object.fromEntries(inherited),
     ...element.options(element.type === 'Button' && element.args.length > 1 ? 1 : 0),
-  };
-  for (const [name, [value] = []] of Object.entries(element.attrs)) {
-    given[name] = value;
-    const parts = fields(value);
-    if (name === 'size') Object.assign(given, parts);
-    if (name === 'font') for (const [part, whole] of Object.entries(FONT_PARTS)) given[whole] = parts[part];
-    if (name !== 'border') continue;
-    for (const part of Object.keys(parts)) given[`border${part[0].toUpperCase()}${part.slice(1)}`] = parts[part];
-  }
+  } as Record<string, unknown>;
+  for (const [name, [value, more] = []] of Object.entries(element.attrs))
+    Object.assign(given, { [name]: value }, SHORTHANDS[name]?.(value, more));
   return { ...given, size: { width: given.width, height: given.height } };
 }
 
@@ -237,7 +272,7 @@ function stateOf(element: Element): Record<string, unknown> {
     case 'TextArea':
       return { text, placeholder: hint };
     case 'Toggle':
-      return { isOn: String(checked), type: member('ToggleType')(fields(element.args[0]).type) };
+      return { isOn: String(checked), type: written(choice('ToggleType', 'Switch'), fields(element.args[0]).type) };
     case 'Checkbox':
       return { select: String(checked) };
     case 'Radio':
@@ -249,9 +284,9 @@ function stateOf(element: Element): Record<string, unknown> {
   }
 }
 
-/** Handlers are not written, nor what only places a component. The rest are written under other names. */
+/** Handlers are not written, nor what only places a component. */
 const UNWRITTEN =
-  /^(?:on[A-Z].*|key|id|font|border|attributeModifier|alignRules|chainMode|guideLine|barrier|.*[gG]esture.*)$/;
+  /^(?:on[A-Z].*|key|id|attributeModifier|alignRules|chainMode|chainWeight|guideLine|barrier|.*[gG]esture.*)$/;
 
 export function attributesOf(element: Element): Record<string, unknown> {
   const [given, table] = [givenTo(element), { ...COMMON, ...OWN[element.type] }];
@@ -265,7 +300,9 @@ export function attributesOf(element: Element): Record<string, unknown> {
   }
   Object.assign(attributes, { id: given.id ?? given.key ?? '' }, stateOf(element));
   for (const name of Object.keys(element.attrs)) {
-    if (!(name in attributes) && !UNWRITTEN.test(name)) reportGap(`${element.type}.${name} in getInspectorByKey`);
+    if (!(name in attributes) && !SHORTHANDS[name] && !UNWRITTEN.test(name))
+      reportGap(`${element.type}.${name} in getInspectorByKey`);
   }
+  if (!OWN[element.type]) reportGap(`the attributes of ${element.type} in getInspectorByKey`);
   return attributes;
 }

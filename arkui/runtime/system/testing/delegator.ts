@@ -2,6 +2,7 @@
 import { ask, parameters, tell } from './process';
 import { findAbility, processObservers, runningAbilities, startAbility } from '../ability/abilities';
 import type { Ability, Want } from '../ability/abilities';
+import { startService } from '../ability/services';
 import { applicationContext } from '../ability/context';
 import { after } from '../../host/clock';
 import { NO_ERROR, answer, businessError, makeAsynchronous, parameterError, queued } from '../../host/errors';
@@ -78,7 +79,7 @@ class AbilityDelegator {
 
   startAbility(want: Want): void {
     if (findAbility(want)) return void startAbility(want);
-    if (__host.startAbility(JSON.stringify(want))) return;
+    if (startService(want) || __host.startAbility(JSON.stringify(want))) return;
     const isExtension = manifest.modules.some((it) =>
       it.extensionAbilities?.some(({ name }) => name === want.abilityName),
     );

@@ -69,14 +69,21 @@ export const weight: Format = (value) => {
 /** The format of a value, and what is written when it is not set. */
 export type Field = readonly [Format, unknown];
 
+export type Fields = Record<string, Field>;
+
+export const choice = (type: string, unset: string): Field => [member(type), `${type}.${unset}`];
+export const flag = (unset: boolean): Field => [truthText, String(unset)];
+export const LENGTH: Field = [size, '0.00vp'];
+export const BLACK: Field = [colour, '#FF000000'];
+
 export function written([format, unset]: Field, value: unknown): unknown {
   return format(value) ?? unset;
 }
 
 /** An options object. With `asText`, it is JSON within a string. */
-export function record(parts: Record<string, Field>, asText = false): Field {
+export function record(parts: Fields, asText = false, rename = (name: string): string => name): Field {
   const format: Format = (value) => {
-    const made = Object.entries(parts).map(([name, field]) => [name, written(field, fields(value)[name])]);
+    const made = Object.entries(parts).map(([name, field]) => [rename(name), written(field, fields(value)[name])]);
     return asText ? JSON.stringify(Object.fromEntries(made)) : Object.fromEntries(made);
   };
   return [format, undefined];

@@ -6,6 +6,7 @@ import { allElements } from '../../core/element';
 import { layoutNow } from '../../core/frame';
 import { after } from '../../host/clock';
 import { enumName } from '../../host/enums';
+import { reportGap } from '../../host/gap';
 import { profile } from '../../host/profile';
 import { touch } from '../../input/touch';
 import type { TouchKind } from '../../input/touch';
@@ -46,6 +47,7 @@ export function getInspectorByKey(key: string): string {
 }
 
 export function getInspectorTree(): object {
+  reportGap('the nodes that a phone has within a component, in getInspectorTree');
   layoutNow();
   const tree = (element: Element): object => ({ ...describe(element), $children: element.elements().map(tree) });
   const roots = allElements().filter((each) => !each.parentElement() && __scene.visibleRatio(each.id) > 0);

@@ -1,5 +1,5 @@
 /** Splits XML into its tags, texts and other parts. Entities that a DTD declares are left as they are written. */
-import { businessError } from '../../host/errors';
+import { libraryError } from './errors';
 
 export interface Token {
   kind: 'declaration' | 'instruction' | 'comment' | 'cdata' | 'doctype' | 'start' | 'end' | 'text';
@@ -37,7 +37,8 @@ function partAt(xml: string, offset: number): [Token['kind'], RegExpExecArray] {
     const found = pattern.exec(xml);
     if (found) return [kind, found];
   }
-  throw businessError(10200002, `Invalid XML at character ${offset}.`);
+  const end = { '<!-': '-->', '<![': ']]>' }[xml.slice(offset, offset + 3)] ?? (xml[offset + 1] === '?' ? '?>' : '>');
+  throw libraryError(10200002, `Cannot find the '${end}' in xml string.`);
 }
 
 export function* tokens(xml: string): Generator<Token> {

@@ -1,6 +1,7 @@
 /** Sub-windows: pages of their own, in a rectangle above an ability's main window. */
 import type { Ability } from '../ability/abilities';
 import { emit } from '../../core/emitter';
+import { resized } from '../../core/environment';
 import { makeAsynchronous, queued } from '../../host/errors';
 import { profile } from '../../host/profile';
 import { UiWindow, allWindows } from '../../navigation/window';
@@ -19,6 +20,7 @@ class SubWindow extends Window {
     const [x, y, ...size] = [left, top, width, height].map((pixels) => (Number(pixels) || 0) / profile.density);
     Object.assign(window.placement, { position: [y, null, null, x], width: size[0], height: size[1], clip: true });
     window.configure({});
+    resized(window, { width, height });
   }
 
   override getWindowProperties(): object {

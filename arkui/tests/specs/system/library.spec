@@ -76,7 +76,7 @@ import { i18n, intl } from '@kit.LocalizationKit'
 const date = new Date(2025, 0, 5, 14, 7, 9)
 equal([new Date().toString(), date.toISOString()], ['Mon Jun 16 2025 10:00:00 GMT+0800', '2025-01-05T06:07:09.000Z'])
 equal(['2025/1/5 14:07:09', '2025-01-05T14:07:09', 'Jan 5, 2025 2:07:09\u202fPM'].map(Date.parse), [+date, +date, +date])
-equal([date.toLocaleString(), date.toLocaleString('en-US')], ['2025/1/5 14:07:09', '1/5/2025, 2:07:09 PM'])
+equal([date.toLocaleString(), date.toLocaleString('en-US')], ['2025/1/5 14:07:09', '1/5/2025, 2:07:09\u202fPM'])
 equal(date.toLocaleDateString('zh-CN', { year: 'numeric', month: 'long', day: 'numeric', weekday: 'long' }), '2025年1月5日星期日')
 equal(new intl.DateTimeFormat('en-US', { dateStyle: 'full' }).format(date), 'Sunday, January 5, 2025')
 equal(date.toLocaleTimeString('zh-CN', { hour: '2-digit', minute: '2-digit' }), '14:07')
@@ -131,7 +131,7 @@ const mac = crypto.createMac('SHA1')
 await mac.init(key('HMAC', '0b'.repeat(20)))
 await mac.update(blob('Hi There', 'utf8'))
 equal(hex(await mac.doFinal()), 'b617318655057264e28bc0b6fb378c8ef146be00')
-const derived = crypto.createKdf('PBKDF2|SHA1').generateSecretSync({ password: 'password', salt: blob('salt', 'utf8').data, iterations: 2, keySize: 20 })
+const derived = crypto.createKdf('PBKDF2|SHA1').generateSecretSync({ algName: 'PBKDF2', password: 'password', salt: blob('salt', 'utf8').data, iterations: 2, keySize: 20 })
 equal(hex(derived), 'ea6c014dc72d6f8ccd1ed92ace1d41f0d8de8957')
 const gcm = crypto.createCipher('AES128|GCM|NoPadding')
 gcm.initSync(crypto.CryptoMode.ENCRYPT_MODE, key('AES128', '00'.repeat(16)), { iv: blob('00'.repeat(12)) })
@@ -143,10 +143,11 @@ const sealed = cbc.doFinalSync(blob('6bc1bee22e409f96e93d7e117393172a'))
 equal(hex(sealed).slice(0, 32), '7649abac8119b246cee98e9b12e9197d')
 cbc.initSync(crypto.CryptoMode.DECRYPT_MODE, secret, { iv })
 equal(hex(cbc.doFinalSync(sealed)), '6bc1bee22e409f96e93d7e117393172a')
+cbc.initSync(crypto.CryptoMode.DECRYPT_MODE, secret, { iv })
 await fails(() => cbc.doFinal(blob('00'.repeat(16))), 17630001)
-crypto.createCipher('AES128|CCM')
+crypto.createCipher('AES128|XTS')
 --- steps
-gap "createCipher(AES128|CCM)"
+gap "createCipher(AES128|XTS)"
 
 === decimals have powers, roots and the written forms
 --- main
@@ -188,9 +189,6 @@ import { promptAction } from '@kit.ArkUI'
 const heard = []
 const observer = Driver.create().createUIEventObserver()
 observer.once('toastShow', (element) => heard.push(element.text))
-observer.once('dialogShow', () => {})
 for (const message of ['Saved', 'Sent']) promptAction.showToast({ message })
 await new Promise((done) => setTimeout(done, 10))
 equal(heard, ['Saved'])
---- steps
-gap "UIEventObserver.once(dialogShow) at"

@@ -19,6 +19,7 @@ message.add = 50
 equal((await new Promise((done) => adder.onmessage = done)).data, 2)
 adder.postMessage({})
 equal((await new Promise((done) => adder.onerror = done)).message, 'Error: nothing to add')
+await new Promise((done) => adder.onexit = done)
 await fails(() => adder.postMessage({}), 10200004)
 await fails(() => new worker.ThreadWorker('entry/ets/workers/None.ets'), 10200007)
 
@@ -122,3 +123,72 @@ equal(await taskpool.execute(echo, context) === context, true)
 for (const inner of [new Kept(), new collections.Array(), ArkTSUtils.ASON.parse('{"a": {}}').a, 'text']) kept.inner = inner
 const refused = [new Plain(), JSON.parse('{}'), []].map((inner) => { try { kept.inner = inner } catch (error) { return error.message } })
 equal(refused, Array(3).fill('Cannot set sendable property with mismatched type'))
+
+=== a buffer moves to a task unless it is listed as a clone, and to a worker only if it is listed
+--- ets/Work.ets
+@Concurrent export function size(buffer: ArrayBuffer): number { return buffer.byteLength }
+--- ets/workers/Idle.ets
+export {}
+--- main
+import { taskpool, worker } from '@kit.ArkTS'
+import { size } from './Work'
+const [moved, cloned] = [new ArrayBuffer(4), new ArrayBuffer(4)]
+const task = new taskpool.Task(size, cloned)
+task.setCloneList([cloned])
+equal([await taskpool.execute(size, moved), await taskpool.execute(task), moved.byteLength, cloned.byteLength], [4, 4, 0, 4])
+await fails(() => taskpool.execute(size, moved), 10200006)
+const idle = new worker.ThreadWorker('entry/ets/workers/Idle.ets')
+idle.postMessage(cloned)
+equal(cloned.byteLength, 4)
+idle.postMessage(cloned, [cloned])
+equal(cloned.byteLength, 0)
+
+=== the pool refuses a task that is used in two ways, depends on itself, or is cancelled too late
+--- ets/Work.ets
+@Concurrent export function echo(value: number): number { return value }
+--- main
+import { taskpool } from '@kit.ArkTS'
+import { echo } from './Work'
+const [first, second, third] = [1, 2, 3].map((value) => new taskpool.Task(echo, value))
+second.addDependency(first)
+await fails(() => first.addDependency(second), 10200026)
+await fails(() => taskpool.cancel(first), 10200015)
+const order: number[] = []
+await Promise.all([second, first].map((task) => taskpool.execute(task).then((value) => order.push(value))))
+equal(order, [1, 2])
+await fails(() => taskpool.cancel(first), 10200015)
+await fails(() => first.onEnqueued(() => {}), 10200034)
+await fails(() => new taskpool.TaskGroup().addTask(first), 401)
+const delayed = taskpool.executeDelayed(60000, third).catch((error) => error.message)
+taskpool.cancel(third)
+equal(await delayed, 'taskpool:: task has been canceled')
+const runner = new taskpool.AsyncRunner(1, 1)
+const runs = [4, 5, 6].map((value) => runner.execute(new taskpool.Task(echo, value)).catch((error) => error.code))
+equal(await Promise.all(runs), [4, 10200054, 6])
+
+=== a worker calls an object of its host's, and there are at most 64 workers
+--- ets/workers/Asker.ets
+import { worker } from '@kit.ArkTS'
+worker.workerPort.onmessage = ({ data }) => {
+  try {
+    worker.workerPort.postMessage(worker.workerPort.callGlobalCallObjectMethod(data, 'add', 0, 1, 2))
+  } catch (error) {
+    worker.workerPort.postMessage(error.code)
+  }
+}
+--- main
+import { worker } from '@kit.ArkTS'
+const start = () => new worker.ThreadWorker('entry/ets/workers/Asker.ets')
+const [asker, heard] = [start(), []]
+asker.registerGlobalCallObject('sums', { add: (a: number, b: number) => a + b })
+asker.on('message', ({ data }) => heard.push(data))
+asker.postMessage('sums')
+asker.postMessage('products')
+await sleep(10)
+equal(heard, [3, 10200019])
+Array.from({ length: 63 }, start)
+await fails(start, 10200003)
+asker.terminate()
+await sleep(10)
+await fails(() => asker.postMessage(1), 10200004)
+start()
