@@ -7,6 +7,7 @@ import { handle } from './controller';
 import type { Handle } from './controller';
 import { Modifier } from './modifier';
 import { rectOf } from './widget';
+import { businessError } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { profile } from '../host/profile';
 import { ComponentContent, contentCode } from './content';
@@ -75,7 +76,7 @@ export class FrameNode {
   /** What is set on a node that was looked up has no effect, as on a phone. */
   get commonAttribute(): Modifier {
     const state = this.link.target as Node;
-    return state.element || (state.code && !state.own) ? new Modifier() : ownComponent(state, 'Stack').attributes;
+    return this.isModifiable() ? ownComponent(state, 'Stack').attributes : new Modifier();
   }
 
   /** `setOnClick(handler)` is the attribute `onClick`, and so on. */
@@ -90,11 +91,29 @@ export class FrameNode {
     );
   }
 
+  /** A node that stands for a declared component cannot be changed. */
+  isModifiable(): boolean {
+    const { element, code, own } = this.link.target as Node;
+    return !element && (!code || own !== undefined);
+  }
+
+  private requireModifiable(): void {
+    if (!this.isModifiable()) throw businessError(100021, 'The FrameNode is not modifiable.');
+  }
+
   appendChild(child: FrameNode | null): void {
+    this.requireModifiable();
     if (child) this.children = [...this.children, child];
   }
 
+  moveTo(target: FrameNode, index = -1): void {
+    for (const node of [this, target]) node.requireModifiable();
+    this.link.target?.parent?.removeChild(this);
+    target.children = target.children.toSpliced(index < 0 ? Infinity : index, 0, this);
+  }
+
   insertChildAfter(child: FrameNode, sibling: FrameNode | null): void {
+    this.requireModifiable();
     this.children = this.children.toSpliced(
       this.children.findIndex((each) => each.link === sibling?.link) + 1,
       0,
@@ -103,10 +122,12 @@ export class FrameNode {
   }
 
   removeChild(child: FrameNode | null): void {
+    this.requireModifiable();
     this.children = this.children.filter((each) => each.link !== child?.link);
   }
 
   clearChildren(): void {
+    this.requireModifiable();
     this.children = [];
   }
 
@@ -177,11 +198,11 @@ export class FrameNode {
   }
 
   dispose(): void {
-    this.clearChildren();
+    if (this.isModifiable()) this.clearChildren();
   }
 
   disposeTree(): void {
-    this.clearChildren();
+    this.dispose();
   }
 }
 openEnded(FrameNode, 'FrameNode');

@@ -1,6 +1,6 @@
 // `@Builder` functions: plain functions that add nodes wherever UI code is being built.
 
-import { platformError } from '../host/errors';
+import { businessError, platformError } from '../host/errors';
 
 type Builder = (...args: unknown[]) => void;
 
@@ -51,7 +51,7 @@ export function byReference(thunks: Record<string, () => unknown>): object {
   const parameter = {};
   for (const key of Object.keys(thunks)) {
     const set = (): never => {
-      throw platformError(`@Builder : Invalid attempt to set(write to) parameter '${key}' error!`);
+      throw businessError(140109, `@Builder : Invalid attempt to set(write to) parameter '${key}' error!`);
     };
     Object.defineProperty(parameter, key, { get: thunks[key], set, enumerable: true });
   }

@@ -20,7 +20,8 @@ export function checkedValue<T>(variable: string, value: T): T {
   if (typeof value !== 'function' || inertName(value) !== undefined) return value;
   const allowed = 'undefined, null, number, boolean, string, or Object but not function';
   const problem = `failed validation: '${allowed}', attempt to assign value type: 'function'`;
-  throw platformError(new TypeError(`Illegal variable value error with decorated variable ${variable}: ${problem}`));
+  const error = new TypeError(`Illegal variable value error with decorated variable ${variable}: ${problem}`);
+  throw platformError(Object.assign(error, { code: 140115 }));
 }
 
 /** A value whose readers are updated when it is assigned. */

@@ -49,7 +49,7 @@ type Provided = Pick<Field, 'name' | 'kind' | 'key' | 'overrides'>;
 export function provideCell(field: Provided, node: ComponentNode, make: () => Cell<unknown>): Cell<unknown> {
   if (field.kind === 'Provide' && !field.overrides && node.provided(field.key) instanceof StateCell) {
     const problem = `duplicate @Provide property with name ${field.key}. @Provide override not allowed.`;
-    throw platformError(new ReferenceError(`${describe(field, node)}: ${problem}`));
+    throw platformError(Object.assign(new ReferenceError(`${describe(field, node)}: ${problem}`), { code: 140114 }));
   }
   const cell = make();
   node.provide(field.key, cell);
@@ -96,7 +96,7 @@ const MAKERS: Record<string, Maker | undefined> = {
     if (provided !== undefined) return provided;
     if (field.initialiser !== undefined) return state(field, node, given);
     const message = `${describe(field, node)}: missing @Provide property with name ${field.key}. Fail to resolve @Consume.`;
-    throw platformError(new ReferenceError(message));
+    throw platformError(Object.assign(new ReferenceError(message), { code: 140112 }));
   },
   StorageLink: stored(() => appStorage, true),
   StorageProp: stored(() => appStorage, false),

@@ -1,6 +1,6 @@
 // What V1 state sees of an object: writes to its own properties, and only those made through the proxy.
 
-import { platformError } from '../host/errors';
+import { businessError } from '../host/errors';
 import { sourcesOfUi } from './reactive';
 
 /** A state variable that holds the object. */
@@ -67,7 +67,7 @@ class TrackedWatch extends ObjectWatch {
     const isField = typeof key === 'string' && typeof value !== 'function' && Object.hasOwn(target, key);
     if (!isField || ((target as Indexed)[TRACKED] as Set<string>).has(key)) return value;
     if (!sourcesOfUi().some((source) => this.holders.has(source as Holder))) return value;
-    throw platformError(`Illegal usage of not @Track'ed property '${key}' on UI!`);
+    throw businessError(140110, `Illegal usage of not @Track'ed property '${key}' on UI!`);
   }
 }
 

@@ -1,42 +1,23 @@
-/** Asynchronous locks, and JSON for shared objects. */
+/** Locks, a cache and JSON for shared objects. */
 import { openEnded } from '../host/gap';
 import { isLocalFunction, isOrdinary, markSendable } from '../host/sharing';
+import { Array as SharedArray, Map as SharedMap } from './@arkts.collections';
+import { parse } from './@ohos.util.json';
 import { HashMap, HashSet } from './containers/tables';
+import { AsyncLock, AsyncLockMode, AsyncLockOptions, ConditionVariable } from './threads/locks';
+import { LRUCache } from './util/lru-cache';
 
-const named = new Map<string, AsyncLock>();
+export const locks = openEnded({ AsyncLock, AsyncLockMode, AsyncLockOptions, ConditionVariable }, '@arkts.utils.locks');
 
-/** A shared lock is taken as an exclusive one, which is a schedule that a phone may also choose. */
-class AsyncLock {
-  private _free: Promise<unknown> = Promise.resolve();
-
-  constructor(readonly name = 'anonymousLock') {}
-
-  static request(name: string): AsyncLock {
-    if (!named.has(name)) named.set(name, new AsyncLock(name));
-    return named.get(name) as AsyncLock;
-  }
-
-  lockAsync<T>(work: () => T | Promise<T>): Promise<T> {
-    const done = this._free.then(work);
-    this._free = done.catch(() => undefined);
-    return done.then((value) => value);
-  }
+export class SendableLruCache<K, V> extends LRUCache<K, V> {
+  getRemoveCount = this.getRemovalCount;
 }
 
-openEnded(AsyncLock, '@arkts.utils.locks.AsyncLock');
-
-export const locks = openEnded(
-  { AsyncLock, AsyncLockMode: { SHARED: 1, EXCLUSIVE: 2 }, AsyncLockOptions: class {} },
-  '@arkts.utils.locks',
-);
-
-function asMap(_key: string, value: unknown): unknown {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-    ? new Map(Object.entries(value))
-    : markSendable(value);
+function asShared(value: unknown, wantsMaps: boolean): unknown {
+  if (Array.isArray(value)) return SharedArray.from(value as unknown[]);
+  const isObject = typeof value === 'object' && value !== null;
+  return isObject && wantsMaps ? new SharedMap(Object.entries(value)) : markSendable(value);
 }
-
-const asSendable = (_key: string, value: unknown): unknown => markSendable(value);
 
 function asPlain(this: Record<string, unknown>, key: string, converted: unknown): unknown {
   const value = this[key];
@@ -45,8 +26,8 @@ function asPlain(this: Record<string, unknown>, key: string, converted: unknown)
 }
 
 export const ASON = {
-  parse: (text: string, _reviver?: unknown, options?: { parseReturnType?: number }): unknown =>
-    JSON.parse(text, options?.parseReturnType === ASON.ParseReturnType.MAP ? asMap : asSendable),
+  parse: (text: string, _reviver?: unknown, options?: { bigIntMode?: number; parseReturnType?: number }): unknown =>
+    parse(text, (_key, value) => asShared(value, options?.parseReturnType === ASON.ParseReturnType.MAP), options),
   stringify: (value: unknown): string => JSON.stringify(value, asPlain),
   BigIntMode: { DEFAULT: 0, PARSE_AS_BIGINT: 1, ALWAYS_PARSE_AS_BIGINT: 2 },
   ParseReturnType: { OBJECT: 0, MAP: 1 },

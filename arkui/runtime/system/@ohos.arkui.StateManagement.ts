@@ -1,12 +1,12 @@
 /** The stores and helpers of V2 state management. */
-import { calledAt } from '../core/component';
+import { calledAt, isStruct } from '../core/component';
 import { Monitor, type MonitorHandler, flushDerived, runningDerived } from '../core/derived';
 import { flushState } from '../core/frame';
-import { observe } from '../core/observed';
+import { OBSERVED_V2, observe } from '../core/observed';
 import { decode, encode } from '../core/persistent';
 import { type Reader, type Signal, reading, unsubscribe } from '../core/reactive';
 import { TRACE_PREFIX, targetOf, tracedDeeply } from '../core/traced';
-import { businessError, platformError } from '../host/errors';
+import { businessError } from '../host/errors';
 import { inertName, openEnded } from '../host/gap';
 
 type Class = new () => object;
@@ -14,7 +14,9 @@ type Creator = () => object;
 type Fields = Record<string, unknown>;
 
 function keyOf(keyOrType: string | Class): string {
-  return typeof keyOrType === 'string' ? keyOrType : keyOrType.name;
+  if (typeof keyOrType === 'string') return keyOrType;
+  if (typeof keyOrType === 'function') return keyOrType.name;
+  throw businessError(140116, 'The key is invalid, key must be string or TypeConstructorWithArgs type.');
 }
 
 /** The arguments of `connect`: the key may be left out. */
@@ -27,8 +29,8 @@ function connection(type: Class, keyOrCreator?: string | Creator, creator?: Crea
 }
 
 function create(key: string, creator: Creator | undefined): object {
-  if (creator === undefined) throw platformError(`The default creator should be function when first connect: ${key}`);
-  return creator();
+  if (typeof creator === 'function') return creator();
+  throw businessError(140104, `The default creator should be function when first connect: ${key}`);
 }
 
 /** What a key holds must be of the class that the app asks for. */
@@ -91,6 +93,7 @@ class Persisted implements Reader {
 
   constructor(
     private readonly key: string,
+    readonly isGlobal: boolean,
     creator: Creator,
   ) {
     const saved = __host.setting(settingName(key));
@@ -111,19 +114,32 @@ class Persisted implements Reader {
 const persisted = new Map<string, Persisted>();
 const settingName = (key: string): string => `PersistenceV2 ${key}`;
 
-function connectPersisted(type: Class, keyOrCreator?: string | Creator, defaultCreator?: Creator): object | undefined {
-  const [key, creator] = connection(type, keyOrCreator, defaultCreator);
+function connectPersisted(isGlobal: boolean, ...args: Parameters<typeof connection>): object | undefined {
+  const [[type], [key, creator]] = [args, connection(...args)];
+  if (persisted.get(key)?.isGlobal === !isGlobal) throw businessError(140105, 'ERROR, Duplicate key used when connect');
   if (!persisted.has(key)) {
     const onDisk = __host.setting(settingName(key)) !== undefined;
-    persisted.set(key, new Persisted(key, () => (onDisk && creator === undefined ? new type() : create(key, creator))));
+    persisted.set(
+      key,
+      new Persisted(key, isGlobal, () => (onDisk && creator === undefined ? new type() : create(key, creator))),
+    );
   }
   return ofType(type, key, persisted.get(key)?.value);
 }
 
 export const PersistenceV2 = {
-  connect: connectPersisted,
-  globalConnect: (options: { type: Class; key?: string; defaultCreator?: Creator }): object | undefined =>
-    connectPersisted(options.type, options.key, options.defaultCreator),
+  connect: connectPersisted.bind(undefined, false),
+  globalConnect(options: {
+    type: Class;
+    key?: string;
+    defaultCreator?: Creator;
+    areaMode?: number;
+  }): object | undefined {
+    const { type, key, defaultCreator, areaMode = 1 } = options;
+    if (areaMode < 0 || areaMode > 4)
+      throw businessError(140106, 'AreaMode Value Error! value range can only in EL1-EL5');
+    return connectPersisted(true, type, key, defaultCreator);
+  },
   save(keyOrType: string | Class): void {
     persisted.get(keyOf(keyOrType))?.save();
   },
@@ -137,6 +153,17 @@ export const PersistenceV2 = {
 };
 
 const addedMonitors = new WeakMap<object, Monitor[]>();
+
+function checkMonitor(target: object, path: unknown, handlers: unknown[]): void {
+  const type = (target as object | undefined)?.constructor;
+  // What `@Env` gives is of an observed class on a phone, and traced through a proxy here.
+  const isV2 = isStruct(type) ? type.__struct.isV2 : OBSERVED_V2 in Object(target) || targetOf(target) !== target;
+  if (!isV2 && inertName(target) === undefined)
+    throw businessError(130000, 'The target is not a custom component instance or V2 class instance.');
+  if (typeof path !== 'string' && !Array.isArray(path)) throw businessError(130001, 'The path is invalid.');
+  if (handlers.some((handler) => typeof handler !== 'function' || handler.name === ''))
+    throw businessError(130002, 'monitorCallback is not a function or an anonymous function.');
+}
 
 /** Updates cannot be forced from within an update. */
 function refuseWithin(...decorators: string[]): void {
@@ -165,10 +192,12 @@ export const UIUtils = openEnded(
     makeBinding: (get: () => unknown, set?: (value: unknown) => void): object =>
       Object.defineProperty({}, 'value', { get, set }),
     addMonitor(target: object, path: string | string[], handler: MonitorHandler): void {
+      checkMonitor(target, path, [handler]);
       const added = [path].flat().map((each) => new Monitor(target, [each], handler));
       addedMonitors.set(target, [...(addedMonitors.get(target) ?? []), ...added]);
     },
     clearMonitor(target: object, path: string | string[], handler?: MonitorHandler): void {
+      checkMonitor(target, path, handler === undefined ? [] : [handler]);
       for (const monitor of addedMonitors.get(target) ?? []) {
         const matches = [path].flat().includes(monitor.paths[0]) && (handler ?? monitor.handler) === monitor.handler;
         if (matches) monitor.release();

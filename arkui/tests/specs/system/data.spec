@@ -98,3 +98,10 @@ await fails(() => workScheduler.startWork(work), 9700005)
 equal(await workScheduler.getWorkStatus(3), work)
 workScheduler.stopWork(work, true)
 equal(await workScheduler.obtainAllWorks(), [])
+
+=== the statement that a store would run is told
+--- main
+import { relationalStore as rdb } from '@kit.ArkData'
+equal(rdb.getInsertSqlInfo('notes', { title: 'a', id: 1 }), { sql: 'INSERT INTO notes(id,title) VALUES (?,?)', args: [1, 'a'] })
+equal(rdb.getDeleteSqlInfo(new rdb.RdbPredicates('notes').equalTo('id', 1)).args, [1])
+await fails(() => rdb.getInsertSqlInfo('', { id: 1 }), '14800001')

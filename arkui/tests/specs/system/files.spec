@@ -66,3 +66,38 @@ import { fileIo as fs } from '@kit.CoreFileKit'
 fs.mkdirSync(`${context.filesDir}/下载/深`, true)
 fs.closeSync(fs.openSync(`${context.filesDir}/下载/深/一.txt`, fs.OpenMode.CREATE))
 equal(fs.listFileSync(`${context.filesDir}/`, { recursion: true }), ['/下载/深/一.txt'])
+
+=== streams read and write a file, and an atomic file keeps its old content until it is finished
+--- main
+import { fileIo as fs, hash } from '@kit.CoreFileKit'
+const [from, to] = [`${context.filesDir}/from`, `${context.filesDir}/to`]
+const writing = fs.createWriteStream(from)
+await new Promise((done) => writing.end('abcdef', 'utf-8', done))
+const [reading, copy] = [fs.createReadStream(from, { start: 2 }), fs.createWriteStream(to)]
+reading.pipe(copy)
+await sleep(50)
+equal(fs.readTextSync(to), 'cdef')
+const atomic = new fs.AtomicFile(to)
+await new Promise((done) => atomic.startWrite().write('lost', 'utf-8', done))
+atomic.failWrite()
+equal(fs.readTextSync(to), 'cdef')
+await new Promise((done) => atomic.startWrite().write('abc', 'utf-8', done))
+atomic.finishWrite()
+const sum = hash.createHash('md5')
+sum.update(atomic.readFully())
+equal(sum.digest(), '900150983CD24FB0D6963F7D28E17F72')
+
+=== a watcher hears of what happens in its folder, until it is stopped
+--- main
+import { fileIo as fs } from '@kit.CoreFileKit'
+const [CREATED, DELETED] = [0x100, 0x200]
+const heard = []
+const watcher = fs.createWatcher(context.filesDir, CREATED | DELETED, ({ event }) => heard.push(event))
+watcher.start()
+fs.closeSync(fs.openSync(`${context.filesDir}/a`, fs.OpenMode.CREATE))
+fs.unlinkSync(`${context.filesDir}/a`)
+await sleep(5)
+watcher.stop()
+fs.mkdirSync(`${context.filesDir}/b`)
+await sleep(5)
+equal(heard, [CREATED, DELETED])

@@ -192,3 +192,32 @@ asker.terminate()
 await sleep(10)
 await fails(() => asker.postMessage(1), 10200004)
 start()
+
+=== a lock is shared by readers, and a request that waits too long fails
+--- main
+import { ArkTSUtils } from '@kit.ArkTS'
+const { AsyncLock, AsyncLockMode: { SHARED, EXCLUSIVE }, AsyncLockOptions, ConditionVariable } = ArkTSUtils.locks
+const [lock, gate, order] = [AsyncLock.request('notes'), new ConditionVariable(), []]
+for (const name of ['a', 'b']) lock.lockAsync(() => (order.push(name), gate.wait()), SHARED)
+const written = lock.lockAsync(() => order.push('write'))
+const within = (options) => lock.lockAsync(() => {}, EXCLUSIVE, Object.assign(new AsyncLockOptions(), options))
+await fails(() => within({ timeout: 20 }), 10200031)
+equal(await within({ isAvailable: true }).catch(String), 'The lock is acquired')
+equal([order, AsyncLock.query('notes').pending.length], [['a', 'b'], 1])
+gate.notifyAll()
+equal(await written, 3)
+equal(await within({ signal: { aborted: true, reason: 'late' } }).catch(String), 'late')
+await fails(() => AsyncLock.query('none'), 10200030)
+
+=== shared containers hold only what is sendable, and have no index past their end
+--- main
+import { ArkTSUtils, collections } from '@kit.ArkTS'
+const numbers = new collections.Array(5)
+numbers.unshift(3, 4)
+equal([numbers.map((n) => n * 2).filter((n) => n > 6), numbers.at(9), collections.Array.isArray(numbers.slice(1))], [[8, 10], undefined, true])
+await fails(() => numbers[3], 10200001)
+await fails(() => numbers[3] = 1, 10200001)
+await fails(() => numbers.push({}), 401)
+await fails(() => new collections.Map([['a', []]]), 401)
+await fails(() => new collections.Set().add(() => {}), 401)
+equal(new collections.Map([['a', ArkTSUtils.ASON.parse('[{"b": 1}]')]]).get('a')[0].b, 1)

@@ -37,3 +37,13 @@ equal(converter.fastConvertToJSObject('<?xml version="1.0"?><a k="v">\n <b> x </
   _elements: [{ _type: 'element', name: 'a', _attributes: { k: 'v' }, _elements: [{ _type: 'element', name: 'b', _elements: [{ _type: 'text', _text: 'x' }] }] }]
 })
 await fails(() => converter.fastConvertToJSObject('<a'), 10200002)
+
+=== the dynamic serialiser refuses calls that are out of place
+--- main
+import { xml } from '@kit.ArkTS'
+const writer = new xml.XmlDynamicSerializer()
+await fails(() => writer.endElement(), 10200065)
+await fails(() => writer.setAttributes('a', 'b'), 10200063)
+await fails(() => writer.startElement(''), 10200064)
+await fails(() => new xml.XmlDynamicSerializer('gbk'), 10200066)
+await fails(() => new xml.XmlPullParser('<a/>'), 401)

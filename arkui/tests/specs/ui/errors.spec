@@ -176,3 +176,29 @@ await fails(() => webview.WebviewController.customizeSchemes([]), 17100020)
 const store = preferences.getPreferencesSync(context, { name: 'store' })
 store.putSync('long', 'x'.repeat(preferences.MAX_VALUE_LENGTH))
 await fails(() => store.putSync('long', 'x'.repeat(preferences.MAX_VALUE_LENGTH + 1)), '401')
+
+=== the stores and the monitors of V2 check their arguments
+--- main
+import { AppStorageV2, PersistenceV2, UIUtils } from '@kit.ArkUI'
+@ObservedV2 class Model { @Trace n: number = 0 }
+const make = () => new Model()
+await fails(() => AppStorageV2.connect(Model), 140104)
+PersistenceV2.connect(Model, make)
+await fails(() => PersistenceV2.globalConnect({ type: Model, defaultCreator: make }), 140105)
+await fails(() => PersistenceV2.globalConnect({ type: Model, key: 'other', defaultCreator: make, areaMode: 5 }), 140106)
+await fails(() => AppStorageV2.remove(1), 140116)
+await fails(() => UIUtils.addMonitor({ n: 0 }, 'n', make), 130000)
+await fails(() => UIUtils.addMonitor(make(), 1, make), 130001)
+await fails(() => UIUtils.addMonitor(make(), 'n', () => {}), 130002)
+
+=== the node of a declared component cannot be changed
+--- page
+import { FrameNode } from '@kit.ArkUI'
+@Entry @Component struct Index {
+  build() {
+    Button('add').id('b').onClick(() => this.getUIContext().getFrameNodeById('b').appendChild(new FrameNode(this.getUIContext())))
+  }
+}
+--- steps
+tap add
+crash "The FrameNode is not modifiable."

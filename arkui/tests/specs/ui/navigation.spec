@@ -238,3 +238,29 @@ import { HdsNavigation, HdsNavigationTitleMode } from '@kit.UIDesignKit'
 rect open _ 94 _ _
 tap open
 rect @SheetPage _ 46 _ _
+
+=== a sheet makes a destination inactive, and a cover hides it too
+--- page
+@Entry @Component struct Index {
+  stack: NavPathStack = new NavPathStack()
+  @State sheet: boolean = false
+  @State cover: boolean = false
+  aboutToAppear() { this.stack.pushPathByName('x', 0) }
+  @Builder over() { Text('over') }
+  @Builder pages() {
+    NavDestination() {
+      Button('sheet').onClick(() => this.sheet = true).bindSheet($$this.sheet, this.over())
+      Button('cover').onClick(() => this.cover = true).bindContentCover($$this.cover, this.over())
+    }
+    .onInactive((why) => console.log(`inactive ${why === NavDestinationActiveReason.SHEET}`))
+    .onActive(() => console.log('active')).onHidden(() => console.log('hidden'))
+  }
+  build() { Navigation(this.stack).navDestination(this.pages) }
+}
+--- steps
+logs active
+tap sheet
+back
+logs "inactive true" active
+tap cover
+logs "inactive false" hidden
