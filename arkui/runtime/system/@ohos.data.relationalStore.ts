@@ -3,7 +3,7 @@ import { after } from '../host/clock';
 import { Emitter, emit } from '../core/emitter';
 import type { Listener } from '../core/emitter';
 import { asynchronous, businessError, makeAsynchronous } from '../host/errors';
-import { openEnded } from '../host/gap';
+import { openEnded, reportGap } from '../host/gap';
 import { closedError, demand, demandText } from './data/refusals';
 import { Statements, changeListeners } from './data/statements';
 import { attempt, folderOf, readAll, sizeOf, writeAll } from './files/access';
@@ -92,13 +92,19 @@ class RdbStore extends Statements {
   }
 
   createTransaction(): Transaction {
+    // A phone gives each a connection of its own, so that one locks the other out.
+    if (depths.get(this._path)) reportGap('@ohos.data.relationalStore(two transactions at once)');
     begin(this);
     return new Transaction(this._path, this._isReadOnly);
   }
 
+  private _requireFile(): void {
+    if (this._path.startsWith(MEMORY)) throw businessError(801, 'Capability not supported. The store is in memory.');
+  }
+
   private _beside(name: string): string {
     demandText(name, 'name');
-    if (this._path.startsWith(MEMORY)) throw businessError(801, 'Capability not supported. The store is in memory.');
+    this._requireFile();
     const path = name.includes('/') ? name : `${folderOf(this._path)}/${name}`;
     if (path === this._path) throw businessError(14800010, 'Invalid database path.');
     return path;
@@ -118,10 +124,13 @@ class RdbStore extends Statements {
     this._closed = true;
   }
 
-  setDistributedTables(): void {}
+  setDistributedTables(): void {
+    this._requireFile();
+  }
 
   /** The outcome for each other device. */
   sync(): object[] {
+    this._requireFile();
     return [];
   }
 

@@ -11,7 +11,8 @@ const LONGEST_ID = 10_240;
 /** Nothing for an id that the platform passes over. */
 function idOf(event: Event): string | number | undefined {
   const id = typeof event === 'object' ? event?.eventId : event;
-  return typeof id === 'number' || (typeof id === 'string' && id !== '' && id.length <= LONGEST_ID) ? id : undefined;
+  if (typeof id === 'string') return id.slice(0, LONGEST_ID) || undefined;
+  return typeof id === 'number' ? id : undefined;
 }
 
 export class Emitter {

@@ -1,8 +1,10 @@
 /** The `file://` names of the app's files. */
 import { businessError } from '../host/errors';
+import { reportGap } from '../host/gap';
 import { bundleName } from '../host/manifest';
 import { URI } from './@ohos.uri';
 import { fileError, folderOf, nameOf, pathOf, sizeOf } from './files/access';
+import { check } from './files/arguments';
 
 export function getUriFromPath(path: string): string {
   if (typeof path !== 'string') throw businessError(401, 'The input parameter is invalid');
@@ -15,8 +17,11 @@ export class FileUri extends URI {
   readonly name: string;
 
   constructor(place: string) {
+    check(typeof place === 'string');
     super(getUriFromPath(place));
-    this.path = pathOf(place);
+    const owner = /^file:\/\/([^/]*)/.exec(place)?.[1] ?? bundleName;
+    if (![bundleName, 'docs', 'media', ''].includes(owner)) reportGap("@ohos.file.fileuri.FileUri(another app's file)");
+    this.path = pathOf(place.startsWith('file://') ? place.replace(/\?networkid=.*/, '') : place);
     this.name = nameOf(this.path);
   }
 
@@ -26,6 +31,6 @@ export class FileUri extends URI {
   }
 
   isRemoteUri(): boolean {
-    return false;
+    return this.toString().includes('?networkid=');
   }
 }

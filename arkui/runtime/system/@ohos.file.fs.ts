@@ -8,9 +8,8 @@ import { check, taking } from './files/arguments';
 import type { Span } from './files/arguments';
 import * as files from './files/descriptors';
 import * as folders from './files/folders';
-import type * as Flows from './files/flows';
 import type * as Watching from './files/watching';
-import { RandomAccessFile, Stream, streamMode } from './files/streams';
+import { RandomAccessFile, flows, Stream, streamMode } from './files/streams';
 
 export const OpenMode = {
   READ_ONLY: Mode.read,
@@ -25,7 +24,6 @@ export const OpenMode = {
   SYNC: 0o4010000,
 };
 
-const flows = (): typeof Flows => __host.requireRuntime('system/files/flows.ts') as typeof Flows;
 let watching: typeof Watching | undefined;
 
 const exists = (path: string): boolean => sizeOf(pathOf(path)) !== undefined;
@@ -46,6 +44,7 @@ export const fsyncSync = taking('number', (fd: number): void => void attempt(() 
 
 export const readTextSync = taking('text span?', (path: string, span?: Span): string => {
   const start = span?.offset ?? 0;
+  if (sizeOf(pathOf(path)) === -1) throw fileError('EISDIR');
   check(start <= (sizeOf(pathOf(path)) ?? Infinity));
   return decode(readAll(path).subarray(start, span?.length === undefined ? undefined : start + span.length));
 });
@@ -122,9 +121,10 @@ export const fdopenStreamSync = taking('count text', (fd: number, mode: string):
 
 export const createRandomAccessFileSync = taking(
   'text|object count? object?',
-  (file: string | files.File, mode?: number) => {
+  (file: string | files.File, mode?: number, range?: object) => {
     check(typeof file === 'string' || typeof file?.fd === 'number');
-    return new RandomAccessFile((typeof file === 'string' ? files.open(file, mode) : files.duplicate(file.fd)).fd);
+    const { fd, path } = typeof file === 'string' ? files.open(file, mode) : files.duplicate(file.fd);
+    return new RandomAccessFile(fd, path, range);
   },
 );
 

@@ -24,13 +24,17 @@ export class URLParams {
     this._pairs = pairs.map(([name, value]) => [whole(name), whole(value)]);
   }
 
+  protected _require(text: unknown): void {
+    requireType(text, 'string');
+  }
+
   private _become(pairs: Pair[]): void {
     this._pairs = pairs;
     this._changed?.();
   }
 
   append(name: string, value: string): void {
-    requireType(name, 'string');
+    for (const text of [name, value]) this._require(text);
     this._become([...this._pairs, [whole(name), whole(value)]]);
   }
 
@@ -40,6 +44,7 @@ export class URLParams {
   }
 
   set(name: string, value: string): void {
+    for (const text of [name, value]) this._require(text);
     const at = this._pairs.findIndex(([known]) => known === name);
     this.delete(name);
     this._become(this._pairs.toSpliced(at < 0 ? Infinity : at, 0, [whole(name), whole(value)]));
@@ -62,20 +67,21 @@ export class URLParams {
     return this.getAll(name).length > 0;
   }
 
-  keys(): IterableIterator<string> {
-    return this._pairs.map(([name]) => name).values();
+  /** These three are declared as iterators, and are arrays on a phone. */
+  keys(): string[] {
+    return this._pairs.map(([name]) => name);
   }
 
-  values(): IterableIterator<string> {
-    return this._pairs.map(([, value]) => value).values();
+  values(): string[] {
+    return this._pairs.map(([, value]) => value);
   }
 
-  entries(): IterableIterator<Pair> {
-    return this._pairs.values();
+  entries(): Pair[] {
+    return this._pairs.map(([name, value]) => [name, value]);
   }
 
   [Symbol.iterator](): IterableIterator<Pair> {
-    return this.entries();
+    return this.entries().values();
   }
 
   forEach(visit: (value: string, name: string, all: this) => void, self?: unknown): void {
@@ -95,14 +101,28 @@ export class URLParams {
   }
 }
 
-function parse(text: string, base?: string | URL | null): Parts {
+/** The older class takes values of any type. */
+export class URLSearchParams extends URLParams {
+  protected override _require(): void {}
+}
+
+const PARTS = 'href protocol username password host hostname port pathname search hash'.split(' ');
+
+/** The platform leaves a query's other scripts as they are, where the web escapes them. */
+function partsIn(json: string, text: string): Parts {
+  const parts = JSON.parse(json) as Parts;
+  let search = parts.search;
+  for (const word of new Set(whole(text).match(/[^\0-\x7f]+/g))) search = search.replaceAll(encodeURI(word), word);
+  return { ...parts, search, href: parts.href.replace(parts.search, () => search) };
+}
+
+function parse(text: string, base?: string | URL | null): Parts | undefined {
   requireType(text, 'string');
   if (base !== undefined && base !== null && typeof base !== 'string' && !(base instanceof URL)) {
     throw wrongType(base, 'string or URL');
   }
-  const parts = __url.parse(text, base ? String(base) : undefined);
-  if (parts === undefined) throw libraryError(10200002, 'Syntax Error. Invalid Url string');
-  return JSON.parse(parts) as Parts;
+  const parts = __url.parse(whole(text), base ? whole(base) : undefined);
+  return parts === undefined ? undefined : partsIn(parts, text);
 }
 
 export class URL {
@@ -110,24 +130,26 @@ export class URL {
   declare href: string;
   declare search: string;
 
+  /** Unlike `parseURL`, it makes an empty URL of a text that is none. */
   constructor(text = 'about:blank', base?: string | URL) {
-    this._parts = parse(text, base);
+    if (text === '' && !base) throw wrongType(text, 'string');
+    this._parts = parse(text, base) ?? Object.fromEntries(PARTS.map((part) => [part, '']));
   }
 
   static parseURL(text: string, base?: string | URL): URL {
-    requireType(text, 'string');
+    if (!parse(text, base)) throw libraryError(10200002, 'Syntax Error. Invalid Url string');
     return new URL(text, base);
   }
 
   static {
-    for (const part of 'href protocol username password host hostname port pathname search hash'.split(' ')) {
+    for (const part of PARTS) {
       Object.defineProperty(this.prototype, part, {
         get(this: URL) {
           return this._parts[part];
         },
         set(this: URL, value: unknown) {
           const changed = __url.change(this.href, part, String(value));
-          if (changed !== undefined) this._parts = JSON.parse(changed) as Parts;
+          if (changed !== undefined) this._parts = partsIn(changed, `${this.search} ${String(value)}`);
         },
       });
     }
@@ -138,14 +160,17 @@ export class URL {
     return `${this._parts.protocol}//${this._parts.host}`;
   }
 
-  get params(): URLParams {
-    const params = new URLParams(this.search);
+  private _linked(params: URLParams): URLParams {
     params._changed = () => (this.search = params.toString());
     return params;
   }
 
+  get params(): URLParams {
+    return this._linked(new URLParams(this.search));
+  }
+
   get searchParams(): URLParams {
-    return this.params;
+    return this._linked(new URLSearchParams(this.search));
   }
 
   toString(): string {
@@ -156,5 +181,3 @@ export class URL {
     return this.href;
   }
 }
-
-export { URLParams as URLSearchParams };

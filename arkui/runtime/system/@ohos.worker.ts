@@ -199,6 +199,7 @@ export class ThreadWorker extends Port {
         running--;
         this._isRunning = false;
         this.onexit?.(code);
+        this._tell('exit', { type: 'exit', timeStamp: Date.now() });
       });
     });
   }

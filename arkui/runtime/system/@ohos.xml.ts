@@ -91,7 +91,7 @@ export class XmlPullParser {
   parseXml(options: Parsing): void {
     if (typeof options !== 'object') throw wrongType(options, 'object');
     const open: Map<string, string>[] = [];
-    for (const token of tokens(this._xml)) {
+    for (const token of tokens(this._xml, 401)) {
       if (token.kind === 'start') open.push(new Map(token.attributes));
       if (!this._tell(token, open, options)) return;
       if (token.kind === 'end') open.pop();

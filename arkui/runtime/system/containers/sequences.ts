@@ -1,5 +1,6 @@
 /** The linear containers. Each keeps its elements under their indices, as an array does, since apps index them. */
 import { checkCallable, checkIndex, checkInteger, refuseOtherReceivers, wrongArgument } from './checks';
+import { platformError } from '../../host/errors';
 import { libraryError } from '../util/errors';
 
 const array = Array.prototype;
@@ -157,7 +158,32 @@ export class ArrayList<T> extends List<T> {
   }
 }
 
+/** The oldest container has the language's own errors, and lets a range run past its end. */
 export class Vector<T> extends ArrayList<T> {
+  private _at(index: number): number {
+    if (index < 0 || index >= this.length) throw platformError(new RangeError('the index is out-of-bounds'));
+    return index;
+  }
+
+  protected override _range(from: number, to: number): [number, number] {
+    if (from >= to) throw platformError(new RangeError('the fromIndex cannot be less than or equal to toIndex'));
+    if (from >= this.length || from < 0)
+      throw platformError(new RangeError('the fromIndex or the toIndex is out-of-bounds'));
+    return [from, to];
+  }
+
+  override insert(element: T, index: number): void {
+    super.insert(element, this._at(index));
+  }
+
+  override set(index: number, element: T): T {
+    return super.set(this._at(index), element);
+  }
+
+  override removeByIndex(index: number): T {
+    return super.removeByIndex(this._at(index));
+  }
+
   subVector(from: number, to: number): this {
     return this._part(from, to);
   }

@@ -37,7 +37,8 @@ export function attempt<T>(call: () => T): T {
 export function pathOf(place: unknown): string {
   if (typeof place !== 'string') throw fileError('EINVAL');
   const uri = /^file:\/\/([^/]*)(.*)$/.exec(place);
-  if (!uri) return place;
+  // An app's working folder is the root.
+  if (!uri) return place.startsWith('data/') ? `/${place}` : place;
   const path = uri[2].replace(/(?:%[0-9a-f]{2})+/gi, (escaped) => attempt(() => decodeURIComponent(escaped)));
   return uri[1] === 'media' ? `/storage/media${path}` : path;
 }

@@ -3,8 +3,11 @@ import { Mode, fileError } from './access';
 import { check, signMethods } from './arguments';
 import type { Span } from './arguments';
 import { close, read, seek, write } from './descriptors';
+import type * as Flows from './flows';
 import { atOnce, makeAsynchronous } from '../../host/errors';
 import { openEnded } from '../../host/gap';
+
+export const flows = (): typeof Flows => __host.requireRuntime('system/files/flows.ts') as typeof Flows;
 
 const SIGNATURES = { readSync: 'buffer span?', writeSync: 'buffer|text span?' };
 
@@ -57,7 +60,21 @@ makeAsynchronous(Stream, 'read write flush close');
 export class RandomAccessFile {
   filePointer = 0;
 
-  constructor(readonly fd: number) {}
+  constructor(
+    readonly fd: number,
+    private readonly _path: string,
+    private readonly _range: { start?: number; end?: number } = {},
+  ) {
+    check([_range.start ?? 0, _range.end ?? 0].every((offset) => typeof offset === 'number' && offset >= 0));
+  }
+
+  getReadStream(): object {
+    return new (flows().ReadStream)(this._path, { start: this.filePointer, ...this._range });
+  }
+
+  getWriteStream(): object {
+    return new (flows().WriteStream)(this._path, { start: this._range.start ?? this.filePointer, mode: Mode.write });
+  }
 
   /** An offset counts from the pointer, which then moves past what was read or written. */
   private _at(span: Span | undefined, work: (span: Span) => number): number {
@@ -84,6 +101,6 @@ export class RandomAccessFile {
     close(this.fd);
   }
 }
-signMethods(RandomAccessFile, { ...SIGNATURES, close: '' });
+signMethods(RandomAccessFile, { ...SIGNATURES, close: '', getReadStream: '', getWriteStream: '' });
 makeAsynchronous(RandomAccessFile, 'read write');
 openEnded(RandomAccessFile, '@ohos.file.fs.RandomAccessFile');

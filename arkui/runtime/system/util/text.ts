@@ -30,16 +30,20 @@ export class TextDecoder {
 
   /** Unlike the web's option of that name, `ignoreBOM` drops the mark. */
   decodeToString(input: Uint8Array, options?: { stream?: boolean }): string {
-    const bytes = this._held.length > 0 ? concat([this._held, bytesOf(input)]) : bytesOf(input);
-    const end = bytes.length - (options?.stream && /^utf-?8$/i.test(this.encoding) ? unfinished(bytes) : 0);
-    this._held = bytes.slice(end);
-    const text = decode(bytes.subarray(0, end), this.encoding);
+    const text = this._decode(input, options);
     return this.ignoreBOM ? text.replace(/^\ufeff/, '') : text;
   }
 
-  /** The older calls hand over a C string, which ends at its first NUL. */
+  private _decode(input: Uint8Array, options?: { stream?: boolean }): string {
+    const bytes = this._held.length > 0 ? concat([this._held, bytesOf(input)]) : bytesOf(input);
+    const end = bytes.length - (options?.stream && /^utf-?8$/i.test(this.encoding) ? unfinished(bytes) : 0);
+    this._held = bytes.slice(end);
+    return decode(bytes.subarray(0, end), this.encoding);
+  }
+
+  /** The older calls keep the mark, and hand over a C string, which ends at its first NUL. */
   decodeWithStream(input: Uint8Array, options?: { stream?: boolean }): string {
-    return this.decodeToString(input, options).split('\0', 1)[0];
+    return this._decode(input, options).split('\0', 1)[0];
   }
 
   decode(input: Uint8Array): string {
@@ -65,7 +69,7 @@ export class TextEncoder {
   encodeInto(text?: string, target?: Uint8Array): unknown {
     if (target) return this.encodeIntoUint8Array(text ?? '', target);
     // The platform documents this, and apps crash on it.
-    return text === undefined || text === '' ? undefined : this.encode(text);
+    return (text ?? '') === '' ? undefined : this.encode(text);
   }
 
   encodeIntoUint8Array(text: string, target: Uint8Array): { read: number; written: number } {

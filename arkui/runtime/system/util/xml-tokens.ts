@@ -31,19 +31,20 @@ function unescaped(text: string): string {
   );
 }
 
-function partAt(xml: string, offset: number): [Token['kind'], RegExpExecArray] {
+function partAt(xml: string, offset: number, code: number): [Token['kind'], RegExpExecArray] {
   for (const [kind, pattern] of PARTS) {
     pattern.lastIndex = offset;
     const found = pattern.exec(xml);
     if (found) return [kind, found];
   }
-  const end = { '<!-': '-->', '<![': ']]>' }[xml.slice(offset, offset + 3)] ?? (xml[offset + 1] === '?' ? '?>' : '>');
-  throw libraryError(10200002, `Cannot find the '${end}' in xml string.`);
+  const end = { '<!-': '--', '<![': ']]>' }[xml.slice(offset, offset + 3)] ?? (xml[offset + 1] === '?' ? '?>' : '>');
+  throw libraryError(code, `Cannot find the '${end}' in xml string.`);
 }
 
-export function* tokens(xml: string): Generator<Token> {
+/** `code` is that of the error for a part that does not end. */
+export function* tokens(xml: string, code = 10200002): Generator<Token> {
   for (let end = 0; end < xml.length;) {
-    const [kind, [whole, name, inner]] = partAt(xml, end);
+    const [kind, [whole, name, inner]] = partAt(xml, end, code);
     end += whole.length;
     const hasAttributes = kind === 'start' || kind === 'declaration';
     const pairs = hasAttributes ? [...inner.matchAll(/([^\s=]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/g)] : [];

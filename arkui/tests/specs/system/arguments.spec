@@ -76,3 +76,13 @@ equal([name.getQueryValue('k'), name.getQueryValues('k'), name.normalize().path]
 name.path = '文 件'
 name.query = ''
 equal([name.toString(), name.path], ['app://host/%E6%96%87%20%E4%BB%B6', '/文 件'])
+
+=== only parseURL refuses a text that is no URL, and parameters are texts
+--- main
+import { url } from '@kit.ArkTS'
+equal(new url.URL('no scheme').href, '')
+const address = url.URL.parseURL('https://example.com/书?q=书&n=1')
+equal([address.href, address.params.keys()], ['https://example.com/%E4%B9%A6?q=书&n=1', ['q', 'n']])
+await fails(() => address.params.append('n', 2), 401)
+address.searchParams.append('n', 2)
+equal(address.params.getAll('n'), ['1', '2'])
