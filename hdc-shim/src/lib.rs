@@ -28,8 +28,8 @@ pub use options::{Agent, Clock, Mishap, Mishaps, Options, SERIAL, rescued_path};
 use phone::Phone;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-/// Layout trees and shell lines are walked recursively, to stated depths.
-const STACK_BYTES: usize = 32 << 20;
+/// Apps run on the server's thread. With less than this, each call into one would first have to map a larger stack.
+const STACK_BYTES: usize = 160 << 20;
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]

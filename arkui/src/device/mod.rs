@@ -144,9 +144,7 @@ impl Device {
             now: self.now,
             seed: (self.seed, app.launches),
         };
-        let process = Process::spawn(launch).map_err(DeviceError::Spawn)?;
-        let booted = process.ask(|running| running.booted.clone());
-        booted.unwrap_or_else(|| Err("its thread panicked".to_owned())).map_err(DeviceError::Runtime)?;
+        let process = Process::spawn(launch).map_err(DeviceError::Runtime)?;
         self.running
             .push(Live { info: ProcessInfo { bundle: bundle.to_owned(), pid, uid, abilities: vec![] }, process });
         Ok(pid)
@@ -225,10 +223,9 @@ impl Device {
         self.look(move |scene| scene.screenshot(format, scale))
     }
 
-    fn look<T: Send + 'static>(&self, read: impl Fn(&mut Scene) -> T + Clone + Send + 'static) -> T {
-        let in_app = read.clone();
+    fn look<T>(&self, read: impl Fn(&mut Scene) -> T) -> T {
         self.front()
-            .and_then(|live| live.process.ask(move |running| in_app(&mut running.host.scene.borrow_mut())))
+            .and_then(|live| live.process.ask(|running| read(&mut running.host.scene.borrow_mut())))
             .unwrap_or_else(|| read(&mut Scene::new(&self.profile(), Arc::new(NoAssets))))
     }
 
@@ -280,7 +277,7 @@ impl Device {
     fn call(&mut self, pid: u32, method: &'static str, args: Value) -> Option<Value> {
         let at = self.running.iter().position(|live| live.info.pid == pid)?;
         let reply = self.running[at].process.ask(move |running| running.call(method, &args.to_string()));
-        let panicked = || Reply { value: Err("the app's thread panicked".to_owned()), outbox: Default::default() };
+        let panicked = || Reply { value: Err("the runtime panicked".to_owned()), outbox: Default::default() };
         let Reply { value, outbox } = reply.unwrap_or_else(panicked);
         self.now = self.now.max(outbox.now);
         self.logs.extend(outbox.logs);

@@ -1,8 +1,8 @@
 //! How a device is set up, and what can go wrong with it.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use hapscope_files::{FileError, read_text};
 
@@ -37,8 +37,6 @@ pub enum DeviceError {
     Unreadable(#[from] FileError),
     #[error(transparent)]
     Network(#[from] hapscope_network::Error),
-    #[error("cannot start the app's process: {0}")]
-    Spawn(#[source] io::Error),
     #[error("the virtual device's runtime does not start, which is a defect of hapscope: {0}")]
     Runtime(String),
 }

@@ -1,9 +1,12 @@
-//! An app's process: a thread with its own engine and scene, which the device calls one request at a time.
+//! An app's process: an engine and a scene of its own, which the device calls one request at a time.
+//!
+//! It runs on the device's thread. A step makes dozens of calls, and waking another thread for each would cost more
+//! than most of them do.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
-use std::sync::mpsc;
-use std::thread;
 
+use hapscope_arkts::with_deep_stack;
 use rquickjs::{Function, Object};
 use serde_json::Value;
 
@@ -11,13 +14,10 @@ use crate::engine::{self, Engine, Halt};
 use crate::native::{self, Host, Launch, Outbox};
 use crate::scene;
 
-type Job = Box<dyn FnOnce(&Running) + Send>;
-
-/// The process as its own thread sees it.
+/// What a process is made of.
 pub(super) struct Running {
     pub(super) engine: Engine,
     pub(super) host: Rc<Host>,
-    pub(super) booted: Result<(), String>,
 }
 
 /// What came of one call into the runtime.
@@ -28,15 +28,15 @@ pub(super) struct Reply {
 }
 
 impl Running {
-    fn new(launch: Launch) -> rquickjs::Result<Self> {
-        let engine = Engine::new(launch.package.code.clone())?;
+    fn new(launch: Launch) -> Result<Self, String> {
+        let engine = Engine::new(launch.package.code.clone()).map_err(|error| error.to_string())?;
         let host = Rc::new(Host::new(launch, engine.limits.clone()));
-        let booted = engine.with(|ctx| {
+        engine.with(|ctx| {
             native::install(ctx, &host)?;
             scene::install(ctx, host.scene.clone())?;
             engine::boot(ctx)
-        });
-        Ok(Self { engine, host, booted })
+        })?;
+        Ok(Self { engine, host })
     }
 
     /// Calls a method that `runtime/main.ts` offers.
@@ -61,32 +61,30 @@ impl Running {
     }
 }
 
-pub(super) struct Process {
-    jobs: mpsc::Sender<Job>,
+/// It is empty only while it is dropped.
+pub(super) struct Process(Option<Running>);
+
+/// Runs `work` with the stack that an engine needs. `None` if it has panicked, which must not end the device.
+fn sheltered<T>(work: impl FnOnce() -> T) -> Option<T> {
+    with_deep_stack(|| catch_unwind(AssertUnwindSafe(work)).ok())
 }
 
 impl Process {
-    pub(super) fn spawn(launch: Launch) -> std::io::Result<Self> {
-        let (jobs, queue) = mpsc::channel::<Job>();
-        thread::Builder::new().name("app".to_owned()).stack_size(engine::THREAD_STACK_BYTES).spawn(move || {
-            if let Ok(running) = Running::new(launch) {
-                queue.into_iter().for_each(|job| job(&running));
-            }
-        })?;
-        Ok(Self { jobs })
+    /// Starts an engine, and loads the runtime into it.
+    pub(super) fn spawn(launch: Launch) -> Result<Self, String> {
+        let running = sheltered(|| Running::new(launch)).unwrap_or_else(|| Err("it panicked".to_owned()))?;
+        Ok(Self(Some(running)))
     }
 
-    /// Runs `work` on the process's thread. `None` if that thread has panicked.
-    pub(super) fn ask<T: Send + 'static>(&self, work: impl FnOnce(&Running) -> T + Send + 'static) -> Option<T> {
-        let (answer, answered) = mpsc::sync_channel(1);
-        self.jobs.send(Box::new(move |running| drop(answer.send(work(running))))).ok()?;
-        answered.recv().ok()
+    /// Runs `work` in the process. `None` if it has panicked.
+    pub(super) fn ask<T>(&self, work: impl FnOnce(&Running) -> T) -> Option<T> {
+        sheltered(|| self.0.as_ref().map(work)).flatten()
     }
 }
 
 impl Drop for Process {
-    /// Waits only until the sandbox's files are closed. The thread frees the heap in its own time.
     fn drop(&mut self) {
         self.ask(|running| running.host.close_files());
+        sheltered(|| drop(self.0.take()));
     }
 }

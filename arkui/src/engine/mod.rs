@@ -19,9 +19,6 @@ use self::heap::{CappedAllocator, Heap};
 /// Some ten thousand calls deep, which is about where Ark overflows.
 const STACK_LIMIT_BYTES: usize = 4 << 20;
 
-/// What a thread needs to run an engine, with room for layout and painting of a deep tree.
-pub(crate) const THREAD_STACK_BYTES: usize = 96 << 20;
-
 /// QuickJS polls its interrupt handler once in this many calls and backward jumps.
 const OPERATIONS_PER_POLL: u64 = 10_000;
 
@@ -217,7 +214,7 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    /// Call it on a thread with [`THREAD_STACK_BYTES`] of stack.
+    /// Make it and use it within [`hapscope_arkts::with_deep_stack`].
     pub(crate) fn new(app_code: Arc<CodeCache>) -> rquickjs::Result<Self> {
         let limits = Rc::new(Limits::default());
         let runtime = Runtime::new_with_alloc(CappedAllocator(limits.heap.clone()))?;
@@ -237,6 +234,8 @@ impl Engine {
     pub(crate) fn with<T>(&self, work: impl FnOnce(&Ctx<'_>) -> rquickjs::Result<T>) -> Result<T, String> {
         self.limits.begin_task();
         self.context.with(|ctx| {
+            // SAFETY: the context is live. No script is running, so the limit may count from this frame.
+            unsafe { qjs::JS_UpdateStackTop(qjs::JS_GetRuntime(ctx.as_raw().as_ptr())) };
             work(&ctx).map_err(|error| {
                 let thrown = ctx.catch();
                 match thrown.as_exception() {

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use hapscope_arkts::{Archive, is_installed, text};
+use hapscope_arkts::{Archive, LineIndex, is_installed, text};
 use hapscope_bytecode::{App, CODE_FILE, Decompiled, Hap, Program, Unit, as_written};
 use hapscope_files::parse_json5;
+use hapscope_network::Hints;
+use rustc_hash::FxHashMap;
 
 use super::{InstallError, Package};
 use crate::lower::Stamped;
@@ -87,6 +89,19 @@ impl Package {
             }
         }
         all.into()
+    }
+
+    /// Hints are read from decompiled text, and matched with the lines that a stack trace shows.
+    pub(super) fn with_shown_lines(&self, mut hints: Hints) -> Hints {
+        let mut indexes = FxHashMap::default();
+        for call in hints.endpoints.iter_mut().flat_map(|endpoint| &mut endpoint.calls) {
+            let Some(Decompiled { text, places, .. }) = self.decompiled(&call.file) else { continue };
+            let index = indexes.entry(call.file.clone()).or_insert_with(|| LineIndex::new(text));
+            let up_to = |line: u32| places.partition_point(|&(at, _)| index.position(at).0 < line);
+            let shown = || places[up_to(call.lines.0)..up_to(call.lines.1 + 1)].iter().map(|(_, place)| place.line);
+            call.lines = shown().min().zip(shown().max()).unwrap_or_default();
+        }
+        hints
     }
 
     pub(crate) fn decompiled(&self, path: &str) -> Option<&Decompiled> {

@@ -83,7 +83,7 @@ impl Package {
 
     /// What the app expects of its servers. It is worked out when the first answer has to be invented.
     pub(crate) fn hints(&self) -> &Hints {
-        self.hints.get_or_init(|| hapscope_network::expectations(&self.project))
+        self.hints.get_or_init(|| self.with_shown_lines(hapscope_network::expectations(&self.project)))
     }
 
     /// The file that `specifier` names when `importer` imports it. A stand-in comes before anything else.

@@ -81,7 +81,12 @@ impl Rpc {
     pub(crate) async fn layout(&mut self) -> Result<String> {
         let api = "captureLayout";
         let body = within(self.patience, api, self.exchange("Captures", json!({ "api": api, "args": [] }))).await?;
-        Ok(result(api, &body)?.to_owned())
+        // A layout is long and its reader checks it, so it is not scanned here only to find its end.
+        let layout = body.strip_prefix(br#"{"result":"#).and_then(|rest| rest.trim_ascii_end().strip_suffix(b"}"));
+        match layout.filter(|layout| layout.ends_with(b"]}")) {
+            Some(layout) => Ok(crate::shell::text(layout.to_vec())),
+            None => Ok(result(api, &body)?.to_owned()),
+        }
     }
 
     /// The first picture of a screen capture, or `None` if the agent sends none within `limit`.

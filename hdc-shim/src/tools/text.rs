@@ -123,12 +123,12 @@ pub fn wc(call: &Call) -> Outcome {
     let flags = Flags::parse(call.args, "lwc")?;
     let all = !"lwc".chars().any(|letter| flags.has(letter));
     call.each_input(&flags.operands, |path, bytes| {
-        let counts = [
-            ('l', bytes.iter().filter(|&&byte| byte == b'\n').count()),
-            ('w', bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count()),
-            ('c', bytes.len()),
-        ];
-        let shown = counts.iter().filter(|(letter, _)| all || flags.has(*letter)).map(|(_, count)| count.to_string());
+        let count = |letter| match letter {
+            'l' => bytes.iter().filter(|&&byte| byte == b'\n').count(),
+            'w' => bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count(),
+            _ => bytes.len(),
+        };
+        let shown = "lwc".chars().filter(|&letter| all || flags.has(letter)).map(|letter| count(letter).to_string());
         let columns: Vec<_> = shown.chain((path != "-").then(|| path.to_owned())).collect();
         call.streams.output.line(columns.join(" "));
     })
