@@ -14,6 +14,7 @@ mod observation;
 mod outline;
 mod phrases;
 mod privacy;
+mod rect_index;
 mod reserved;
 mod run;
 mod screen;
@@ -37,6 +38,7 @@ pub use network::{Answerer, CarriedAnswer, NetworkCondition, NetworkStart, Netwo
 pub use observation::{LogLevel, LogLine, Observation, PerformanceSample};
 pub use outline::{ActionKey, Outline, steady_label};
 pub use phrases::plural;
+pub use rect_index::RectIndex;
 pub use run::*;
 pub use screen::{Component, Screen, ScreenId, SourcePosition, Window};
 pub use secrets::Secrets;

@@ -5,7 +5,7 @@
 //! where scrolling brings out controls whose lines the answer held but the screen did not show, it is asked again.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::io;
 use std::time::Duration;
 
@@ -208,16 +208,16 @@ fn debug_line(text: &str) -> Option<SourcePosition> {
 /// Gives each component the first unused element of its type and rectangle, so that nested twins keep their order.
 /// Returns the lines of the elements that are left.
 fn join(layout: &mut Layout, elements: Vec<Element>) -> HashSet<SourcePosition> {
-    let mut by_kind: HashMap<String, Vec<(Rect, SourcePosition)>> = HashMap::new();
+    let mut by_kind: HashMap<String, VecDeque<(Rect, SourcePosition)>> = HashMap::new();
     for element in elements {
-        by_kind.entry(element.kind).or_default().push((element.bounds, element.source));
+        by_kind.entry(element.kind).or_default().push_back((element.bounds, element.source));
     }
     let close =
         |a: Rect, b: Rect| <[i32; 4]>::from(a).iter().zip(<[i32; 4]>::from(b)).all(|(a, b)| a.abs_diff(b) <= TOLERANCE);
     for (node, &whole) in layout.screen.components.iter_mut().zip(&layout.whole_bounds) {
         let Some(unused) = by_kind.get_mut(&node.kind) else { continue };
         let found = unused.iter().position(|(bounds, _)| close(*bounds, whole) || close(*bounds, node.bounds));
-        node.source = found.map(|index| unused.remove(index).1);
+        node.source = found.and_then(|index| unused.remove(index)).map(|(_, source)| source);
     }
     by_kind.into_values().flatten().map(|(_, source)| source).collect()
 }

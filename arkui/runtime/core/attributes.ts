@@ -3,15 +3,18 @@
 import { reportGap } from '../host/gap';
 import { type Element, common } from './element';
 
-const modelled = new Set<string>();
+/** The lists as they were declared. A process looks up few names, so they are not taken apart. */
+let modelled = ' ';
+/** The attributes that have been met and are no gaps. */
+const isKnown: Record<string, true | undefined> = Object.create(null);
 
 /** Declares attributes and events that some component acts on, as names with spaces between. */
 export function modelAttributes(names: string): void {
-  for (const name of names.trim().split(/\s+/)) modelled.add(name);
+  modelled += `${names.replaceAll('\n', ' ')} `;
 }
 
 export function modelledAttributes(): string[] {
-  return [...modelled];
+  return [...new Set(modelled.trim().split(/ +/))];
 }
 
 modelAttributes('onAppear onDisAppear onAttach onDetach stateStyles attributeModifier reuse reuseId');
@@ -19,7 +22,8 @@ modelAttributes('onAppear onDisAppear onAttach onDetach stateStyles attributeMod
 export function reportUnknownAttributes(element: Element): void {
   if (element.takesAnyAttribute()) return;
   for (const name in element.attrs) {
-    if (modelled.has(name) || name.endsWith('Earlier') || common.accepts(name)) continue;
-    reportGap(`${element.type}.${name}`);
+    if (isKnown[name]) continue;
+    if (common.accepts(name) || modelled.includes(` ${name} `) || name.endsWith('Earlier')) isKnown[name] = true;
+    else reportGap(`${element.type}.${name}`);
   }
 }

@@ -9,20 +9,28 @@ const getTime = Native.prototype.getTime;
 const setTime = Native.prototype.setTime;
 /** Holds local time as if it were UTC. */
 const shifted = new Native(0);
+const shift = setTime.bind(shifted);
+/** The time that it holds, if that is known. */
+let shiftedTo = NaN;
 
 type Method = (this: Date, ...args: unknown[]) => unknown;
 const methods = Native.prototype as unknown as Record<string, Method>;
 
 function local(date: Date): Date {
-  setTime.call(shifted, getTime.call(date) + OFFSET_MS);
+  shift(getTime.call(date) + OFFSET_MS);
+  shiftedTo = NaN;
   return shifted;
 }
 
 for (const field of ['FullYear', 'Month', 'Date', 'Day', 'Hours', 'Minutes', 'Seconds']) {
   const get = methods[`getUTC${field}`];
   const set = methods[`setUTC${field}`];
+  // Calendars call these in tight loops, so each makes as few calls as it can.
+  const read = get.bind(shifted);
   methods[`get${field}`] = function () {
-    return get.call(local(this));
+    const time = getTime.call(this) + OFFSET_MS;
+    if (time !== shiftedTo) shift((shiftedTo = time));
+    return read();
   };
   if (field === 'Day') continue;
   methods[`set${field}`] = function (...args) {
@@ -56,8 +64,9 @@ function parse(value: unknown): number {
 
 function timeOf(args: unknown[]): number {
   if (args.length === 0) return observedNow();
-  if (args.length > 1) return Native.UTC(...(args as [number, number])) - OFFSET_MS;
-  const [value] = args;
+  if (args.length > 1) return Native.UTC.apply(undefined, args as [number, number]) - OFFSET_MS;
+  const value = args[0];
+  if (typeof value === 'number') return value;
   if (value instanceof Native) return value.getTime();
   return typeof value === 'string' ? parse(value) : Number(value);
 }

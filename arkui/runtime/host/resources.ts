@@ -38,18 +38,12 @@ const REFERENCE = /^\$(ohos:)?(\w+):(\w+)$/;
 const NAME = /^(?:app|sys|\[.+\])\.\w+\./;
 const MAX_REFERENCES = 16;
 
-const ids = new Map<string, number>();
 const values = new Map<string, unknown>();
 onProfileChange(() => values.clear());
 
 function idOf(name: string): number {
-  let id = ids.get(name);
-  if (id === undefined) {
-    const [scope, type, key] = name.split('.');
-    id = scope === 'sys' ? systemId(name) : (__host.resourceId(type ?? '', key ?? '') ?? -1);
-    ids.set(name, id);
-  }
-  return id;
+  const [scope, type, key] = name.split('.');
+  return scope === 'sys' ? systemId(name) : (__host.resourceId(type ?? '', key ?? '') ?? -1);
 }
 
 function systemId(name: string): number {
@@ -63,19 +57,25 @@ export function nameOfId(id: number): string | undefined {
   const name = __host.resourceName(id);
   if (name !== undefined) return `app.${name}`;
   const compiled = __bytecode.isUsed ? __bytecode.systemResource(id - FIRST_SYSTEM_ID) : undefined;
-  return compiled === undefined ? [...ids].find(([, known]) => known === id)?.[0] : `sys.${compiled}`;
+  return compiled === undefined ? [...heads].find(([, head]) => head.id === id)?.[0] : `sys.${compiled}`;
 }
 
-export function makeResource(name: string, ...args: unknown[]): Resource {
-  const text = String(name);
-  const type = text.slice(text.indexOf('.') + 1, text.lastIndexOf('.'));
-  return {
-    id: idOf(text),
-    type: ResourceType[type] ?? -1,
-    params: [text, ...args],
-    bundleName,
-    moduleName: manifest.modules[0].name,
-  };
+/** The id and the type of each name that has been met. */
+const heads = new Map<string, { id: number; type: number }>();
+const moduleName = manifest.modules[0].name;
+
+function resourceOf(params: unknown[]): Resource {
+  const name = (params[0] = String(params[0]));
+  let head = heads.get(name);
+  if (head === undefined) {
+    const type = name.slice(name.indexOf('.') + 1, name.lastIndexOf('.'));
+    heads.set(name, (head = { id: idOf(name), type: ResourceType[type] ?? -1 }));
+  }
+  return { id: head.id, type: head.type, params, bundleName, moduleName };
+}
+
+export function makeResource(...params: [name: string, ...args: unknown[]]): Resource {
+  return resourceOf(params);
 }
 
 export function isResource(value: unknown): value is Resource {
@@ -86,7 +86,9 @@ export function isResource(value: unknown): value is Resource {
 
 function writtenName({ id, params }: Resource): string | undefined {
   const first = params?.[0];
-  return typeof first === 'string' && (id <= 0 ? first.includes('.') : NAME.test(first)) ? first : undefined;
+  if (typeof first !== 'string') return undefined;
+  if (id > 0 && heads.get(first)?.id === id) return first;
+  return (id <= 0 ? first.includes('.') : NAME.test(first)) ? first : undefined;
 }
 
 export function nameOf(resource: Resource): string | undefined {
@@ -154,12 +156,12 @@ export function plural(forms: unknown, count: number): string {
 export function resolve(value: unknown): unknown {
   if (!isResource(value)) return value;
   if (value.type === ResourceType.rawfile) return __host.rawFile(String(value.params[0]));
-  const name = nameOf(value);
-  const found = name === undefined ? undefined : lookUp(name);
-  if (found === undefined) return undefined;
-  const given = value.params?.slice(writtenName(value) === undefined ? 0 : 1) ?? [];
-  if (value.type === ResourceType.string && given.length > 0) return fill(String(found), given);
-  if (value.type !== ResourceType.plural) return found;
+  const written = writtenName(value);
+  const name = written ?? nameOfId(value.id);
+  const found = name === undefined ? undefined : (values.get(name) ?? lookUp(name));
+  if (found === undefined || (value.type !== ResourceType.string && value.type !== ResourceType.plural)) return found;
+  const given = value.params?.slice(written === undefined ? 0 : 1) ?? [];
+  if (value.type === ResourceType.string) return given.length > 0 ? fill(String(found), given) : found;
   const [count, ...args] = given;
   return fill(plural(found, Number(count)), args.length > 0 ? args : [count]);
 }
@@ -173,9 +175,9 @@ export function imageSource(value: unknown): string | undefined {
 }
 
 defineGlobals({
-  $r(name: string, ...args: unknown[]): Resource {
-    const resource = makeResource(name, ...args);
-    if (resource.id < 0) reportFailure('resource', String(name));
+  $r(...params: unknown[]): Resource {
+    const resource = resourceOf(params);
+    if (resource.id < 0) reportFailure('resource', String(params[0]));
     return resource;
   },
   $rawfile(name: string): Resource {

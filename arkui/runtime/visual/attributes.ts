@@ -5,8 +5,7 @@ import { isCommonAttribute } from './common';
 const STYLING =
   /^(?:accessibility|background|foreground|border|outline|font|stroke|symbol|focusScope)|(?:Colors?|Font|FontSize|FontScale|Style|Effect|Blur|Filter|Radius|Opacity|Shadow|Material|Transition|Animation|Icon|Spacing|Align)$/;
 
-const OTHERS = new Set(
-  `allowForceDark allowScale alwaysSnapshot animation animationCurve animationMode antiAlias antialiased arrowModifier
+const OTHERS = ` allowForceDark allowScale alwaysSnapshot animation animationCurve animationMode antiAlias antialiased arrowModifier
   arrowPosition autoAdjustScrollBarMargin autoCapitalizationMode autoCollapse autoResize avoidance backToTop barState
   baselineOffset blendMode advancedBlendMode blockBorderWidth blockSize brightness cachedCount cachedMaxCount
   caretPosition cellLength chainAnimationOptions checkboxShape childrenMainSize clipContent color colorBlend colors
@@ -29,15 +28,14 @@ const OTHERS = new Set(
   analyzerConfig drawModifier editMenuOptions bindSelectionMenu enableDragBar enableNavigationIndicator enableStatusBar
   keyboardAvoidMode maintainVisibleContentPosition menuOutline mesh minKeyboardAvoidDistance multiSelectable selectable
   monopolizeEvents selection splitPlaceholder subMenuExpandSymbol textDirection withTheme
-  transform3D transition useShadowBatching wordBreak defaultPickerItemHeight`.split(/\s+/),
-);
+  transform3D transition useShadowBatching wordBreak defaultPickerItemHeight `.replaceAll('\n', ' ');
 
 const known = new Map<string, boolean>();
 
 export function isVisualAttribute(name: string): boolean {
   let visual = known.get(name);
   if (visual === undefined) {
-    visual = isCommonAttribute(name) || OTHERS.has(name) || (!/^on[A-Z]/.test(name) && STYLING.test(name));
+    visual = isCommonAttribute(name) || OTHERS.includes(` ${name} `) || (!/^on[A-Z]/.test(name) && STYLING.test(name));
     known.set(name, visual);
   }
   return visual;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use hapscope_datahub::{Rect, Screen};
+use hapscope_datahub::{Rect, RectIndex, Screen};
 
 /// How a component lies among the others.
 pub(super) struct Stacking {
@@ -16,6 +16,7 @@ pub(super) struct Stacking {
 
 /// Marks the components that a finger cannot reach, and trims those that it reaches only in part.
 pub(super) fn mark_covered(screen: &mut Screen, stacking: &[Stacking], status_bar: Option<Rect>) {
+    let places = RectIndex::new(screen.components.iter().map(|node| node.bounds));
     for top in 0..screen.components.len() {
         let node = &screen.components[top];
         if node.bounds.is_empty() {
@@ -33,9 +34,9 @@ pub(super) fn mark_covered(screen: &mut Screen, stacking: &[Stacking], status_ba
             });
         } else if (node.clickable || stacking[top].is_painted) && !node.disabled {
             // A mask or a panel of the app's own making. It takes a touch even if it has no handler.
-            for below in (0..stacking.len()).filter(|&it| stacking[it].end <= top || stacking[top].end <= it) {
+            for below in places.meeting(area).into_iter().filter(|&it| stacking[it].end <= top || stacking[top].end <= it) {
                 let bounds = screen.components[below].bounds;
-                if !bounds.is_empty() && area.intersection(bounds) == bounds && blocks(screen, stacking, top, below) {
+                if area.intersection(bounds) == bounds && blocks(screen, stacking, top, below) {
                     screen.components[below].covered = true;
                 }
             }

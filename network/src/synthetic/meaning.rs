@@ -1,6 +1,13 @@
 //! What a field's name says of its value.
 
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
 use crate::words;
+
+/// How many names are remembered with their meanings.
+const MOST_KNOWN: usize = 50_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Meaning {
@@ -139,6 +146,20 @@ pub fn is_plural(name: &str) -> bool {
 impl Meaning {
     /// `owner` is the name of what holds the field.
     pub fn of(name: &str, owner: &str) -> Self {
+        thread_local! {
+            /// Every item of a list has the same fields, and each name is held against hundreds of words.
+            static KNOWN: RefCell<FxHashMap<u64, Meaning>> = RefCell::default();
+        }
+        let key = words::hash(name) ^ words::hash(owner).rotate_left(1);
+        KNOWN.with_borrow_mut(|known| {
+            if known.len() > MOST_KNOWN {
+                known.clear();
+            }
+            *known.entry(key).or_insert_with(|| Self::read(name, owner))
+        })
+    }
+
+    fn read(name: &str, owner: &str) -> Self {
         let (plain, mut parts) = (words::plain(name), words::split(name));
         if let Some((meaning, _)) = NAMES.iter().find(|(_, names)| words::is_among(&plain, names)) {
             return *meaning;

@@ -78,12 +78,12 @@ impl Locator {
             return found.clone();
         }
         let told = node.source.as_ref().and_then(|position| self.maps.code.element_at(position));
-        let page = self.maps.graph.node_of(screen).map(|node| &node.name);
         let of_kind = self.by_kind.get(&node.kind).map(Vec::as_slice).unwrap_or_default();
         let is_told = |index: usize| told.is_some_and(|told| std::ptr::eq(told, self.element(index)));
         if let Some(&index) = of_kind.iter().find(|&&index| is_told(index)) {
             return self.located.entry(key).or_insert([index].into()).clone();
         }
+        let page = self.maps.graph.node_of(screen).map(|node| &node.name);
         let scored = of_kind.iter().filter_map(|&index| {
             let element = self.element(index);
             let has_run = element.probe.is_none_or(|probe| hub.is_covered(probe));

@@ -1,7 +1,7 @@
 //! Candidates from what the components say about themselves, and guesses at what they do not say.
 
 use hapscope_datahub::ui::Role;
-use hapscope_datahub::{Component, Direction, Event, Hub, Point, Rect, Screen};
+use hapscope_datahub::{Component, Direction, Event, Hub, Point, Rect, RectIndex, Screen};
 
 use crate::values::Field;
 use crate::{Candidate, Dice, PolicyError, Source};
@@ -26,8 +26,9 @@ pub struct Widgets;
 impl Source for Widgets {
     fn propose(&mut self, hub: &Hub, dice: &mut Dice, candidates: &mut Vec<Candidate>) -> Result<(), PolicyError> {
         let screen = hub.screen();
-        let mut proposals = Proposals { hub, screen, dice, candidates, takers: Vec::new() };
-        proposals.takers = (0..screen.components.len()).filter(|&index| hub.ui().takes_taps(index)).collect();
+        let places = RectIndex::new(screen.components.iter().map(|node| node.bounds));
+        let has_takers = (0..screen.components.len()).any(|index| hub.ui().takes_taps(index));
+        let mut proposals = Proposals { hub, screen, dice, candidates, places, has_takers };
         // For each component: whether it is disabled or only part of a control, and whether an ancestor takes taps.
         let mut above: Vec<(bool, bool)> = Vec::with_capacity(screen.components.len());
         for (index, node) in screen.components.iter().enumerate() {
@@ -62,8 +63,9 @@ struct Proposals<'a> {
     screen: &'a Screen,
     dice: &'a mut Dice,
     candidates: &'a mut Vec<Candidate>,
-    /// The components that take taps, in order.
-    takers: Vec<usize>,
+    places: RectIndex,
+    /// Whether any component takes taps.
+    has_takers: bool,
 }
 
 impl Proposals<'_> {
@@ -82,10 +84,11 @@ impl Proposals<'_> {
 
     fn free_point(&self, index: usize) -> Option<Point> {
         let (nodes, bounds) = (&self.screen.components, self.screen.components[index].bounds);
-        let later = &self.takers[self.takers.partition_point(|&taker| taker <= index)..];
-        let takers = later.iter().map(|&taker| nodes[taker].bounds);
+        let (ui, near) = (self.hub.ui(), self.places.meeting(bounds));
+        let takers = near.iter().filter(|&&at| at > index && ui.takes_taps(at)).map(|&taker| nodes[taker].bounds);
         // Whatever is drawn over a part of it may block a touch there, even without a handler.
-        let above = nodes[self.screen.subtree(index).end..].iter().take(MOST_ABOVE).map(|node| node.bounds);
+        let later = ui.subtree(index).end..ui.subtree(index).end + MOST_ABOVE;
+        let above = near.iter().filter(|&at| later.contains(at)).map(|&at| nodes[at].bounds);
         let overlapping = above.filter(|other| other.intersection(bounds) != bounds);
         free_point(bounds, takers.clone().chain(overlapping)).or_else(|| free_point(bounds, takers))
     }
@@ -186,7 +189,7 @@ impl Proposals<'_> {
             self.swipes(index, &Direction::ALL.map(|way| (way, 0.08)));
             // With no tree to go by, as in a game, coordinates are all there is.
             let at = self.anywhere(node.bounds);
-            self.add(index, Event::Click { at }, if self.takers.is_empty() { 0.35 } else { 0.03 });
+            self.add(index, Event::Click { at }, if self.has_takers { 0.03 } else { 0.35 });
         }
         if large && (is_picture || node.is_surface()) {
             let span = node.bounds.width().min(node.bounds.height());

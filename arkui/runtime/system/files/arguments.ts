@@ -32,16 +32,32 @@ const KINDS: Record<string, (value: unknown) => boolean> = {
   any: () => true,
 };
 
+interface Parameter {
+  isOptional: boolean;
+  fits: (value: unknown) => boolean;
+}
+
+const SURPLUS: Parameter = { isOptional: true, fits: () => false };
+
+function parameterOf(written: string): Parameter {
+  const isOptional = written.endsWith('?');
+  const kinds = (isOptional ? written.slice(0, -1) : written).split('|').map((kind) => KINDS[kind]);
+  return { isOptional, fits: kinds.reduce((one, other) => (value) => one(value) || other(value)) };
+}
+
 /** Checks a call's arguments by a signature such as `text|count span?`, where `?` lets one be `undefined`. */
 export function taking<This, A extends unknown[], T>(
   signature: string,
   work: (this: This, ...args: A) => T,
 ): (this: This, ...args: A) => T {
-  const parameters = signature.match(/\S+/g) ?? [];
-  const fits = (value: unknown, parameter = '?'): boolean =>
-    value === undefined ? parameter.endsWith('?') : (parameter.match(/\w+/g) ?? []).some((kind) => KINDS[kind](value));
+  let parameters: Parameter[] | undefined;
   return function (...args) {
-    for (let at = 0; at < Math.max(args.length, parameters.length); at++) check(fits(args[at], parameters[at]));
+    parameters ??= signature.split(' ').filter(Boolean).map(parameterOf);
+    for (let at = 0; at < args.length || at < parameters.length; at++) {
+      const value = args[at];
+      const { isOptional, fits } = parameters[at] ?? SURPLUS;
+      if (value === undefined ? !isOptional : !fits(value)) check(false);
+    }
     return work.apply(this, args);
   };
 }
