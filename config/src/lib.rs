@@ -6,7 +6,7 @@ mod settings;
 mod stored;
 
 use std::collections::BTreeMap;
-use std::num::NonZeroU32;
+use std::num::{NonZeroU8, NonZeroU32};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -69,6 +69,9 @@ pub struct ExploreConfig {
     #[serde(with = "time")]
     pub time: Option<Duration>,
     pub seed: Option<u64>,
+    /// How many virtual devices share the steps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub jobs: Option<NonZeroU8>,
     pub screenshots: Option<Screenshots>,
     pub avoid_risky: Option<bool>,
     pub grant_permissions: Option<bool>,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
+use crate::lesson::{Lesson, PageAction};
 use crate::ui::Ui;
 use crate::{
     Choice, Coverage, Fault, Finding, Level, Observation, Outline, PageGraph, Screen, Secrets, SourceMaps, StateId,
@@ -63,6 +64,7 @@ pub struct Hub {
     faults: Vec<FaultGroup>,
     picture: Option<Arc<[u8]>>,
     surveys: Vec<Survey>,
+    lessons: Vec<Lesson>,
 }
 
 impl Hub {
@@ -205,6 +207,35 @@ impl Hub {
             step.faults.push(fault);
         }
         step.findings.append(&mut findings);
+    }
+
+    /// What the run's other devices should know of the last step.
+    pub fn last_lesson(&self) -> Option<Lesson> {
+        let step = self.last_step()?;
+        let from = step.from.and_then(|state| self.graph.state(state));
+        let action = from.map(|from| PageAction::new(&from.page, from.destination.as_deref(), step.action));
+        Some(Lesson { action, has_moved_on: step.from != step.to, probes: step.new_probes.clone() })
+    }
+
+    /// Takes in a step of another device. The code that it ran counts as covered, and is no longer new here.
+    pub fn learn(&mut self, mut lesson: Lesson) {
+        lesson.probes.retain(|&probe| self.covered.insert(probe));
+        if let Some((_, coverage)) = &mut self.source {
+            coverage.cover(lesson.probes.iter().copied());
+        }
+        self.lessons.push(lesson);
+    }
+
+    /// What the run's other devices have told so far.
+    pub fn lessons(&self) -> &[Lesson] {
+        &self.lessons
+    }
+
+    /// Makes their probes new again, so that their own steps can be recorded here.
+    pub fn forget_lessons(&mut self) {
+        for probe in self.lessons.drain(..).flat_map(|lesson| lesson.probes) {
+            self.covered.remove(&probe);
+        }
     }
 
     /// The bundle name of the app under test.

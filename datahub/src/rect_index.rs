@@ -33,7 +33,7 @@ impl RectIndex {
 
     /// The places in the list of the rectangles that share a pixel with `area`, in order.
     pub fn meeting(&self, area: Rect) -> Vec<usize> {
-        let (leaves, mut found, mut open) = (self.boxes.len() / 2, Vec::new(), vec![1]);
+        let (leaves, mut found, mut open) = (self.boxes.len() / 2, Vec::new(), vec![1_usize]);
         while let Some(node) = open.pop() {
             match node.checked_sub(leaves) {
                 _ if self.boxes[node].intersection(area).is_empty() => {}

@@ -129,8 +129,16 @@ impl SuiteMaker<'_> {
         let counts = |session: &Session| session.measurements().map(|it| it.counts.clone()).unwrap_or_default();
         let before = counts(self.session);
         let (session, policy) = (&mut *self.session, &mut replay as &mut dyn Policy);
-        let run =
-            Run { session, policy, hub: &mut hub, folder: None, checks: None, limits, screenshots: Screenshots::None };
+        let run = Run {
+            session,
+            policy,
+            hub: &mut hub,
+            folder: None,
+            checks: None,
+            limits,
+            screenshots: Screenshots::None,
+            team: None,
+        };
         let outcome = run.run(&mut |_| {})?;
         outcome.failure.map_or(Ok(()), Err)?;
         let probes = counts(self.session).into_iter().filter(|(probe, count)| before.get(probe) != Some(count));

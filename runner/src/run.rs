@@ -10,7 +10,7 @@ use hapscope_datahub::{Choice, Decision, Event, Hub, Observation, RunError, RunF
 use hapscope_executor::Session;
 use hapscope_policies::{Policy, PolicyError};
 
-use crate::{Error, Update};
+use crate::{Error, Member, Update};
 
 /// After which steps a screenshot is taken.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -78,6 +78,8 @@ pub struct Run<'a> {
     pub limits: Limits,
     /// When to take screenshots.
     pub screenshots: Screenshots,
+    /// The other devices of the run, if it has any.
+    pub team: Option<&'a mut Member>,
 }
 
 /// Tells the hub all that an earlier run saw, and `observe` of each step, so that the loop can go on from there.
@@ -151,6 +153,7 @@ impl Run<'_> {
             let seen = self.session.step(&choice.event)?;
             self.record(choice, seen, clock)?;
             self.photograph()?;
+            self.team.iter_mut().for_each(|team| team.exchange(self.hub));
             self.tell(watch);
         }
     }

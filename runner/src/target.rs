@@ -10,7 +10,7 @@ use hapscope_datahub::{DeviceRecord, Fault, Hub, RunSource, RunWriter, Secrets};
 use hapscope_executor::Session;
 use hapscope_policies::Policy;
 
-use crate::{Limits, Observers, Outcome, Result, Run, Screenshots, Update};
+use crate::{Limits, Member, Observers, Outcome, Result, Run, Screenshots, Update};
 
 /// An app that is ready to be driven.
 pub struct Target {
@@ -29,6 +29,8 @@ pub struct Target {
     pub observers: Observers,
     /// What the user has been warned of, for the report.
     pub warnings: Vec<String>,
+    /// Its links to the run's other devices, which last for one run of the loop.
+    pub member: Option<Member>,
     /// What keeps a built-in device running. It comes after the session, which needs the device to clear up.
     pub built_in: Option<Box<dyn Any>>,
 }
@@ -70,10 +72,11 @@ impl Target {
     /// Runs the loop to its end, before the observers' eyes. `watch` sees the hub after each step.
     pub fn drive(&mut self, drive: Drive<'_>, watch: &mut dyn FnMut(&Hub)) -> Result<Outcome> {
         let Drive { policy, hub, record, limits, screenshots } = drive;
-        let Self { session, observers, warnings, secrets, .. } = self;
+        let Self { session, observers, warnings, secrets, member, .. } = self;
+        let mut member = member.take();
         let (folder, checks) = record.unzip();
         observers.update(Update::Begin(&limits));
-        let run = Run { session, policy, hub, folder, checks, limits, screenshots };
+        let run = Run { session, policy, hub, folder, checks, limits, screenshots, team: member.as_mut() };
         let outcome = run.run(&mut |update| match update {
             Update::Warning(text) => warn(observers, warnings, secrets, text.to_owned()),
             Update::Step(hub, _) => {
@@ -82,6 +85,7 @@ impl Target {
             }
             _ => observers.update(update),
         });
+        drop(member);
         observers.update(Update::End);
         policy.warnings().into_iter().for_each(|warning| self.warn(warning));
         Ok(outcome?)

@@ -50,6 +50,8 @@ pub(super) struct Setup {
     pub has_own_profile: bool,
     /// The project's own tests that are installed with it.
     pub tests: Option<super::test::TestChoice>,
+    /// Which of a run's devices it is for, from 0. Each one's policy has a seed of its own.
+    pub device_number: usize,
     pub extensions: Extensions,
     pub interrupt: Arc<AtomicBool>,
 }
@@ -163,7 +165,15 @@ impl Recipe {
             (&config.device, config.request.iter().flat_map(|it| &it.file));
         inputs.add("the HTTP Archive or a stand-in", har.iter().chain(stand_ins).chain(answers));
         let (extensions, interrupt) = (self.extensions.clone(), self.interrupt.clone());
-        Ok(Setup { has_own_profile: config.device != base.device, tests: None, config, inputs, extensions, interrupt })
+        Ok(Setup {
+            has_own_profile: config.device != base.device,
+            tests: None,
+            device_number: 0,
+            config,
+            inputs,
+            extensions,
+            interrupt,
+        })
     }
 
     /// The folder that is named; else the next default one or, to go on with a run, the last.

@@ -1,5 +1,6 @@
 //! Exploring several apps or on several devices, and joining runs.
 
+use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,11 +8,11 @@ use hapscope_datahub::{Campaign as Index, RunFolder, Verdict, merge_runs};
 use hapscope_runner::campaign::{Attempt, CampaignRow, Job, Selection, Work, merge_campaigns, parts_in};
 use hapscope_runner::{Observer, Observers};
 
-use super::builder::{Builder, Recipe};
+use super::builder::{Builder, Edit, Recipe};
 use super::explore::Start;
 use super::target::{running_server, runs_on_virtual};
 use crate::config::{ConnectionConfig, VIRTUAL};
-use crate::{Error, Explore, Result, Run};
+use crate::{Error, Explore, Result, Run, RunConfig};
 
 /// The key that stands for every connected device.
 const EVERY_DEVICE: &str = "all";
@@ -135,7 +136,11 @@ impl Campaign {
         let jobs = match &apps[..] {
             [app] if !selection.all && (recipe.app.len() == 1 || selection.exclude.is_empty()) => {
                 recipe.app = app.app.as_ref().map_err(Error::input)?.named();
-                let jobs = selection.copies(app, &devices);
+                // Virtual devices share one run, and each phone makes its own.
+                let count = NonZeroU8::try_from(u8::try_from(*jobs).unwrap_or(u8::MAX)).ok().filter(|it| it.get() > 1);
+                let devices = if count.is_some() { &devices[..1] } else { &devices[..] };
+                recipe.edits.extend(count.map(|_| Arc::new(move |it: &mut RunConfig| it.explore.jobs = count) as Edit));
+                let jobs = selection.copies(app, devices);
                 if let [only] = &jobs[..] {
                     return self.one(dir, devices[0].clone(), only.seed_offset);
                 }

@@ -1,19 +1,20 @@
 //! Letting a policy drive an app.
 
-use std::num::NonZeroU32;
+use std::num::{NonZeroU8, NonZeroU32};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use hapscope_datahub::{RunError, RunFolder};
 use hapscope_policies::{Guarded, Policy};
-use hapscope_runner::{Limits, Observers, Recording};
+use hapscope_runner::{Limits, Member, Observers, Recording};
 use hapscope_scenarios::generate::Advised;
 use hapscope_scenarios::{ReplayOptions, Scripted};
 
 use super::builder::{Builder, Recipe};
 use super::extensions::AnyPolicy;
 use super::run::Ready;
-use crate::config::split_command;
+use super::team::Others;
+use crate::config::{VIRTUAL, split_command};
 use crate::{Error, Result, Run};
 
 const DEFAULT_STEPS: usize = 1000;
@@ -26,6 +27,8 @@ pub type Explore = Builder<Exploring>;
 pub struct Exploring {
     policy: Option<AnyPolicy>,
     pub(super) start: Start,
+    /// Set for a device that works for another one's run.
+    member: Option<Member>,
 }
 
 /// What an exploration starts from.
@@ -47,11 +50,21 @@ impl Explore {
 
     /// A new run that is set up as this stored one was.
     pub fn like(run: impl Into<PathBuf>) -> Self {
-        Self::new(None::<PathBuf>, Exploring { policy: None, start: Start::Like(run.into()) })
+        Self::new(None::<PathBuf>, Exploring { start: Start::Like(run.into()), ..Exploring::default() })
     }
 
     pub(super) fn of(recipe: Recipe, observers: Observers, start: Start) -> Self {
-        Self { recipe, observers, job: Exploring { policy: None, start } }
+        Self { recipe, observers, job: Exploring { start, ..Exploring::default() } }
+    }
+
+    pub(super) fn as_member(mut self, member: Member) -> Self {
+        self.job.member = Some(member);
+        self
+    }
+
+    /// Shares the steps out among so many virtual devices, which leave one run. One seed and number give one run.
+    pub fn jobs(self, jobs: u8) -> Self {
+        self.configure(move |config| config.explore.jobs = NonZeroU8::new(jobs))
     }
 
     /// Stops after so many steps, and at least one.
@@ -88,7 +101,7 @@ impl Explore {
 
     /// Explores the app. An error means that there is no run; see [`Run::failure`] for one that was cut short.
     pub fn run(self) -> Result<Run> {
-        let Self { recipe, observers, job: Exploring { policy, start } } = self;
+        let Self { recipe, observers, job: Exploring { policy, start, member } } = self;
         let dir = recipe.run_folder(start == Start::Resume);
         let earlier = (start == Start::Resume && RunFolder::is_run(&dir)).then(|| RunFolder::open(&dir)).transpose()?;
         earlier.iter().try_for_each(RunFolder::check_resumable)?;
@@ -106,6 +119,16 @@ impl Explore {
         let (chat, setup, triggers) =
             (ready.setup.chat()?, ready.setup_script.take(), std::mem::take(&mut ready.triggers));
 
+        let is_first = member.is_none();
+        let (time, steps) = (config.explore.time, config.explore.steps.map(|steps| steps.get() as usize));
+        let steps = steps.or((time.is_none() && config.policy_name() != "manual").then_some(DEFAULT_STEPS));
+        let jobs = if is_first && earlier.is_none() { ready.devices(steps, policy.is_some())? } else { 1 };
+        let mut team = if jobs > 1 { Member::team(jobs) } else { Vec::from_iter(member) };
+        let others = (jobs > 1).then(|| Others::start(&recipe, &start, team.split_off(1))).transpose()?;
+        // It is declared after the others, so that an error lets go of it before they are waited for.
+        let member = team.pop();
+        ready.setup.device_number = member.as_ref().map_or(0, |member| member.number);
+
         let (mut target, mut launch) = ready.open(observers)?;
         let options = launch.setup.options(&target);
         let mut policy = launch.setup.policy(policy, &mut target)?;
@@ -119,13 +142,8 @@ impl Explore {
             let replaying = ReplayOptions { locale, grants_permissions, ..ReplayOptions::default() };
             policy = Box::new(Scripted::new(policy, setup, triggers, replaying)?.with_server(options.has_server));
         }
-        let (time, is_watching) = (config.explore.time, policy.name() == "manual");
-        let steps = config.explore.steps.map(|steps| steps.get() as usize);
-        let limits = Limits {
-            steps: steps.or((time.is_none() && !is_watching).then_some(DEFAULT_STEPS)),
-            time,
-            ..target.unlimited()
-        };
+        let steps = steps.map(|steps| member.as_ref().map_or(steps, |member| member.share(steps)));
+        let limits = Limits { steps, time, ..target.unlimited() };
 
         let mut recording = match &earlier {
             Some(run) => {
@@ -137,17 +155,25 @@ impl Explore {
             }
             None => launch.start(target, &dir, policy.name(), &recipe)?,
         };
-        recording.drive(&mut *policy, limits, config.explore.screenshots.unwrap_or_default())?;
-        recording.write_scripts(config.results.shrink_time.unwrap_or(SHRINK_TIME))?;
+        let screenshots = config.explore.screenshots.unwrap_or_default();
+        member.map_or(Ok(()), |member| recording.join(member, screenshots))?;
+        recording.drive(&mut *policy, limits, screenshots)?;
+        let together = others.map_or(Ok(Ok(())), |others| others.finish(&mut recording))?;
+        if is_first {
+            recording.write_scripts(config.results.shrink_time.unwrap_or(SHRINK_TIME))?;
+        }
         // The run is worth keeping even if its suite cannot be written.
         let exported = config.results.export_suite.as_deref().map_or(Ok(()), |dir| recording.export_suite(dir));
-        launch.finish(recording, exported)
+        launch.finish(recording, together.and(exported))
     }
 }
 
 /// Does all that needs no device.
 pub(super) fn prepare(recipe: &Recipe, stored: Option<&RunFolder>, has_policy: bool) -> Result<Ready> {
     let mut setup = recipe.setup(stored)?;
+    if setup.config.explore.jobs.is_some_and(|jobs| jobs.get() > 1) && setup.config.connection.is_unspecified() {
+        setup.config.connection.target = Some(VIRTUAL.to_owned());
+    }
     if !has_policy {
         setup.extensions.check_policy(setup.config.policy_name())?;
     }

@@ -101,7 +101,7 @@ impl Extensions {
 impl Setup {
     /// What a policy needs to know of a run on this target.
     pub fn options(&self, target: &Target) -> Options {
-        let mut options = Options::new(self.config.seed(), self.config.rules());
+        let mut options = Options::new(self.config.seed() ^ ((self.device_number as u64) << 32), self.config.rules());
         (options.real_device, options.may_clear) = (target.is_phone, target.session.may_clear());
         options.has_server = target.session.has_server();
         options.guided = self.config.guided.clone();

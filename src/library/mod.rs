@@ -11,6 +11,7 @@ mod generate;
 mod run;
 mod scripts;
 mod target;
+mod team;
 mod test;
 mod tools;
 

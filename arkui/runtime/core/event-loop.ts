@@ -11,6 +11,9 @@ import { runTask } from '../host/tasks';
  */
 const PROMPT_FRAMES = 4;
 const LONGEST_FRAME_MS = 256;
+/** Past this much of one wait, a frame comes no sooner after the last than this share of the wait so far. */
+const LONG_WAIT_MS = 30_000;
+const LONG_WAIT_SHARE = 1 / 32;
 /** Tasks that keep posting tasks for the same instant would hold the clock still for ever. */
 const MAX_ROUNDS_PER_MS = 20_000;
 /** So many timers at once come of timers that multiply. A few heavy ones may stand for other threads. */
@@ -47,6 +50,8 @@ function runUntil(end: () => number): void {
       frames = now() - lastFrame > LONGEST_FRAME_MS ? 0 : frames + 1;
       const gap = Math.min(FRAME_MS * 2 ** Math.max(frames - PROMPT_FRAMES, 0), LONGEST_FRAME_MS);
       frameDue = Math.max((Math.floor(now() / FRAME_MS) + 1) * FRAME_MS, frames > PROMPT_FRAMES ? lastFrame + gap : 0);
+      const waited = now() - began;
+      if (waited > LONG_WAIT_MS) frameDue = Math.max(frameDue, lastFrame + Math.floor(waited * LONG_WAIT_SHARE));
       lastFrame = frameDue;
     }
     if (frameDue !== Infinity && (next >= frameDue || next > end())) {

@@ -34,7 +34,9 @@ pub(super) fn mark_covered(screen: &mut Screen, stacking: &[Stacking], status_ba
             });
         } else if (node.clickable || stacking[top].is_painted) && !node.disabled {
             // A mask or a panel of the app's own making. It takes a touch even if it has no handler.
-            for below in places.meeting(area).into_iter().filter(|&it| stacking[it].end <= top || stacking[top].end <= it) {
+            for below in
+                places.meeting(area).into_iter().filter(|&it| stacking[it].end <= top || stacking[top].end <= it)
+            {
                 let bounds = screen.components[below].bounds;
                 if area.intersection(bounds) == bounds && blocks(screen, stacking, top, below) {
                     screen.components[below].covered = true;

@@ -2,7 +2,7 @@
 
 use hapscope_datahub::ui::Role;
 use hapscope_datahub::ui::words::{self, mentions};
-use hapscope_datahub::{ActionKey, Component, Event, Hub, StateId};
+use hapscope_datahub::{ActionKey, Component, Event, Hub, PageAction, StateId};
 
 use super::code::{CodeIndex, LikelyHandler};
 use super::history::Record;
@@ -25,6 +25,7 @@ const VARIED_TRY: f64 = 0.35;
 pub(super) struct Action {
     /// Its name in the graph.
     pub key: ActionKey,
+    pub on_page: PageAction,
     pub family: usize,
     pub page: u64,
     pub is_back: bool,
@@ -73,6 +74,7 @@ impl Action {
         let is_input = |node: &Component| is_tap || node.is_surface() || node.role() == Role::Picker;
         Self {
             key: candidate.action,
+            on_page: PageAction::new(&screen.page, screen.destination.as_deref(), candidate.action),
             family: 0,
             page: 0,
             is_back: *event == Event::Back && screen.keyboard.is_none(),

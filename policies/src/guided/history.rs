@@ -1,7 +1,7 @@
 //! What has come of trying each action, and so how fresh it still is.
 
 use hapscope_datahub::ui::Role;
-use hapscope_datahub::{ActionKey, Event, Hub, Step, stable_hash};
+use hapscope_datahub::{ActionKey, Event, Hub, Lesson, PageAction, Step, stable_hash};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::GuidedParams;
@@ -74,6 +74,11 @@ const USELESS_EARLIER: f64 = 0.3;
 const WALK_SYSTEM_EVENTS: f64 = 3.0;
 const WALK_CRASHES: f64 = 0.05;
 
+/// The freshness that is left of an action which only another device has tried. One that leads on is still a way that
+/// this device may need.
+const TRIED_ELSEWHERE: f64 = 0.15;
+const WAY_TRIED_ELSEWHERE: f64 = 0.5;
+
 /// What came of trying an action.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Outcome {
@@ -132,6 +137,8 @@ pub(super) struct History {
     by_form: FxHashMap<usize, usize>,
     /// The fields and buttons whose handlers each form has been given.
     parts_of_forms: FxHashSet<(usize, u64)>,
+    /// The actions that other devices have tried, each with whether it has led to another state.
+    elsewhere: FxHashMap<PageAction, bool>,
 }
 
 impl std::ops::Index<usize> for History {
@@ -279,6 +286,12 @@ impl History {
         }
     }
 
+    pub fn record_elsewhere(&mut self, lesson: &Lesson) {
+        if let Some(action) = lesson.action {
+            *self.elsewhere.entry(action).or_default() |= lesson.has_moved_on;
+        }
+    }
+
     /// Forgets what has been tried, but remembers what was worth trying.
     pub fn begin_run(&mut self) {
         for action in self.actions.iter_mut().filter(|action| action.record.tries > 0) {
@@ -296,7 +309,13 @@ impl History {
         let decay = if family.is_rows { self.params.row_decay } else { self.params.family_decay };
         let of_family = (1.0 / (1.0 + family.waste * decay).powi(2)).max(LEAST_FAMILY_FRESHNESS);
         if action.record.tries == 0 {
-            return action.priority * of_family;
+            // Each device has its own data, so each has to fill the forms.
+            let left = match self.elsewhere.get(&action.on_page).filter(|_| !action.is_form) {
+                Some(&leads_on) if leads_on || action.moves => WAY_TRIED_ELSEWHERE,
+                Some(_) => TRIED_ELSEWHERE,
+                None => 1.0,
+            };
+            return action.priority * of_family * left;
         }
         let (priority, divisor) = (action.priority.min(1.0), 1.0 + self.params.action_decay * action.record.waste);
         if action.is_form {

@@ -47,6 +47,8 @@ pub(super) struct Model {
     pub passing_form: bool,
     filling: Option<Filling>,
     changes: Changes,
+    /// How many of the hub's lessons it has taken in.
+    lessons: usize,
 }
 
 impl Model {
@@ -111,7 +113,11 @@ impl Model {
     /// Learns from the hub's last step. `candidates` are those of the screen that it led to.
     pub fn observe(&mut self, hub: &Hub, candidates: &[Candidate]) {
         let Some(step) = hub.last_step() else { return };
-        if let Some(code) = self.code(hub).filter(|_| !step.new_probes.is_empty()) {
+        let lessons = hub.lessons().get(self.lessons..).unwrap_or_default();
+        self.lessons = hub.lessons().len();
+        lessons.iter().for_each(|lesson| self.history.record_elsewhere(lesson));
+        let has_grown = !step.new_probes.is_empty() || lessons.iter().any(|lesson| !lesson.probes.is_empty());
+        if let Some(code) = self.code(hub).filter(|_| has_grown) {
             code.refresh(hub);
         }
         let before = self.here.take();

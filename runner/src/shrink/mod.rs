@@ -251,6 +251,7 @@ impl Shrinker<'_> {
             checks: Some(&mut checks),
             limits,
             screenshots,
+            team: None,
         };
         self.failure = run.run(&mut |_| {}).map_or_else(|error| Some(error.into()), |outcome| outcome.failure);
         if !hub.faults().iter().any(|group| goal.is(&group.fault)) {

@@ -175,6 +175,7 @@ impl Prepared {
             interrupt: setup.interrupt.clone(),
             observers,
             warnings,
+            member: None,
             built_in: built_in.map(|device| Box::new(device) as _),
         };
         if is_closed {
