@@ -122,7 +122,9 @@ impl Recording {
         }
         let run = RunFolder::open(self.writer.dir())?;
         let (checks, interrupt) = (&self.checks, interrupt.clone());
-        let mut shrinker = Shrinker { session, run: &run, secrets, checks, budget, interrupt, failure: None };
+        let (graph, failed) = (self.hub.graph(), Default::default());
+        let mut shrinker =
+            Shrinker { session, run: &run, graph, secrets, checks, budget, interrupt, failure: None, failed };
         for (number, fault) in (1..).zip(faults) {
             if run.is_repro_edited(number) || run.repro(number).is_some_and(|(_, repro)| repro.minimal) {
                 continue;

@@ -39,7 +39,7 @@ pub(super) struct Args {
     /// Do only part I of N, counted from 0 or from 1: every Nth app or, of a single app, a seed of its own
     #[arg(long, value_name = "I/N", help_heading = "Several apps")]
     shard: Option<Shard>,
-    /// How many virtual devices to run at once; for real ones, name several with -t, or -t all
+    /// How many virtual devices to use at once, on one app or on several; for real ones, name several with -t, or -t all
     #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..), help_heading = "Several apps")]
     jobs: u8,
     #[command(flatten)]

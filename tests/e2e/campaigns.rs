@@ -70,11 +70,11 @@ fn shards_split_the_apps_and_merge_joins_them() {
 }
 
 #[test]
-fn each_shard_and_each_device_gives_one_app_a_seed_of_its_own() {
+fn each_shard_gives_one_app_a_seed_of_its_own() {
     let scratch = tiny();
     let seeds = |part| {
         let result = explore(&scratch, &format!("app -j 2 --shard {part}/2 --steps 1 --no-report --json")).json();
-        [0, 1].map(|run| result["runs"][run]["summary"]["seed"].as_u64().unwrap())
+        result["seed"].as_u64().unwrap()
     };
-    assert_eq!([seeds(1), seeds(2)], [[2, 4], [1, 3]]);
+    assert_eq!([seeds(1), seeds(2)], [2, 1]);
 }

@@ -26,6 +26,29 @@ struct Index {
 }
 ";
 
+/// `Fire` is behind `Door`, and also at the end of a way from which no step can be left out.
+const DETOUR: &str = "@Entry
+@Component
+struct Index {
+  @State room: number = 0;
+
+  build() {
+    Column() {
+      if (this.room === 0) {
+        Button('Door').onClick(() => { this.room = 3; })
+        Button('Hall').onClick(() => { this.room = 1; })
+      } else if (this.room === 1) {
+        Row() { Button('Stairs').onClick(() => { this.room = 2; }) }
+      } else if (this.room === 2) {
+        Stack() { Button('Ladder').onClick(() => { this.room = 3; }) }
+      } else {
+        Flex() { Button('Fire').onClick(() => { throw new Error('bang'); }) }
+      }
+    }
+  }
+}
+";
+
 const TWO_CRASHES: &str = "@Entry
 @Component
 struct Index {
@@ -72,4 +95,14 @@ fn a_baseline_passes_known_faults_even_when_their_lines_move_and_fails_new_ones(
 
     scratch.write("known", "version = 1\n[[fault]]\napp = 3\n");
     explore(&[]).exits(2).complains("line 3");
+}
+
+#[test]
+fn a_script_takes_the_shortest_way_that_the_run_has_found() {
+    let scratch = Scratch::new();
+    scratch.app("app", &[("Index", DETOUR)]);
+    let taps = "- tapOn: Door\n- launchApp\n- tapOn: Hall\n- tapOn: Stairs\n- tapOn: Ladder\n- tapOn: Fire\n";
+    scratch.write("long.yaml", format!("version: 2\nsteps:\n- launchApp\n{taps}"));
+    scratch.run(&["explore", "app", "--setup", "long.yaml", "--steps", "7", "-o", "run", "--no-report"]).exits(1);
+    assert!(scratch.read("run/faults/1/repro.yaml").ends_with("- tapOn: Door\n- tapOn: Fire\n"));
 }

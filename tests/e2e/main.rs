@@ -29,6 +29,7 @@ mod secrets;
 mod sharing;
 mod stand_in;
 mod support;
+mod teams;
 mod testing;
 mod uncovered;
 mod verdict;

@@ -5,7 +5,8 @@ import { isCommonAttribute } from './common';
 const STYLING =
   /^(?:accessibility|background|foreground|border|outline|font|stroke|symbol|focusScope)|(?:Colors?|Font|FontSize|FontScale|Style|Effect|Blur|Filter|Radius|Opacity|Shadow|Material|Transition|Animation|Icon|Spacing|Align)$/;
 
-const OTHERS = ` allowForceDark allowScale alwaysSnapshot animation animationCurve animationMode antiAlias antialiased arrowModifier
+const OTHERS =
+  ` allowForceDark allowScale alwaysSnapshot animation animationCurve animationMode antiAlias antialiased arrowModifier
   arrowPosition autoAdjustScrollBarMargin autoCapitalizationMode autoCollapse autoResize avoidance backToTop barState
   baselineOffset blendMode advancedBlendMode blockBorderWidth blockSize brightness cachedCount cachedMaxCount
   caretPosition cellLength chainAnimationOptions checkboxShape childrenMainSize clipContent color colorBlend colors

@@ -1,17 +1,22 @@
 //! From a fault in a run to a short script that reproduces it.
 
 mod reduce;
+mod trial;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use hapscope_checks::Checks;
-use hapscope_datahub::{Event, Fault, FaultGroup, Hub, NetworkState, Repro, RunFolder, Secrets, StateId, Step};
+use hapscope_datahub::{
+    Event, Fault, FaultGroup, Hub, NetworkState, PageGraph, Repro, RunFolder, Secrets, StateId, Step, stable_hash,
+};
 use hapscope_executor::Session;
 use hapscope_scenarios::{Command, Replay, Script, transcribe};
 
 use self::reduce::{Reducer, Verdict};
+use self::trial::Trial;
 use crate::network::with_network;
 use crate::run::{starts_clean, starts_process};
 use crate::{Error, Limits, Run, Screenshots};
@@ -20,6 +25,8 @@ use crate::{Error, Limits, Run, Screenshots};
 const CONFIRMATIONS: u32 = 3;
 /// How many of a fault's occurrences are tried as starting points.
 const OCCURRENCES: usize = 3;
+/// The most steps that one shortcut stands for.
+const LONGEST_DETOUR: usize = 6;
 /// How long a script waits for a fault that comes by itself.
 const TIMER_WAIT_MS: u32 = 15_000;
 
@@ -56,6 +63,8 @@ pub struct Shrinker<'a> {
     pub session: &'a mut Session,
     /// The run in which the faults occurred.
     pub run: &'a RunFolder,
+    /// Its graph, whose short paths may do for the long ways that the run took.
+    pub graph: &'a PageGraph,
     /// The values of the run's placeholders.
     pub secrets: &'a Secrets,
     /// What the run checked each step with.
@@ -66,6 +75,8 @@ pub struct Shrinker<'a> {
     pub interrupt: Arc<AtomicBool>,
     /// Set once the device has been lost; scripts are then written as they stand.
     pub failure: Option<Error>,
+    /// The tries that have failed for a fault, by their hashes. Cutting up a script comes to the same one again and again.
+    pub failed: HashSet<u64>,
 }
 
 impl Shrinker<'_> {
@@ -121,12 +132,37 @@ impl Shrinker<'_> {
         }
         let minimal = reducer.minimise();
         let mut items = reducer.items;
-        if !minimal || !self.polish(&mut items, goal, deadline) {
+        if !minimal || !(self.take_shortcuts(&mut items, goal, deadline) | self.polish(&mut items, goal, deadline)) {
             return (items, minimal);
         }
         let mut reducer = Reducer::new(items, |items: &[Item]| self.attempt(items, goal, deadline));
-        let minimal = reducer.minimise();
+        let minimal = reducer.cut_singly();
         (reducer.items, minimal)
+    }
+
+    /// The steps of the shortest way that the run has found from one state to another, by their indices.
+    fn shortest_way(&self, from: Option<StateId>, to: Option<StateId>) -> Option<Vec<usize>> {
+        Some(self.graph.shortest_path(from?, to?)?.iter().map(|transition| transition.first_step - 1).collect())
+    }
+
+    /// Puts the graph's shortest way in place of a detour, of which no step could go alone. Says whether it put in any.
+    fn take_shortcuts(&mut self, items: &mut Vec<Item>, goal: Goal<'_>, deadline: Instant) -> bool {
+        let (length, mut start) = (items.len(), 0);
+        while start < items.len() {
+            let shortcut = (start + 2..items.len().min(start + LONGEST_DETOUR + 1)).rev().find_map(|end| {
+                let way = self.shortest_way(items[start].from, items[end].from)?;
+                let way = way.into_iter().map(|index| self.item(index)).collect::<Option<Vec<_>>>()?;
+                let is_shorter = !way.is_empty() && start + way.len() < end;
+                is_shorter.then(|| [&items[..start], &way, &items[end..]].concat())
+            });
+            let shorter =
+                shortcut.filter(|tried| matches!(self.replay(tried, goal, false, deadline), Verdict::Holds(_)));
+            match shorter {
+                Some(shorter) => *items = shorter,
+                None => start += 1,
+            }
+        }
+        items.len() < length
     }
 
     /// Puts in plainer steps where they do as well: a tap for a rarer touch, and a restart for a launch that relied on
@@ -171,6 +207,11 @@ impl Shrinker<'_> {
         let mut starts: Vec<Vec<usize>> = Vec::new();
         for life in &lives {
             starts.extend([3, 12, 48].map(|tail| without_loops(steps, life, tail)));
+            // Most faults depend only on their last steps, and not on the way there.
+            starts.extend([1, 3].into_iter().filter_map(|tail| {
+                let tail = &life[life.len().checked_sub(tail)?..];
+                Some([&self.shortest_way(steps[life[0]].from, steps[tail[0]].from)?, tail].concat())
+            }));
         }
         starts.extend(lives);
         starts.sort_by_key(Vec::len);
@@ -182,18 +223,20 @@ impl Shrinker<'_> {
         starts
     }
 
+    fn item(&self, index: usize) -> Option<Item> {
+        let steps = self.run.steps();
+        let (step, before) = (&steps[index], steps[index - 1].screen);
+        // Such a launch would start no process without the crash before it, which need not be a part of the fault.
+        if matches!(step.event, Event::Launch { .. }) && starts_process(steps, index) {
+            return Some(Item { command: Command::restart(false), from: None, kind: "restart", is_idle: false });
+        }
+        let command = transcribe(step, &self.run.screen(before)?)?;
+        let is_idle = step.screen == before && step.new_probes.is_empty();
+        Some(Item { command, from: step.from, kind: step.event.name(), is_idle })
+    }
+
     fn items(&self, indices: &[usize], fault: &FaultGroup) -> Vec<Item> {
         let steps = self.run.steps();
-        let item = |&index: &usize| {
-            let (step, before) = (&steps[index], steps[index - 1].screen);
-            // Such a launch would start no process without the crash before it, which need not be a part of the fault.
-            if matches!(step.event, Event::Launch { .. }) && starts_process(steps, index) {
-                return Some(Item { command: Command::restart(false), from: None, kind: "restart", is_idle: false });
-            }
-            let command = transcribe(step, &self.run.screen(before)?)?;
-            let is_idle = step.screen == before && step.new_probes.is_empty();
-            Some(Item { command, from: step.from, kind: step.event.name(), is_idle })
-        };
         let setting = |command, kind| Item { command, from: None, kind, is_idle: false };
         // With no steps, the fault came with the start itself.
         let first = indices
@@ -205,7 +248,7 @@ impl Shrinker<'_> {
         let first = (state != NetworkState::default()).then(|| setting(Command::set_network(&state), NETWORK_AT_START));
         let rest = with_network(steps, indices.iter().copied(), state);
         let rest =
-            rest.flat_map(|(change, index)| change.map(|it| setting(it, NETWORK)).into_iter().chain(item(&index)));
+            rest.flat_map(|(change, index)| change.map(|it| setting(it, NETWORK)).into_iter().chain(self.item(index)));
         first.into_iter().chain(rest).collect()
     }
 
@@ -221,7 +264,11 @@ impl Shrinker<'_> {
 
     /// Tries some steps, passing over those whose target is gone. What is left must then work by itself.
     fn attempt(&mut self, items: &[Item], goal: Goal<'_>, deadline: Instant) -> Verdict {
-        match self.replay(items, goal, true, deadline) {
+        let key = stable_hash((goal.cause, Vec::from_iter(items.iter().map(|item| format!("{:?}", item.command)))));
+        if self.failed.contains(&key) {
+            return Verdict::Fails;
+        }
+        let verdict = match self.replay(items, goal, true, deadline) {
             Verdict::Holds(used) if used.last().is_some_and(|&last| last + 1 != used.len()) => {
                 let left: Vec<Item> = used.iter().map(|&index| items[index].clone()).collect();
                 match self.replay(&left, goal, false, deadline) {
@@ -230,7 +277,9 @@ impl Shrinker<'_> {
                 }
             }
             verdict => verdict,
-        }
+        };
+        self.failed.extend(matches!(verdict, Verdict::Fails).then_some(key));
+        verdict
     }
 
     fn replay(&mut self, items: &[Item], goal: Goal<'_>, skipping: bool, deadline: Instant) -> Verdict {
@@ -238,14 +287,15 @@ impl Shrinker<'_> {
         if time.is_zero() || self.failure.is_some() || self.interrupt.load(Ordering::Relaxed) {
             return Verdict::GaveUp;
         }
-        let mut replay = Replay::new(self.script(items)).until_fault(goal.cause).skipping_missing(skipping);
+        let replay = Replay::new(self.script(items)).until_fault(goal.cause).skipping_missing(skipping);
+        let mut trial = Trial { replay };
         let mut hub = Hub::new(&self.run.info().app).with_secrets(self.secrets.clone());
         let mut checks = self.checks.start();
         let limits = Limits { steps: None, time: Some(time), interrupt: self.interrupt.clone() };
         let (session, screenshots) = (&mut *self.session, Screenshots::None);
         let run = Run {
             session,
-            policy: &mut replay,
+            policy: &mut trial,
             hub: &mut hub,
             folder: None,
             checks: Some(&mut checks),
@@ -259,6 +309,7 @@ impl Shrinker<'_> {
                 self.failure.is_some() || Instant::now() >= deadline || self.interrupt.load(Ordering::Relaxed);
             return if cut_short { Verdict::GaveUp } else { Verdict::Fails };
         }
+        let replay = trial.replay;
         // A timer may go off while a target is awaited. The script would not do without that step, nor pass with it.
         let faulted = hub.steps().iter().rfind(|step| step.faults.iter().any(|fault| goal.is(fault)));
         let is_wait = |step: &Step| matches!(step.event, Event::Wait { ms } if ms > 0);

@@ -64,21 +64,27 @@ impl<T: Clone, F: FnMut(&[T]) -> Verdict> Reducer<T, F> {
     /// Cuts ever smaller chunks. Says whether it got as far as showing that no single item can go.
     pub fn minimise(&mut self) -> bool {
         let mut size = (self.items.len() / 2).max(2);
-        loop {
-            let (mut start, mut any) = (0, false);
+        while size > 1 {
+            let mut start = 0;
             while start < self.items.len() {
-                if self.cut(start..start + size) {
-                    any = true;
-                } else {
+                if !self.cut(start..start + size) {
                     // Pairs are tried at every offset, since a step and its undoing can only go together.
                     start += if size == 2 { 1 } else { size };
                 }
             }
-            if self.gave_up || (size == 1 && !any) {
-                return !self.gave_up;
-            }
-            size = if size == 3 { 2 } else { (size / 2).max(1) };
+            size = if size == 3 { 2 } else { size / 2 };
         }
+        self.cut_singly()
+    }
+
+    /// Goes round the items, backwards, until none has gone for a whole round. Says whether it got that far.
+    pub fn cut_singly(&mut self) -> bool {
+        let (mut next, mut needed) = (0_usize, 0);
+        while needed < self.items.len() && !self.gave_up {
+            next = next.min(self.items.len()).checked_sub(1).unwrap_or(self.items.len() - 1);
+            needed = if self.cut(next..next + 1) { 0 } else { needed + 1 };
+        }
+        !self.gave_up
     }
 }
 
