@@ -86,5 +86,7 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.ask(|running| running.host.close_files());
         sheltered(|| drop(self.0.take()));
+        // The limits that it reached as it ended are not the next process's.
+        drop(crate::caps::take());
     }
 }
