@@ -74,12 +74,24 @@ def compare(options: argparse.Namespace) -> None:
         )
         with tempfile.TemporaryDirectory() as scratch:
             suite = Path(scratch, "suite")
-            run(options.hapscope, "explore", source, "--steps", options.steps, "--export-suite", suite)
+            run(
+                options.hapscope,
+                "explore",
+                source,
+                "--steps",
+                options.steps,
+                "--network",
+                "offline",
+                "--export-suite",
+                suite,
+            )
             pairs: list[tuple[str, str | None]] = []
             # Without probes a screen holds no places in the source, so its key tells all that it shows.
+            # Both are offline, since a server that is invented without types gives other answers.
             for script in sorted(suite.glob("*.yaml")):
                 expected, shown = (
-                    run(options.hapscope, "replay", script, app, "--no-probes") for app in (source, package)
+                    run(options.hapscope, "replay", script, app, "--no-probes", "--network", "offline")
+                    for app in (source, package)
                 )
                 pairs += zip(expected.screens, [*shown.screens, *[None] * len(expected.screens)])
         same = sum(first == second for first, second in pairs)

@@ -18,6 +18,7 @@ import { Component, declareEntry, declareStruct } from './component';
 import { decorate } from './decorators';
 import { allElements } from './element';
 import { forEach, lazyForEach } from './for-each';
+import { raw } from './observed';
 import { repeat } from './repeat';
 import { element, use, useMember, useWrapped } from './statements';
 import { AppStorage, LocalStorage } from './storage';
@@ -41,6 +42,7 @@ defineGlobals({
     forEach,
     lazyForEach,
     repeat,
+    raw,
   },
   AppStorage,
   LocalStorage,

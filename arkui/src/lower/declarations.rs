@@ -10,6 +10,7 @@ use swc_ecma_visit::{VisitMut, VisitMutWith};
 
 use super::classes::describe_decorators;
 use super::make::{self, find_decorator, key_name};
+use super::raw_arguments::unwrap_arguments;
 
 const BUILDER: &[&str] = &["Builder", "LocalBuilder"];
 
@@ -114,6 +115,9 @@ impl Ui<'_> {
 
     fn lower_class(&mut self, name: Option<&Ident>, class: &mut Class) {
         let outer = std::mem::replace(&mut self.class, survey(class, self.structs.contains(class)));
+        if self.class.is_struct && find_decorator(&class.decorators, &["ComponentV2"]).is_none() {
+            unwrap_arguments(class);
+        }
         class.visit_mut_children_with(self);
         if self.class.is_struct {
             self.lower_struct(name, class);
@@ -149,6 +153,8 @@ impl Ui<'_> {
             }
         }
         let is_v2 = find_decorator(&class.decorators, &["ComponentV2"]).is_some();
+        // Of a `@Component` the UI compiler keeps only the fields and methods, so a getter reads as `undefined`.
+        class.body.retain(|member| is_v2 || member.as_method().is_none_or(|method| method.kind == MethodKind::Method));
         let is_reusable = find_decorator(&class.decorators, &["Reusable", "ReusableV2"]).is_some();
         class.decorators.retain(|each| !make::decorator_parts(each).is_some_and(|(id, _)| self.is_global(id)));
         class.super_class = Some(Box::new(make::member(make::ident("__ui"), "Component")));

@@ -11,6 +11,7 @@ mod declarations;
 mod make;
 mod modules;
 mod print;
+mod raw_arguments;
 mod stamps;
 mod statements;
 #[cfg(test)]
