@@ -149,7 +149,7 @@ export class URL {
         },
         set(this: URL, value: unknown) {
           const changed = __url.change(this.href, part, String(value));
-          if (changed !== undefined) this._parts = partsIn(changed, `${this.search} ${String(value)}`);
+          if (changed !== undefined) this._parts = partsIn(changed, part === 'href' ? String(value) : this.search);
         },
       });
     }

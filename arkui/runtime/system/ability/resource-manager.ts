@@ -3,7 +3,7 @@ import { codeAsText } from '../../host/codes';
 import { asynchronous, businessError, isPlatformError, makeAsynchronous, parameterError } from '../../host/errors';
 import type { BusinessError } from '../../host/errors';
 import { reportFailure } from '../../host/log';
-import { openEnded } from '../../host/gap';
+import { openEnded, reportGap } from '../../host/gap';
 import { moduleNamed } from '../../host/manifest';
 import { profile } from '../../host/profile';
 import type { Profile } from '../../host/profile';
@@ -39,6 +39,12 @@ function toNumber(value: unknown): number {
   return parseFloat(String(value)) * (/[vf]p$/.test(String(value)) ? profile.density : 1);
 }
 
+/** The system's symbols are known only by their names. */
+function codePoint(value: unknown): number {
+  if (Number.isNaN(Number(value))) reportGap('@ohos.resourceManager.getSymbol(a symbol of the system)');
+  return Number(value) || 0;
+}
+
 function dataUri(path: unknown): string {
   return `data:image/${String(path).split('.').at(-1)};base64,${toBase64(bytesAt(String(path)))}`;
 }
@@ -54,7 +60,8 @@ function counted(forms: unknown, count: number, ...args: unknown[]): string {
 
 /** A reference is still there after the look-up only if it leads round in a circle. */
 function settled(value: unknown): unknown {
-  const isReference = (each: unknown): boolean => /^\$(?:string|color|float|integer|boolean):\w+$/.test(String(each));
+  const isReference = (each: unknown): boolean =>
+    /^\$(?:string|color|float|integer|boolean|symbol):\w+$/.test(String(each));
   const texts = typeof value === 'object' ? Object.values(value ?? {}) : [value];
   if (texts.some(isReference)) throw businessError(9001006, 'The resource is referenced cyclically.');
   return value;
@@ -86,6 +93,7 @@ const GETTERS: [string, string, string, Read][] = [
   ['getDrawableDescriptor', 'getDrawableDescriptorByName', 'media', drawable],
   ['getColorSync', 'getColorByNameSync', 'color', (value) => colour(value)],
   ['getBoolean', 'getBooleanByName', 'boolean', (value) => String(value) === 'true'],
+  ['getSymbol', 'getSymbolByName', 'symbol', codePoint],
   ['getNumber', 'getNumberByName', 'integer float', toNumber],
 ];
 

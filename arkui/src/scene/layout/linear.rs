@@ -1,7 +1,7 @@
 //! `Row`, `Column` and a `Flex` that does not wrap.
 
 use super::{Constraint, Pass, Room};
-use crate::scene::geometry::{Pair, oriented};
+use crate::scene::geometry::{Edges, Pair, oriented};
 use crate::scene::props::{CrossAlign, Layout, MainAlign, Props};
 use crate::scene::tree::Id;
 
@@ -13,6 +13,8 @@ struct Item {
     priority: f32,
     grow: f32,
     shrink: f32,
+    /// Along the main axis. It takes no part in shrinking.
+    margin: f32,
     align: CrossAlign,
 }
 
@@ -54,7 +56,7 @@ impl Pass<'_> {
         } else if flexes && limit.is_finite() {
             match limit - used(&items) {
                 free if free >= 0.0 => self.share(&mut items, main, free, |item| item.grow),
-                free => self.share(&mut items, main, free, |item| item.shrink * item.size[main]),
+                free => self.share(&mut items, main, free, |item| item.shrink * (item.size[main] - item.margin)),
             }
         }
         if props.layout == Layout::Flex && !props.hug && limit.is_finite() {
@@ -99,7 +101,8 @@ impl Pass<'_> {
         let in_flex = parent.layout == Layout::Flex;
         let mut offer = room.offer(parent);
         let blank = props.blank.filter(|_| props.size(main).is_none());
-        if let Some(basis) = props.flex_basis.map(|basis| basis.of(offer.reference[main])).or(blank) {
+        let basis = props.flex_basis.map(|basis| basis.of(offer.reference[main])).filter(|&basis| basis > 0.0);
+        if let Some(basis) = basis.or(blank) {
             offer = offer.fixing(main, basis);
         }
         let stretches = props.blank.is_some() && props.size(1 - main).is_none();
@@ -112,6 +115,7 @@ impl Pass<'_> {
             priority: props.priority.unwrap_or(1.0).floor().max(1.0),
             grow: if blank.is_some() { 1.0 } else { props.flex_grow },
             shrink: props.flex_shrink.unwrap_or(f32::from(in_flex && blank.is_none())),
+            margin: Edges::clockwise(props.margin.map(|side| side.of(offer.reference[0]))).total(main),
             align: props
                 .align_self
                 .or(stretches.then_some(CrossAlign::Stretch))

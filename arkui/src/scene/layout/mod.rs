@@ -229,10 +229,12 @@ impl Pass<'_> {
             if node.left_out || node.is_layer {
                 continue;
             }
-            if node.props.position.is_some() {
+            let is_anchored = props.layout == Layout::Relative && node.props.rules.is_some();
+            let is_positioned = node.props.position.is_some() && !is_anchored;
+            if is_positioned {
                 positioned.push(child);
             }
-            if node.props.position.is_none() || props.layout == Layout::Stack {
+            if !is_positioned || props.layout == Layout::Stack {
                 flow.push(child);
             }
         }

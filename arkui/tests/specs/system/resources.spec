@@ -38,3 +38,13 @@ equal([display.getDefaultDisplaySync().width, px2vp(1600)], [1600, 800])
 import { display } from '@kit.ArkUI'
 const [error, info] = await new Promise((done) => display.getDefaultDisplaySync().getCutoutInfo((...given) => done(given)))
 equal([error.code, info.boundingRects], [0, [{ left: 591, top: 26, width: 78, height: 78 }]])
+
+=== a symbol's code point, and a resource that threads share
+--- resources/base/element/symbol.json
+{ "symbol": [{ "name": "star", "value": "0xF0003" }] }
+--- main
+import { sendableResourceManager as sharing } from '@kit.LocalizationKit'
+import { ArkTSUtils } from '@kit.ArkTS'
+equal(context.resourceManager.getSymbolByName('star'), 0xf0003)
+const shared = sharing.resourceToSendableResource($r('app.symbol.star'))
+equal([ArkTSUtils.isSendable(shared), context.resourceManager.getSymbol(sharing.sendableResourceToResource(shared))], [true, 0xf0003])

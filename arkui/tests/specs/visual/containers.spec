@@ -266,3 +266,25 @@ rect #b 20 138 20 100
 }
 --- steps
 rect @Scroll 20 38 360 300
+
+=== margins take no part in shrinking, a basis of 0 is none, and rules win over a position
+--- page
+@Entry @Component struct Index {
+  build() {
+    Column() {
+      Flex() {
+        Row().id('a').width(100).height(10).margin({ left: 40 })
+        Row().id('b').width(100).height(10)
+      }.width(200)
+      Row() { Row().id('c').width(50).height(10).flexBasis(0) }
+      RelativeContainer() {
+        Row().id('d').width(10).height(10).position({ x: 70, y: 0 }).alignRules({ left: { anchor: '__container__', align: HorizontalAlign.Start } })
+      }.height(10)
+    }.alignItems(HorizontalAlign.Start)
+  }
+}
+--- steps
+rect #a 40 _ 80 10
+rect #b 120 _ 80 10
+rect #c 0 _ 50 10
+rect #d 0 _ 10 10
