@@ -30,5 +30,6 @@ export function findWindow(name: string): Window {
 
 export const createWindow = queued(({ name, windowType, ctx }: { name: string; windowType: number; ctx?: unknown }) => {
   if (windowType === TYPE_FLOAT) demand('SYSTEM_FLOAT_WINDOW');
-  return createSubWindow(ownerOf(ctx), name);
+  const service = Object(ctx) as object | { _createWindow(name: string): object };
+  return '_createWindow' in service ? service._createWindow(name) : createSubWindow(ownerOf(ctx), name);
 });

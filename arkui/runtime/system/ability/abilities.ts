@@ -113,6 +113,10 @@ export class Ability {
     this.stage = new WindowStage(this);
   }
 
+  get isInFront(): boolean {
+    return front === this;
+  }
+
   get isRunning(): boolean {
     return running.includes(this);
   }

@@ -17,6 +17,10 @@ export function launch(
   forResult: boolean,
 ): unknown {
   const sent = JSON.parse(JSON.stringify(want ?? {})) as Want;
+  // The system tells the callee who has called.
+  const facts = { BundleName: bundleName, AbilityName: caller?.declared.name ?? '', Uid: __host.uid, Pid: __host.pid };
+  const named = Object.entries(facts).map(([name, value]) => [`ohos.aafwk.param.caller${name}`, value] as const);
+  sent.parameters = { ...sent.parameters, ...Object.fromEntries(named) };
   if (!forResult && !findAbility(sent) && services().startService(sent)) return answer(rest, () => undefined, NO_ERROR);
   const isOwn = findAbility(sent) !== undefined;
   const startsOther =

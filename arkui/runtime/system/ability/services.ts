@@ -1,20 +1,36 @@
-/** Service extensions, which a system app starts with a want, and which run in its own process with no window. */
-import { hook, instantiate, stageOf } from './abilities';
+/** Service extensions, which a system app starts with a want, and which run in its own process. */
+import { Ability, hook, instantiate, runningAbilities, stageOf } from './abilities';
 import type { Hooks, Want } from './abilities';
 import { AbilityStageContext } from './context';
 import { launch } from './launching';
 import { after } from '../../host/clock';
 import { makeAsynchronous, queued } from '../../host/errors';
 import { bundleName, manifest } from '../../host/manifest';
+import type { ModuleManifest } from '../../host/manifest';
+import { createSubWindow } from '../window/sub-window';
+import { WindowEvent } from '../window/window';
 
 const running = new Map<string, { instance: Hooks | undefined; starts: number }>();
 
 class ServiceExtensionContext extends AbilityStageContext {
   constructor(
-    module: string,
+    private readonly _home: ModuleManifest,
     private readonly _name: string,
   ) {
-    super(module);
+    super(_home.name);
+  }
+
+  /** The window lies in an ability that has no code, and which is in front while the window is shown. */
+  _createWindow(name: string): object {
+    const host = new Ability(this._home, { name: this._name }, undefined);
+    const window = createSubWindow(host, name);
+    host.create({});
+    window.on('windowEvent', (event: unknown) => {
+      if (event !== WindowEvent.shown) return event === WindowEvent.destroyed ? host.terminate() : host.withdraw();
+      host.caller ??= runningAbilities().find((each) => each !== host && each.isInFront);
+      host.toForeground();
+    });
+    return window;
   }
 
   startAbility(want: Want, ...rest: unknown[]): unknown {
@@ -42,7 +58,7 @@ export function startService(want: Want): boolean {
     let service = running.get(declared.name);
     if (!service) {
       stageOf(module);
-      const context = new ServiceExtensionContext(module.name, declared.name);
+      const context = new ServiceExtensionContext(module, declared.name);
       service = { instance: instantiate(module, declared.srcEntry ?? declared.srcEntrance, context), starts: 0 };
       running.set(declared.name, service);
       hook(service.instance, 'onCreate', sent);

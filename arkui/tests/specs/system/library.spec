@@ -192,3 +192,20 @@ observer.once('toastShow', (element) => heard.push(element.text))
 for (const message of ['Saved', 'Sent']) promptAction.showToast({ message })
 await new Promise((done) => setTimeout(done, 10))
 equal(heard, ['Saved'])
+
+=== the device has one user, no lock and no screen reader, and a system timer fires
+--- main
+import { osAccount, screenLock, settings } from '@kit.BasicServicesKit'
+import { accessibility } from '@kit.AccessibilityKit'
+import systemTimer from '@ohos.systemTimer'
+equal([await osAccount.getAccountManager().getOsAccountLocalId(), screenLock.isLocked(), accessibility.isOpenAccessibilitySync()], [100, false, false])
+equal([settings.setValueSync(context, 'a', '1'), settings.getValueSync(context, 'a', 'unset')], [false, 'unset'])
+let fired = 0
+const timer = await systemTimer.createTimer({ type: systemTimer.TIMER_TYPE_EXACT, repeat: false, callback: () => fired++ })
+await systemTimer.startTimer(timer, Date.now() + 500)
+await sleep(400)
+equal(fired, 0)
+await sleep(200)
+equal(fired, 1)
+--- steps
+simulated "@ohos.settings.getValue"
