@@ -57,17 +57,21 @@ pub mod policy {
 
 /// What looks for problems that do not end the app: the [`Check`](checks::Check) trait, and the built-in checks.
 pub mod checks {
-    pub use hapscope_checks::{Check, Invariant, MemoryGrowth, UnhandledRejection};
+    pub use hapscope_checks::{
+        BeforeConsent, Check, Cleartext, Clipped, DeadRoute, Experiment, Invariant, Leak, LostData, LostInput,
+        LowContrast, MainThreadWork, MemoryGrowth, MissingResource, Move, NoLabel, Overlap, SecretInLog, SmallTarget,
+        SwallowedError, UnhandledRejection,
+    };
     pub use hapscope_datahub::{Advice, Finding, FindingGroup, Level, Mark, Wording};
 }
 
 /// What a policy or a check can read: the [`Hub`](record::Hub), with the screen, the graph, coverage, faults and logs.
 pub mod record {
     pub use hapscope_datahub::{
-        ActionKey, Answerer, Choice, CodeMap, Component, Coverage, Decision, Direction, Event, Fault, FaultGroup,
-        FaultKind, Handler, Hub, LogLevel, LogLine, NetworkCondition, NetworkStart, NetworkState, Outline, PageGraph,
-        Point, Rect, Request, Screen, SourceMaps, SourcePosition, State, StateId, StaticGraph, Step, StopReason,
-        SystemEvent, Transition, UiElement, ui,
+        ActionKey, Answerer, Choice, CodeMap, Component, Coverage, Decision, Direction, DrawnText, Event, Fault,
+        FaultGroup, FaultKind, Handler, Hub, LogLevel, LogLine, NetworkCondition, NetworkStart, NetworkState, Outline,
+        PageGraph, Point, Rect, Request, Screen, Shape, Sign, SignKind, SourceMaps, SourcePosition, State, StateId,
+        StaticGraph, Step, StopReason, Survey, SystemEvent, Transition, UiElement, ui,
     };
 }
 

@@ -11,6 +11,7 @@ import { key, touch, typeText } from './input/index';
 import { dumpAbilities, launch, leaveForeground } from './system/ability/abilities';
 import type * as Testing from './system/testing/process';
 import { advanceTo, perform, waitForIdle } from './core/event-loop';
+import { owners } from './host/handles';
 import { forgetLogged } from './host/log';
 import { refreshNetwork } from './host/network';
 import { refreshProfile } from './host/profile';
@@ -19,6 +20,8 @@ import { load } from './controls/widget';
 import type * as Direct from './navigation/direct';
 import type * as SystemEvents from './system/ability/system-events';
 import { frontWindow } from './navigation/window';
+
+owners.top = () => frontWindow()?.router.top?.topmost();
 
 /** An input runs as one task, and a frame follows it. */
 function input<A extends unknown[]>(run: (...args: A) => unknown): (...args: A) => void {

@@ -12,6 +12,7 @@ mod package;
 mod profile;
 mod records;
 mod scene;
+mod secrets;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -15,6 +15,8 @@ pub struct Profile {
     /// A BCP 47 tag such as `zh-Hans-CN` or `en-US`.
     pub locale: String,
     pub dark: bool,
+    /// How much larger than usual the user wants text to be.
+    pub font_scale: f32,
     pub api_level: u32,
     /// Quarter turns, 0 to 3, numbered as `display.rotation` numbers them.
     pub rotation: u8,
@@ -28,6 +30,7 @@ impl Default for Profile {
             density: 3.25,
             locale: "zh-Hans-CN".to_owned(),
             dark: false,
+            font_scale: 1.0,
             api_level: 22,
             rotation: 0,
         }
@@ -38,6 +41,11 @@ impl Profile {
     /// Width and height in pixels, as the screen is now turned.
     pub fn screen(&self) -> (u32, u32) {
         if self.rotation % 2 == 1 { (self.height, self.width) } else { (self.width, self.height) }
+    }
+
+    /// The first part of the locale, such as `zh`.
+    pub(crate) fn language(&self) -> &str {
+        self.locale.split(['-', '_']).next().unwrap_or_default()
     }
 
     /// The device type that apps and resource qualifiers see: a tablet from 600 vp across.

@@ -73,6 +73,9 @@ pub struct ExploreConfig {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub jobs: Option<NonZeroU8>,
     pub screenshots: Option<Screenshots>,
+    /// The names of the checks to leave out, or `all`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub skip_checks: Vec<String>,
     pub avoid_risky: Option<bool>,
     pub grant_permissions: Option<bool>,
 }

@@ -13,8 +13,8 @@ pub enum SignKind {
     Caught,
     /// A gap or an invented value led to the failure or the rejection at this place.
     Suspect,
-    /// A handle was opened, while one that the same code opened earlier is still open.
-    Reopened,
+    /// A handle was opened, and not closed at once. It is told once for each piece of code in a process.
+    Opened,
     /// So many handles of this kind, such as `timers`, are open though what opened them is gone or has opened more.
     Leak,
     /// This function did so much work in one task of the main thread, counted in statements.

@@ -9,6 +9,7 @@ mod error;
 mod git;
 mod network;
 mod observer;
+mod proofs;
 mod recording;
 mod regression;
 mod run;

@@ -18,7 +18,7 @@ pub struct Recording {
     pub target: Target,
     pub(crate) hub: Hub,
     pub(crate) writer: RunWriter,
-    checks: Checks,
+    pub(crate) checks: Checks,
     pub(crate) running: Running,
     pub(crate) reason: StopReason,
     pub(crate) elapsed: Duration,
@@ -28,7 +28,13 @@ pub struct Recording {
 impl Recording {
     /// Makes the run folder. Of `info` the caller gives how the run was asked for; the rest is filled in.
     pub fn start(mut target: Target, dir: &Path, info: RunInfo, checks: Checks, force: bool) -> Result<Self> {
+        let (running, is_watched) = Self::start_checks(&checks, &mut target)?;
+        let unable = running.checks().filter(|check| check.needs_virtual_device() && !is_watched);
+        let advice = running.checks().filter_map(|check| Some((check.name().to_owned(), check.advice()?)));
         let mut info = RunInfo {
+            unable_checks: unable.map(|check| check.name().to_owned()).collect(),
+            advice: advice.collect(),
+            permissions: is_watched.then(|| target.session.app().permissions.clone()),
             app: target.bundle().to_owned(),
             abilities: target.session.app().abilities.iter().map(|ability| ability.name.clone()).collect(),
             project: target.project.as_ref().map(|folder| folder.to_string_lossy().replace('\\', "/")),
@@ -41,21 +47,31 @@ impl Recording {
         };
         info.command.iter_mut().for_each(|word| target.secrets.hide(word));
         let mut writer = RunWriter::create(dir, info, force)?;
+        if !writer.info().unable_checks.is_empty() {
+            let names = writer.info().unable_checks.join(", ");
+            target.warn(format!("these checks cannot run on this device, and need the virtual one: {names}"));
+        }
         for script in writer.set_aside() {
             target.warn(format!("a script of the earlier run had been edited, and is kept as {}", script.display()));
         }
         target.source.as_ref().map_or(Ok(()), |source| writer.save_source(source))?;
-        Ok(Self::with(target.new_hub(), checks.start(), target, writer, checks))
+        Ok(Self::with(target.new_hub(), running, target, writer, checks))
     }
 
     /// Takes up a stored run of the same app, and tells `policy` and the checks all that it saw.
-    pub fn resume(target: Target, run: &RunFolder, checks: Checks, policy: &mut dyn Policy) -> Result<Self> {
-        let (mut hub, mut running) = (target.new_hub(), checks.start());
+    pub fn resume(mut target: Target, run: &RunFolder, checks: Checks, policy: &mut dyn Policy) -> Result<Self> {
+        let (mut hub, (mut running, _)) = (target.new_hub(), Self::start_checks(&checks, &mut target)?);
         crate::resume(run, &mut hub, &mut |hub| {
             running.after_step(hub);
             policy.observe(hub)
         })?;
         Ok(Self::with(hub, running, target, RunWriter::resume(run)?, checks))
+    }
+
+    /// Also says whether the device watches the app for them.
+    fn start_checks(checks: &Checks, target: &mut Target) -> Result<(Running, bool)> {
+        let is_watched = checks.names().next().is_some() && !target.is_phone && target.session.watch()?;
+        Ok((if is_watched { checks.start().surveying(true) } else { checks.start() }, is_watched))
     }
 
     fn with(hub: Hub, running: Running, target: Target, writer: RunWriter, checks: Checks) -> Self {

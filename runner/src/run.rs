@@ -17,7 +17,7 @@ use crate::{Error, Member, Update};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Screenshots {
-    /// Those that reach a new state or a fault.
+    /// Those that reach a new state, a fault or a new finding.
     #[default]
     New,
     /// Every one.
@@ -175,6 +175,10 @@ impl Run<'_> {
             self.session.note_secret_typed();
         }
         if let Some(checks) = &mut self.checks {
+            if let Some(with_previews) = checks.wants_survey(self.hub) {
+                // The step is worth keeping without them, and the next one finds out if the device is lost.
+                self.hub.set_surveys(self.session.surveys(with_previews).unwrap_or_default());
+            }
             self.hub.add_findings(checks.after_step(self.hub));
         }
         match (&mut self.folder, self.hub.last_step()) {
@@ -186,13 +190,15 @@ impl Run<'_> {
     fn photograph(&mut self) -> Result<(), Error> {
         let Some(step) = self.hub.last_step() else { return Ok(()) };
         let for_policy = self.policy.wants_picture();
+        // A trial has no folder, and is shown a picture only of a finding.
+        let has_finding = self.screenshots != Screenshots::None && self.checks.as_ref().is_some_and(|it| it.has_news());
         let wanted = match self.screenshots {
-            Screenshots::New => for_policy || step.new_state || !step.faults.is_empty(),
+            Screenshots::New => for_policy || has_finding || step.new_state || !step.faults.is_empty(),
             Screenshots::All => true,
             Screenshots::None => false,
         };
         let folder = self.folder.as_mut().filter(|_| wanted);
-        if (for_policy || folder.is_some())
+        if (for_policy || has_finding || folder.is_some())
             && self.hub.may_photograph()
             && let Some(picture) = self.session.screenshot()?
             && let Some(picture) = hapscope_scenarios::cover_secrets(picture, self.hub)

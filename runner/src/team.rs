@@ -98,6 +98,8 @@ impl Recording {
                 self.elapsed = self.elapsed.max(Duration::from_millis(step.elapsed_ms));
                 let step = self.hub.restore(step, screen).clone();
                 self.writer.append(&step, self.hub.stored_screen())?;
+                // The step has its findings, but the checks may think of experiments.
+                self.running.after_step(&self.hub);
             }
             for (step, path) in run.screenshots() {
                 self.writer.save_screenshot(before + step, &std::fs::read(&path).map_err(FileError::at(&path))?)?;

@@ -18,5 +18,5 @@ pub use plan::Plan;
 pub use replay::{Matching, Replay, ReplayOptions};
 pub use script::{Command, SCHEMA, Script, ScriptError, Selector};
 pub use scripted::{Scripted, ScriptedInvariants};
-pub use transcribe::{touched_at, transcribe};
+pub use transcribe::{command_of, touched_at, transcribe};
 pub use transcript::{Check, Transcript};

@@ -12,7 +12,8 @@ pub fn transcribe(step: &Step, screen: &Screen) -> Option<Command> {
     Some(command.target().map_or(command.clone(), |target| command.aimed_at(target.at_any_count(screen))))
 }
 
-pub(crate) fn command_of(event: &Event, touched: Option<usize>, screen: &Screen) -> Option<Command> {
+/// The command that makes an event on a screen, aimed at the component with this index.
+pub fn command_of(event: &Event, touched: Option<usize>, screen: &Screen) -> Option<Command> {
     let touched = touched.filter(|&index| index < screen.components.len());
     // A window's root says no more than a point of the screen does.
     let touched = touched.filter(|&index| screen.components[index].parent.is_some());

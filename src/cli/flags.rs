@@ -221,9 +221,12 @@ pub(super) struct RunFlags {
     /// On the virtual device, one seed gives one run [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// When to take screenshots: new (each new state, fault and step of a script), all or none [default: new]
+    /// When to take screenshots: new (each new state, fault, finding and step of a script), all or none [default: new]
     #[arg(long, value_name = "WHEN")]
     screenshots: Option<Screenshots>,
+    /// Leave out these checks, or all
+    #[arg(long, value_name = "CHECK", value_delimiter = ',')]
+    skip_checks: Vec<String>,
     /// Write no HTML report; `hapscope report` can do so later
     #[arg(long)]
     no_report: bool,
@@ -246,6 +249,7 @@ impl Flags for RunFlags {
     fn apply(&self, config: &mut RunConfig) {
         set(&mut config.explore.seed, &self.seed);
         set(&mut config.explore.screenshots, &self.screenshots);
+        set_all(&mut config.explore.skip_checks, &self.skip_checks);
         set_all(&mut config.scripts.invariants, &self.invariants);
         set(&mut config.results.save_har, &self.save_har);
         config.results.no_report |= self.no_report;

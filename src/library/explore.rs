@@ -160,7 +160,9 @@ impl Explore {
         recording.drive(&mut *policy, limits, screenshots)?;
         let together = others.map_or(Ok(Ok(())), |others| others.finish(&mut recording))?;
         if is_first {
-            recording.write_scripts(config.results.shrink_time.unwrap_or(SHRINK_TIME))?;
+            let shrink_time = config.results.shrink_time.unwrap_or(SHRINK_TIME);
+            recording.write_scripts(shrink_time)?;
+            recording.prove_findings(!shrink_time.is_zero(), screenshots)?;
         }
         // The run is worth keeping even if its suite cannot be written.
         let exported = config.results.export_suite.as_deref().map_or(Ok(()), |dir| recording.export_suite(dir));

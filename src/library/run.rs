@@ -14,6 +14,8 @@ use super::target::Prepared;
 use crate::config::{NetworkMode, ResultsConfig};
 use crate::{Error, Result};
 
+const ALL_CHECKS: &str = "all";
+
 /// A run whose every input has been read and checked.
 pub(super) struct Ready {
     pub setup: Setup,
@@ -59,14 +61,20 @@ impl Ready {
         let files = Vec::from_iter(all().flat_map(Plan::files).map(Path::to_owned));
         setup.inputs.add("a script", &files);
 
-        let mut checks = setup.extensions.checks.clone();
+        let (mut checks, skipped) = (setup.extensions.checks.clone(), &setup.config.explore.skip_checks);
         if !invariants.is_empty() {
             let invariants = ScriptedInvariants::new(invariants)?;
             checks = checks.with(Invariant::new("invariants", move |screen| invariants.broken_by(screen)));
         }
-        if let Some(name) = results.fail_on.iter().find(|name| checks.names().all(|known| known != *name)) {
+        let mut named = results.fail_on.iter().chain(skipped.iter().filter(|name| *name != ALL_CHECKS));
+        if let Some(name) = named.find(|name| checks.names().all(|known| known != *name)) {
             let known = Vec::from_iter(checks.names()).join(", ");
             return Err(Error::Input(format!("there is no check named `{name}`; the checks are {known}")));
+        }
+        let is_skipped = |name: &&str| skipped.iter().any(|it| it == name || it == ALL_CHECKS);
+        let checks = setup.extensions.checks.names().filter(is_skipped).fold(checks, Checks::without);
+        if let Some(name) = results.fail_on.iter().find(|name| checks.names().all(|kept| kept != *name)) {
+            return Err(Error::Input(format!("the check `{name}` is skipped, so the run cannot fail on it")));
         }
         let baseline = results.baseline.map(|path| Baseline::open(&path, results.update_baseline)).transpose()?;
         let app = Prepared::new(&mut setup)?;

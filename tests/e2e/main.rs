@@ -3,6 +3,7 @@
 mod building;
 mod campaigns;
 mod causes;
+mod checks;
 mod command_line;
 mod compiled;
 mod driving;

@@ -216,6 +216,7 @@ export class TextFieldElement extends Widget {
 
   protected edited(): void {
     const content = this.value;
+    __host.typed(this.id, content, this.isPassword() || /password|密码/i.test(this.placeholder()));
     this.writeBack(this.textOption(), content);
     this.emit('onChange', content, { offset: -1, value: '' });
     const id = this.attr('id');

@@ -1,5 +1,6 @@
 // Custom components: the base class of every struct, and its place in the tree.
 
+import { owners } from '../host/handles';
 import { guard, runJobs } from '../host/tasks';
 import type { Cell } from './cell';
 import { releaseDerived, startMonitors } from './derived';
@@ -115,6 +116,8 @@ export class ComponentNode extends Fragment {
   protected ownStorage: LocalStorage | undefined;
   private cleanups: (() => void)[] = [];
   private appeared = false;
+  /** The life of the component itself, which goes on while it waits to be reused. */
+  private life = { disposed: false };
   private parameters: Parameters = {};
   private following: Field[] = [];
   /** What a `@Reusable` component must share with the one whose place it takes. */
@@ -158,7 +161,7 @@ export class ComponentNode extends Fragment {
     const index = pool.findIndex(({ reuseKey }) => reuseKey?.[0] === type && reuseKey[1] === id);
     if (index < 0) return false;
     const [former] = pool.splice(index, 1);
-    ({ component: this.component, cleanups: this.cleanups, provides: this.provides } = former);
+    ({ component: this.component, cleanups: this.cleanups, provides: this.provides, life: this.life } = former);
     this.component.$$node = this;
     const { fields, isV2 } = type.__struct;
     if (isV2) {
@@ -206,8 +209,15 @@ export class ComponentNode extends Fragment {
     const methods = this.component as unknown as Record<PropertyKey, unknown>;
     const decorated = (methods[Symbol.for(moment)] ?? []) as string[];
     const found = [moment, ...decorated].map((name) => methods[name]).filter((method) => typeof method === 'function');
-    for (const method of found) untracked(() => void method.apply(methods, args));
-    return found.length > 0;
+    if (found.length === 0) return false;
+    const outer = owners.running;
+    owners.running = this.life;
+    try {
+      for (const method of found) untracked(() => void method.apply(methods, args));
+    } finally {
+      owners.running = outer;
+    }
+    return true;
   }
 
   /** The parent's state has changed. */
@@ -256,6 +266,7 @@ export class ComponentNode extends Fragment {
   }
 
   private release(): void {
+    this.life.disposed = true;
     for (const cleanup of this.cleanups) cleanup();
     releaseDerived(this.component);
   }

@@ -57,7 +57,8 @@ export class Element extends UiNode {
   private update: Update | undefined;
   private bindings: Record<string, ((value: unknown) => void) | undefined> | undefined;
   private cleanups: (() => void)[] | undefined;
-  private sentProps = '';
+  /** The JSON that the scene last got. */
+  sentProps = '';
 
   constructor(
     readonly type: string,

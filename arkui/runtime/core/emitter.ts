@@ -1,16 +1,19 @@
 /** The `on` and `off` that most system objects have. */
 import { raw } from './observed';
+import { type Handle, closeHandle, openHandle } from '../host/handles';
 import { guard } from '../host/tasks';
 
 export type Listener = (...args: never[]) => unknown;
 
-const listeners = new WeakMap<object, Map<unknown, Set<Listener>>>();
+type Listeners = Map<Listener, Handle | undefined>;
+
+const listeners = new WeakMap<object, Map<unknown, Listeners>>();
 
 /** An app may hold the source in a state variable, and then reaches it through a proxy. */
-function listenersOf(held: object, type: unknown): Set<Listener> {
+function listenersOf(held: object, type: unknown): Listeners {
   const source = raw(held);
-  const byType = listeners.get(source) ?? new Map<unknown, Set<Listener>>();
-  const found = byType.get(type) ?? new Set<Listener>();
+  const byType = listeners.get(source) ?? new Map<unknown, Listeners>();
+  const found: Listeners = byType.get(type) ?? new Map();
   listeners.set(source, byType.set(type, found));
   return found;
 }
@@ -18,13 +21,23 @@ function listenersOf(held: object, type: unknown): Set<Listener> {
 export class Emitter {
   /** Some events take options before the listener. */
   on(type: unknown, ...rest: unknown[]): void {
-    const listener = rest.find((each) => typeof each === 'function');
-    if (listener) listenersOf(this, type).add(listener as Listener);
+    const listener = rest.find((each) => typeof each === 'function') as Listener | undefined;
+    const known = listenersOf(this, type);
+    if (listener === undefined || known.has(listener)) return;
+    known.set(listener, this._keepsListeners() ? openHandle('listeners', raw(this), String(type)) : undefined);
+  }
+
+  /** False where a phone keeps only an event's latest listener, or drops them all with the source. */
+  protected _keepsListeners(): boolean {
+    return true;
   }
 
   off(type: unknown, listener?: Listener): void {
-    if (listener) listenersOf(this, type).delete(listener);
-    else listenersOf(this, type).clear();
+    const known = listenersOf(this, type);
+    for (const each of listener ? [listener] : [...known.keys()]) {
+      closeHandle(known.get(each));
+      known.delete(each);
+    }
   }
 
   once(type: unknown, listener: Listener): void {
@@ -38,7 +51,7 @@ export class Emitter {
 
 /** Not a method, so that apps do not see it. */
 export function emit(source: Emitter, type: unknown, ...args: unknown[]): void {
-  for (const listener of [...listenersOf(source, type)]) guard(() => listener(...(args as never[])));
+  for (const listener of [...listenersOf(source, type).keys()]) guard(() => listener(...(args as never[])));
 }
 
 export function listenerCount(source: Emitter, type: unknown): number {

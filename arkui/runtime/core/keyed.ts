@@ -1,8 +1,10 @@
 // What `ForEach`, `LazyForEach` and `Repeat` share: children that are kept by key.
 
 import { platformError } from '../host/errors';
+import { isWatched } from '../host/signs';
 import type { UiCode } from './element';
 import { Fragment, type UiNode, buildInto } from './node';
+import { watchRows } from './rebuilds';
 
 export class Item extends Fragment {
   constructor(
@@ -31,6 +33,7 @@ export function reconcile<I extends Item>(
   const old = new Map((list.children as I[]).map((item) => [item.key, item]));
   const seen = new Set<string>();
   const items: I[] = [];
+  const made: I[] = [];
   keys.forEach((key, index) => {
     if (key === undefined || seen.has(key)) return;
     seen.add(key);
@@ -38,8 +41,10 @@ export function reconcile<I extends Item>(
     if (known !== undefined) kept?.(known, index);
     old.delete(key);
     items.push(known ?? make(key, index));
+    if (known === undefined) made.push(items[items.length - 1]);
   });
   list.children = items;
+  if (isWatched) watchRows(made, [...old.values()]);
   for (const gone of old.values()) gone.dispose();
   list.childrenChanged();
 }

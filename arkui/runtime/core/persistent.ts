@@ -54,7 +54,7 @@ export const PersistentStorage = withOldNames({
 const ENVIRONMENT: Record<string, (() => unknown) | undefined> = {
   accessibilityEnabled: () => false,
   colorMode: () => (profile.dark ? 1 : 0),
-  fontScale: () => 1,
+  fontScale: () => profile.fontScale,
   fontWeightScale: () => 1,
   layoutDirection: () => 0,
   languageCode: () => profile.locale.split(/[-_]/)[0],

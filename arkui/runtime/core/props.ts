@@ -33,6 +33,12 @@ interface DumpProps {
   selected?: boolean;
   /** False also makes the node and all inside it deaf to touches. */
   enabled?: boolean;
+  /** The app has told a screen reader what to say for it, or to pass over it. */
+  described?: boolean;
+  /** It has an offset or a translation, which may be 0 for now. */
+  movable?: boolean;
+  /** Its text scrolls if it does not fit. */
+  marquee?: boolean;
 }
 
 /** A node's size, and its place in its parent. */
@@ -177,6 +183,8 @@ export interface Font {
   decoration?: 'underline' | 'lineThrough' | 'overline';
   /** The span is one character that keeps this much room for the node's next child. */
   inline?: [number, number];
+  /** The most that it grows with the system's font size. */
+  maxScale?: number;
 }
 
 export interface Picture {

@@ -3,6 +3,7 @@ import './date';
 import './resources';
 import { after } from './clock';
 import { defineGlobals } from './globals';
+import { type Handle, type Owner, closeHandle, currentOwner, openHandle } from './handles';
 import { Level, log } from './log';
 
 const CONSOLE_DOMAIN = 0x3d00;
@@ -50,8 +51,30 @@ const console = {
   timeEnd: lap,
 };
 
-const cancels = new Map<unknown, () => void>();
+/** An interval, or a line of timeouts of which each sets the next. */
+interface Series {
+  length: number;
+  handle?: Handle;
+  /** Whose the first of the line was. */
+  owner?: Owner;
+}
+
+/** A line of this many timeouts stands for an interval. */
+const LONG_SERIES = 3;
+
+const timers = new Map<unknown, { cancel: () => void; series: Series }>();
 let nextTimer = 0;
+/** The series whose timer is running, and whether that has been given a successor. */
+let firing: { series: Series; goesOn: boolean } | undefined;
+
+function seriesFor(repeats: boolean): Series {
+  if (repeats) return { length: 0, handle: openHandle('timers') };
+  if (firing === undefined || firing.goesOn) return { length: 1, owner: currentOwner() };
+  firing.goesOn = true;
+  const { series } = firing;
+  if (++series.length === LONG_SERIES) series.handle = openHandle('timers', undefined, '', series.owner);
+  return series;
+}
 
 /** Ids start at 0, as Ark's do. A timer takes a millisecond at least, so that a chain of them lets time pass. */
 function timer(repeats: boolean): (handler: unknown, delay?: unknown, ...args: unknown[]) => number {
@@ -59,19 +82,28 @@ function timer(repeats: boolean): (handler: unknown, delay?: unknown, ...args: u
     const id = nextTimer++;
     if (typeof handler !== 'function') return id;
     const ms = Math.max(1, Math.trunc(Number(delay)) || 0);
-    const fire = (): void => {
-      if (repeats) cancels.set(id, after(ms, fire));
-      else cancels.delete(id);
-      (handler as (...args: unknown[]) => void)(...args);
-    };
-    cancels.set(id, after(ms, fire));
+    const set = { cancel: after(ms, fire), series: seriesFor(repeats) };
+    function fire(): void {
+      if (repeats) set.cancel = after(ms, fire);
+      else timers.delete(id);
+      const turn = (firing = { series: set.series, goesOn: repeats });
+      try {
+        (handler as (...args: unknown[]) => void)(...args);
+      } finally {
+        firing = undefined;
+        if (!turn.goesOn) closeHandle(set.series.handle);
+      }
+    }
+    timers.set(id, set);
     return id;
   };
 }
 
 function clear(id: unknown): void {
-  cancels.get(id)?.();
-  cancels.delete(id);
+  const set = timers.get(id);
+  set?.cancel();
+  closeHandle(set?.series.handle, set?.series === firing?.series);
+  timers.delete(id);
 }
 
 Math.random = __host.random;

@@ -1,4 +1,5 @@
 /** The virtual clock and its timer queue. Time moves only when the device asks. */
+import { here, sign } from './signs';
 
 interface Timer {
   run: (() => void) | undefined;
@@ -21,6 +22,8 @@ export const ANIMATION_STEP_MS = 100;
 const FREE_READS = 2000;
 const READS_PER_MS = 200;
 const WATCHDOG_MS = 6000;
+/** A wait of this length drops several frames. */
+const NOTICED_MS = 100;
 
 let current = __host.startedAt;
 let reads = 0;
@@ -42,6 +45,7 @@ export function nanosecondsSinceBoot(): number {
 export function observedNow(): number {
   if (++reads > FREE_READS && reads % READS_PER_MS === 0) {
     current++;
+    if (watched && reads === FREE_READS + (NOTICED_MS - 1) * READS_PER_MS) sign('busy_wait', '', here(), NOTICED_MS);
     if (watched && reads > FREE_READS + WATCHDOG_MS * READS_PER_MS) __host.freeze();
   }
   return current;

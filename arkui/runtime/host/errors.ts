@@ -1,6 +1,7 @@
 /** Errors that the platform raises on purpose, and the promise-or-callback form of its asynchronous calls. */
 import { after } from './clock';
 import { gapError, inertName, reportCaps } from './gap';
+import { elsewhere } from './tasks';
 
 export interface BusinessError extends Error {
   code: number;
@@ -97,7 +98,7 @@ function deliver<T>(
 function settle<T>(work: () => T | Promise<T>, resolve: (value: T) => void, reject: (error: unknown) => void): void {
   let result: T | Promise<T>;
   try {
-    result = work();
+    result = elsewhere(work);
   } catch (error) {
     reject(error);
     if (!isPlatformError(error)) throw error;
@@ -143,7 +144,7 @@ export function asynchronous<This, A extends unknown[], T>(
   return function (this: This, ...args: unknown[]) {
     let outcome: () => T | Promise<T>;
     try {
-      const result = work.apply(this, withoutCallback(args) as A);
+      const result = elsewhere(() => work.apply(this, withoutCallback(args) as A));
       // It is passed on a task later, and must not count as unhandled until then.
       if (result instanceof Promise) result.catch(() => undefined);
       outcome = () => result;

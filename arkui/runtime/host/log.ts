@@ -1,4 +1,5 @@
 /** Lines for hilog. */
+import { signIfSuspect, watchLog } from './signs';
 
 export const Level = { debug: 3, info: 4, warn: 5, error: 6, fatal: 7 } as const;
 
@@ -12,6 +13,7 @@ const logged = new Set<string>();
 /** A line of the app's. It cannot pass for one of ours. */
 export function log(level: number, domain: number, tag: string, text: string): void {
   __host.log(level, domain, tag.startsWith(RESERVED_PREFIX) ? `app.${tag}` : tag, text);
+  watchLog(text);
 }
 
 /** Whether this is the first time since the last input that `key` comes up. */
@@ -26,7 +28,7 @@ export function forgetLogged(): void {
 
 /** A line with a reserved tag, which ends with its place in the app's code. It comes once for each place and input. */
 export function logReserved(
-  kind: 'Gap' | 'Simulated' | 'Failure' | 'Rejection' | 'Request',
+  kind: 'Gap' | 'Simulated' | 'Failure' | 'Rejection' | 'Request' | 'Sign',
   text: string,
   place: string | undefined,
 ): void {
@@ -38,6 +40,7 @@ export function logReserved(
 /** Logs something that the app asked for and did not get, whether or not it handles the error. */
 export function reportFailure(kind: 'route' | 'request' | 'resource', name: string, stack = new Error().stack): void {
   logReserved('Failure', `${kind} ${name}`, placeOf(stack));
+  if (kind !== 'request') signIfSuspect('', stack);
 }
 
 /** `file:line` of the innermost frame of the app's code. */

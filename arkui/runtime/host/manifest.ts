@@ -38,6 +38,8 @@ export interface ModuleManifest {
   description?: string;
   /** The profile that lists the start-up tasks. */
   appStartup?: string;
+  /** The profile that lists the destinations. */
+  routerMap?: string;
   deviceTypes?: string[];
   metadata?: Metadata[];
   abilities?: AbilityManifest[];

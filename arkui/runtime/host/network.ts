@@ -2,6 +2,7 @@
 import { now } from './clock';
 import { isNews, logReserved, placeOf, reportFailure } from './log';
 import { isRequested } from './manifest';
+import { isWatched, watchRequest } from './signs';
 
 /** What the client does with the answer. */
 export type Purpose = 'text' | 'json' | 'stream' | 'bytes' | 'picture' | 'socket';
@@ -57,6 +58,10 @@ export function ask(request: Request, stack: string): Answer {
   const kind = purpose === 'picture' ? purpose : 'data';
   const line = `${answer.source} ${answer.injected ?? '-'} ${kind} ${requestName(request)}`;
   if (isNews(line + stack)) logReserved('Request', line, sender(stack));
+  if (isWatched && kind === 'data') {
+    const content = headers.map((header) => header.join(': ')).concat(typeof body === 'string' ? body : []);
+    watchRequest(url, content.join('\n'), stack);
+  }
   const hasFailed = answer.failure !== null || answer.status >= 400;
   if (hasFailed && answer.injected === null && kind === 'data') reportFailure('request', requestName(request), stack);
   return answer;

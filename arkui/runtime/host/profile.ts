@@ -9,6 +9,8 @@ export interface Profile {
   locale: string;
   /** The app's own choice of colour mode, or else the system's. */
   dark: boolean;
+  /** How much larger than usual text is, in an app that follows the system's font size. */
+  fontScale: number;
   apiLevel: number;
   /** Quarter turns, 0 to 3. */
   rotation: number;

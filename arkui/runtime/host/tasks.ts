@@ -2,8 +2,10 @@
 import { now } from './clock';
 import { isPlatformError } from './errors';
 import { gapBehind, reportCaps, reportGap } from './gap';
+import { reportLeaks } from './handles';
 import { Use } from './invention';
 import { isNews, logReserved, placeOf } from './log';
+import { isWatched, sign, signIfSuspect } from './signs';
 
 /** What `errorManager` has registered. An observer of errors keeps the process alive. */
 export const observers = {
@@ -91,10 +93,13 @@ interface Unhandled {
 
 /** The promises that the present task has rejected, with their reasons. */
 const rejected = new Map<Promise<unknown>, unknown>();
+const origins = new Map<unknown, string>();
 const unhandled = new Set<Unhandled>();
 const unhandledOf = new WeakMap<Promise<unknown>, Unhandled>();
 
 __host.trackRejection = (promise, reason, handled) => {
+  // What is no error has no trace of its own. The promises that pass it on are rejected outside the app's code.
+  if (!handled && !(reason instanceof Error) && !origins.has(reason)) origins.set(reason, new Error().stack ?? '');
   if (!handled) rejected.set(promise, reason);
   else if (!rejected.delete(promise)) unhandled.delete(unhandledOf.get(promise) as Unhandled);
 };
@@ -105,7 +110,11 @@ function reporter(reason: unknown): (() => void) | undefined {
   if (gapBehind(reason) !== undefined) return undefined;
   const { name, message, code, stack } = describe(reason);
   const isMistake = reason instanceof Error && ENGINE_ERRORS.has(Object.getPrototypeOf(reason)) && code === undefined;
-  if (!isMistake) return () => logReserved('Rejection', `${name}: ${message}`, placeOf(stack));
+  if (!isMistake) {
+    const origin = stack || origins.get(reason);
+    signIfSuspect(message, origin);
+    return () => logReserved('Rejection', `${name}: ${message}`, placeOf(origin));
+  }
   const accusation = isNews(`${name} ${stack}`) ? accuse(reason) : undefined;
   return accusation === undefined ? undefined : (): void => __host.asyncError(accusation);
 }
@@ -124,6 +133,7 @@ function noteRejection(promise: Promise<unknown>, reason: unknown): void {
 /** Ends a call of the device's. A rejected promise that the app no longer holds can never be handled. */
 export function endCall(): void {
   reportCaps();
+  reportLeaks();
   for (const each of unhandled) {
     if (each.promise.deref() !== undefined && now() - each.since < HANDLER_PATIENCE_MS) continue;
     unhandled.delete(each);
@@ -153,14 +163,52 @@ export function runJobs(): void {
   }
 }
 
+const MOST_MISTAKES = 16;
+/** The engine's errors of the present task. Those that neither end the app nor reject a promise have been caught. */
+const mistakes = new Set<Error>();
+
+if (isWatched) __host.noteMistake = (error) => void (mistakes.size < MOST_MISTAKES && mistakes.add(error));
+
+function reportCaught(error: Error): void {
+  const { name, message, stack } = describe(error);
+  if (!ENGINE_ERRORS.has(Object.getPrototypeOf(error)) || !isNews(`caught ${stack}`)) return;
+  if (__host.runtimeOrigin(stack) === undefined && __host.causes(message, stack).length === 0)
+    sign('caught', `${name}: ${message}`, placeOf(stack));
+}
+
+/** So much work in one task costs a phone several frames. Probes count too, and about double the app's own. */
+const HEAVY_WORK = 1_500_000;
+/** The work so far that a phone would do on other threads. */
+let workElsewhere = 0;
+
+/** Runs code whose work a phone does not do on the main thread. */
+export function elsewhere<T>(run: () => T): T {
+  const [before, counted] = [__host.work(), workElsewhere];
+  try {
+    return run();
+  } finally {
+    workElsewhere = counted + __host.work() - before;
+  }
+}
+
 /** Runs `run`, then the promise jobs that follow from it, all within one work budget. */
 export function runTask<T>(run: () => T): T | undefined {
   __host.beginTask(now());
+  const before = __host.work() - workElsewhere;
   const result = guard(run);
   runJobs();
+  const work = __host.work() - workElsewhere - before;
+  const spot = work >= HEAVY_WORK && isWatched ? __host.hotSpot() : undefined;
+  if (spot) sign('work', spot[0], spot[1], work);
   for (const [promise, reason] of rejected) {
     rejected.delete(promise);
+    mistakes.delete(reason as Error);
     noteRejection(promise, reason);
+  }
+  if (origins.size + mistakes.size > 0) {
+    mistakes.forEach(reportCaught);
+    mistakes.clear();
+    origins.clear();
   }
   return result;
 }

@@ -80,6 +80,20 @@ declare const __host: {
   gave(given: string): void;
   /** The gaps and simulated calls that led to an error. */
   suspects(message: string, stack: string): string[];
+  /** Whether the process is to log its signs. */
+  readonly isWatched: boolean;
+  /** As `suspects`, for an error that may come at every step: the answer for a line is remembered. */
+  causes(message: string, stack: string): string[];
+  /** Set by the runtime. The engine calls it as it makes an error that comes of a mistake in the code. */
+  noteMistake?: (error: Error) => void;
+  /** The app's statements so far, with so many more for each call on a file or a database. */
+  work(): number;
+  /** The function in which the present task has mostly been, and its `file:line`. */
+  hotSpot(): [string, string] | undefined;
+  /** Notes what the user has typed into a field. */
+  typed(field: number, text: string, isPassword: boolean): void;
+  /** Which of `a password`, `a token`, `an identifier` and `the location` a text holds. */
+  secretsIn(text: string): string[];
   /** Reports a fault that does not end the process: the JSON of a `Thrown` in `src/engine/mod.rs`. */
   asyncError(thrown: string): void;
   /** These three end the process. No `catch` or `finally` runs. */

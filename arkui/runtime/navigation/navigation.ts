@@ -8,8 +8,11 @@ import { Widget, box, call, rectOf } from '../controls/widget';
 import type { Child } from '../controls/widget';
 import { enumName, enumValue } from '../host/enums';
 import { routeBuilder, routeNamed } from '../host/loader';
-import { reportFailure } from '../host/log';
+import { placeOf, reportFailure } from '../host/log';
+import { manifest } from '../host/manifest';
 import { profile } from '../host/profile';
+import { manifestText } from '../host/resources';
+import { sign } from '../host/signs';
 import { blur } from '../input/focus';
 import { commonProps, length } from '../visual/props';
 import type { Props } from '../visual/props';
@@ -125,6 +128,9 @@ export class NavigationElement extends Barred {
     const hasBuilder = router === undefined && this.buildStop(stop);
     if (stop.destination) return stop;
     reportFailure('route', String(path.info.name), path.caller);
+    // A route map that the manifest names, and that is not there, is one that a build plugin would have written.
+    if (manifest.modules.some(({ routerMap }) => routerMap && !manifestText(routerMap)))
+      sign('suspect', '', placeOf(path.caller));
     if (path.settle) {
       path.settle(hasBuilder ? missingDestination() : missingBuilder());
       stop.dispose();

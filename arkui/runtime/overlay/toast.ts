@@ -33,7 +33,9 @@ export class Toast extends Overlay {
     const { message, bottom } = this.spec.options;
     const look: Props = { background: theme().surface, radius: CAPSULE, shadow: FLOATING, padding: inset(8, 16) };
     const words = label(message, font(14), { hitTest: 'none' });
-    return [box('Toast', { ...look, hitTest: 'none', margin: [0, 16, vp(bottom) ?? 80, 16] }, words)];
+    // It keeps clear of the keyboard.
+    const below = (vp(bottom) ?? 80) + __scene.insets()[2];
+    return [box('Toast', { ...look, hitTest: 'none', margin: [0, 16, below, 16] }, words)];
   }
 
   override back(): boolean {

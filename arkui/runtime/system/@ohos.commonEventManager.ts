@@ -3,6 +3,7 @@ import { raw } from '../core/observed';
 import { after } from '../host/clock';
 import { asynchronous, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
+import { hold, letGo } from '../host/handles';
 
 type Receiver = (error: undefined, data: object) => void;
 
@@ -39,10 +40,15 @@ const receivers = new Map<Subscriber, Receiver>();
 
 export const createSubscriberSync = (info: { events: string[] }): Subscriber => new Subscriber(info);
 export const createSubscriber = asynchronous(createSubscriberSync);
-export const unsubscribe = asynchronous((subscriber: Subscriber): void => void receivers.delete(raw(subscriber)));
+export const unsubscribe = asynchronous((subscriber: Subscriber): void => {
+  letGo(raw(subscriber));
+  receivers.delete(raw(subscriber));
+});
 
 export function subscribe(subscriber: Subscriber, receiver: Receiver): void {
-  if (subscriber instanceof Subscriber) receivers.set(raw(subscriber), receiver);
+  if (!(subscriber instanceof Subscriber)) return;
+  hold(raw(subscriber), 'listeners');
+  receivers.set(raw(subscriber), receiver);
 }
 
 export function subscribeToEvent(subscriber: Subscriber, receiver: (data: object) => void): Promise<void> {

@@ -5,6 +5,7 @@ import type { Listener } from '../core/emitter';
 import { asynchronous, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { markSendable } from '../host/sharing';
+import { here, sign, whenClosed } from '../host/signs';
 import { detached, keep, recall } from './data/kept';
 import { demand } from './data/refusals';
 
@@ -13,6 +14,8 @@ export const MAX_VALUE_LENGTH = 16 << 20;
 
 /** This storage type writes through. */
 const GSKV = 1;
+/** An app that flushes each change has done so within this time. */
+const FLUSH_MS = 200;
 const EVENTS = ['change', 'multiProcessChange', 'dataChange'];
 
 type Options = string | { name: string; storageType?: number };
@@ -20,7 +23,8 @@ type Options = string | { name: string; storageType?: number };
 interface Store {
   readonly key: string;
   readonly values: Map<string, unknown>;
-  readonly unflushed: Set<string>;
+  /** Each key that has changed since the last flush, with the app's line that changed it. */
+  readonly unflushed: Map<string, string | undefined>;
   readonly writesThrough: boolean;
 }
 
@@ -38,9 +42,17 @@ function own(preferences: Preferences): Store {
 }
 
 function changed(preferences: Preferences, key: string): void {
-  own(preferences).unflushed.add(key);
-  if (own(preferences).writesThrough) preferences.flushSync();
+  const { unflushed, writesThrough } = own(preferences);
+  if (!unflushed.has(key)) {
+    unflushed.set(key, here());
+    after(FLUSH_MS, () => unflushed.has(key) && sign('unflushed', key, unflushed.get(key)));
+  }
+  if (writesThrough) preferences.flushSync();
 }
+
+whenClosed.add(() => {
+  for (const { unflushed } of stores.values()) unflushed.forEach((place, key) => sign('unsaved', key, place));
+});
 
 class Preferences extends Emitter {
   constructor(readonly _key: string) {
@@ -86,7 +98,7 @@ class Preferences extends Emitter {
     const { key, values, unflushed } = own(this);
     if (unflushed.size === 0) return;
     keep(key, [...values]);
-    const names = [...unflushed];
+    const names = [...unflushed.keys()];
     unflushed.clear();
     after(1, () => {
       for (const name of names) for (const type of ['change', 'multiProcessChange']) emit(this, type, name);
@@ -126,7 +138,7 @@ export function getPreferencesSync(context: object, options: Options): Preferenc
   const key = keyOf(context, options);
   if (!cache.has(key)) {
     const writesThrough = typeof options === 'object' && options.storageType === GSKV;
-    stores.set(key, { key, values: new Map(recall(key, [])), unflushed: new Set(), writesThrough });
+    stores.set(key, { key, values: new Map(recall(key, [])), unflushed: new Map(), writesThrough });
     cache.set(key, new Preferences(key));
   }
   return cache.get(key) as Preferences;

@@ -68,5 +68,9 @@ const events = moduleEvents();
 export const { on, off } = events;
 
 onProfileChange((before) => {
-  if (before.rotation !== profile.rotation) emit(events.source, 'change', 0);
+  const isResized = before.width * before.height !== profile.width * profile.height;
+  if (isResized || before.rotation !== profile.rotation) emit(events.source, 'change', 0);
+  // Only folding changes the screen under a running app. Both enums have 1 for open, and 2 for folded.
+  for (const event of isResized ? ['foldStatusChange', 'foldDisplayModeChange'] : [])
+    emit(events.source, event, profile.deviceType === 'tablet' ? 1 : 2);
 });

@@ -1,5 +1,6 @@
 /** Events within the process. Listeners run as later tasks, on a copy of the data. */
 import { after } from '../host/clock';
+import { type Handle, closeHandle, openHandle } from '../host/handles';
 import { guard } from '../host/tasks';
 import { copyAcrossThreads } from './threads/copy';
 
@@ -16,21 +17,25 @@ function idOf(event: Event): string | number | undefined {
 }
 
 export class Emitter {
-  /** With each listener, whether it is to hear only one event. */
-  private readonly _listeners = new Map<unknown, Map<Listener, boolean>>();
+  private readonly _listeners = new Map<unknown, Map<Listener, { isOnce: boolean; handle: Handle | undefined }>>();
 
   private _listen(event: Event, listener: Listener, isOnce: boolean): void {
     const id = idOf(event);
     if (id === undefined || typeof listener !== 'function') return;
-    this._listeners.set(id, (this._listeners.get(id) ?? new Map()).set(listener, isOnce));
+    closeHandle(this._listeners.get(id)?.get(listener)?.handle);
+    const handle = isOnce ? undefined : openHandle('listeners', this, String(id));
+    this._listeners.set(id, (this._listeners.get(id) ?? new Map()).set(listener, { isOnce, handle }));
   }
 
   on = (event: Event, listener: Listener): void => this._listen(event, listener, false);
   once = (event: Event, listener: Listener): void => this._listen(event, listener, true);
 
   off = (event: Event, listener?: Listener): void => {
-    if (listener) this._listeners.get(idOf(event))?.delete(listener);
-    else this._listeners.delete(idOf(event));
+    const known = this._listeners.get(idOf(event));
+    for (const each of listener ? [listener] : [...(known?.keys() ?? [])]) {
+      closeHandle(known?.get(each)?.handle);
+      known?.delete(each);
+    }
   };
 
   getListenerCount = (event: Event): number | undefined =>
@@ -41,9 +46,9 @@ export class Emitter {
     if (!this.getListenerCount(event)) return;
     const [id, data] = [idOf(event), copyAcrossThreads(rest.at(-1)?.data)];
     after(1, () => {
-      for (const [listener, isOnce] of [...(this._listeners.get(id) ?? [])]) {
+      for (const [listener, { isOnce }] of [...(this._listeners.get(id) ?? [])]) {
         guard(() => listener({ data }));
-        if (isOnce && this._listeners.get(id)?.get(listener)) this.off(event, listener);
+        if (isOnce && this._listeners.get(id)?.get(listener)?.isOnce) this.off(event, listener);
       }
     });
   };

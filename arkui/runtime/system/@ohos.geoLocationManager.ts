@@ -3,12 +3,13 @@ import { after, nanosecondsSinceBoot, now } from '../host/clock';
 import { emit, moduleEvents } from '../core/emitter';
 import { asynchronous } from '../host/errors';
 import { simulated, simulation } from '../host/invention';
-import { demand } from './ability/permissions';
+import { demand, noteUse } from './ability/permissions';
 
 const FIX_MS = 200;
 
 function locate(): object {
   demand('APPROXIMATELY_LOCATION');
+  noteUse('LOCATION');
   const motion = { altitude: 4, accuracy: 10, speed: 0, direction: 0 };
   return {
     latitude: 31.2304,

@@ -2,6 +2,7 @@
 import { call } from '../controls/widget';
 import { after } from '../host/clock';
 import { parameterError } from '../host/errors';
+import { type Handle, closeHandle, openHandle } from '../host/handles';
 import { onProfileChange, profile } from '../host/profile';
 
 const TOKEN = /\(([^()]*)\)|\b(and|or|not)\b|(,)/g;
@@ -61,7 +62,7 @@ export interface MediaQueryListener {
 
 export function matchMediaSync(media: unknown): MediaQueryListener {
   if (typeof media !== 'string') throw parameterError('The type of the condition is not string.');
-  const callbacks = new Set<unknown>();
+  const callbacks = new Map<unknown, Handle | undefined>();
   let known = evaluate(media);
   let unwatch: (() => void) | undefined;
   const tell = (callback: unknown): void => {
@@ -72,18 +73,20 @@ export function matchMediaSync(media: unknown): MediaQueryListener {
     media,
     // A new callback hears the present state once, soon after it is added.
     on(_type, callback) {
-      callbacks.add(callback);
+      if (!callbacks.has(callback)) callbacks.set(callback, openHandle('listeners', undefined, media));
       listener.matches = known = evaluate(media);
       after(0, () => tell(callback));
       unwatch ??= onProfileChange(() => {
         if (evaluate(media) === known) return;
         listener.matches = known = !known;
-        for (const each of [...callbacks]) tell(each);
+        for (const each of [...callbacks.keys()]) tell(each);
       });
     },
     off(_type, callback) {
-      if (callback === undefined) callbacks.clear();
-      else callbacks.delete(callback);
+      for (const each of callback === undefined ? [...callbacks.keys()] : [callback]) {
+        closeHandle(callbacks.get(each));
+        callbacks.delete(each);
+      }
       if (callbacks.size > 0) return;
       unwatch?.();
       unwatch = undefined;

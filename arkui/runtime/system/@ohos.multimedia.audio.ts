@@ -19,7 +19,7 @@ class AudioStream extends Machine<number> {
     private readonly _options: { streamInfo?: object },
     private readonly _event: string,
   ) {
-    super(State.prepared);
+    super(State.prepared, State.released);
   }
 
   protected override _refusal(): Error {

@@ -1,6 +1,8 @@
 /** Players, the recorder and the sound pool. They follow their state machines, and no sound is made or heard. */
 import { after } from '../host/clock';
 import { Emitter, emit } from '../core/emitter';
+import { raw } from '../core/observed';
+import { hold, letGo } from '../host/handles';
 import { asynchronous, businessError, makeAsynchronous } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { simulated } from '../host/invention';
@@ -14,7 +16,7 @@ class AVRecorder extends Machine<string> {
   private _config: object | undefined;
 
   constructor() {
-    super('idle');
+    super('idle', 'released');
   }
 
   prepare(config: { audioSourceType?: number }): void {
@@ -64,6 +66,15 @@ openEnded(AVRecorder, '@ohos.multimedia.media.AVRecorder');
 class SoundPool extends Emitter {
   private _ids = 0;
 
+  constructor() {
+    super();
+    hold(this, 'players');
+  }
+
+  protected override _keepsListeners(): boolean {
+    return false;
+  }
+
   load(): number {
     const id = ++this._ids;
     after(5, () => emit(this, 'loadComplete', id));
@@ -85,7 +96,10 @@ class SoundPool extends Emitter {
   setRate(): void {}
   setVolume(): void {}
   unload(): void {}
-  release(): void {}
+
+  release(): void {
+    letGo(raw(this));
+  }
 }
 makeAsynchronous(SoundPool, 'load play stop setLoop setPriority setRate setVolume unload release');
 openEnded(SoundPool, '@ohos.multimedia.media.SoundPool');

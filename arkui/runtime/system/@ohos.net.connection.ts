@@ -1,6 +1,7 @@
 /** The network's state: Wi-Fi, or none while the device is offline. */
 import { after } from '../host/clock';
 import { Emitter, emit } from '../core/emitter';
+import { hold, letGo } from '../host/handles';
 import { asynchronous, businessError } from '../host/errors';
 import { simulated } from '../host/invention';
 import { watchConnection } from '../host/network';
@@ -48,6 +49,7 @@ class NetConnection extends Emitter {
   private _unwatch: (() => void) | undefined;
 
   register = asynchronous(() => {
+    hold(this, 'listeners');
     this._unwatch ??= watchConnection((isOnline) =>
       isOnline ? this._announce() : emit(this, 'netLost', { netId: WIFI_ID }),
     );
@@ -55,6 +57,7 @@ class NetConnection extends Emitter {
   });
 
   unregister = asynchronous(() => {
+    letGo(this);
     this._unwatch?.();
     this._unwatch = undefined;
   });

@@ -1,6 +1,8 @@
 /** Web sockets. A server sends a few messages as one opens, and answers the first that the app sends. */
 import { decode } from '../core/bytes';
 import { Emitter, emit } from '../core/emitter';
+import { raw } from '../core/observed';
+import { hold, letGo } from '../host/handles';
 import { after } from '../host/clock';
 import { businessError, makeAsynchronous } from '../host/errors';
 import { Use } from '../host/invention';
@@ -29,10 +31,12 @@ class WebSocket extends Emitter {
     demand('INTERNET');
     const request: Request = { method: 'GET', url: String(url), purpose: 'socket', headers: options?.header };
     const use = new Use();
+    hold(raw(this), 'sockets');
     const answer = ask(request, use.stack);
     after(answer.delayMs, () => {
       if (answer.failure !== null || answer.status >= 300) {
         mark(answer, request, use);
+        letGo(raw(this));
         return emit(this, 'error', businessError(CONNECTION_FAILED, 'The connection failed.'));
       }
       const unwatch = watchConnection((isOnline) => isOnline || this._end(CLOSED.abnormally));
@@ -72,6 +76,7 @@ class WebSocket extends Emitter {
   }
 
   private _end(code: number, reason = ''): void {
+    letGo(raw(this));
     if (!this._open) return;
     this._open.unwatch();
     this._open = undefined;

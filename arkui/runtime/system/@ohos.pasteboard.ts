@@ -3,6 +3,7 @@ import { Emitter, emit } from '../core/emitter';
 import { businessError, makeAsynchronous, parameterError, soon } from '../host/errors';
 import { openEnded } from '../host/gap';
 import { bundleName } from '../host/manifest';
+import { here, sign } from '../host/signs';
 
 const [TEXT, HTML, URI, WANT, PICTURE] = ['text/plain', 'text/html', 'text/uri', 'text/want', 'pixelMap'];
 
@@ -100,6 +101,7 @@ class SystemPasteboard extends Emitter {
   }
 
   getDataSync(): PasteData {
+    sign('permission', 'READ_PASTEBOARD', here());
     return this._data;
   }
 

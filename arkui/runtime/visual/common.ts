@@ -190,13 +190,16 @@ const SETTERS: Record<string, Setter | undefined> = {
     props.position = sides<Length | null>(given, length, null);
   },
   offset(props, value) {
+    props.movable = true;
     const { x, y, left, top, start, right, bottom, end } = fields(value);
     props.offset = [length(x ?? left ?? start) ?? -(vp(right ?? end) ?? 0), length(y ?? top) ?? -(vp(bottom) ?? 0)];
   },
   markAnchor: to('markAnchor', (value) =>
     pair(fields(value).x ?? fields(value).start, fields(value).y ?? fields(value).top),
   ),
-  translate: to('translate', (value) => pair(fields(value).x, fields(value).y)),
+  translate(props, value) {
+    [props.translate, props.movable] = [pair(fields(value).x, fields(value).y), true];
+  },
   scale(props, value) {
     const { x, y, centerX, centerY } = fields(value);
     props.scale = [numeric(x) ?? 1, numeric(y) ?? 1];
@@ -245,6 +248,8 @@ const SETTERS: Record<string, Setter | undefined> = {
   id,
   key: id,
   accessibilityDescription: to('description', text),
+  accessibilityText: to('described', (value) => text(value).trim() !== '' || undefined),
+  accessibilityLevel: to('described', (value) => String(value).startsWith('no') || undefined),
   backgroundColor: to('background', colour),
   backgroundImage(props, value) {
     const source = imageSource(value);

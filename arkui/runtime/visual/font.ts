@@ -1,5 +1,6 @@
 /** The font attributes that text and most controls share. */
 import { profile } from '../host/profile';
+import { resolve } from '../host/resources';
 import { colour } from './colour';
 import type { Attributed } from './common';
 import type { Font } from './props';
@@ -45,6 +46,10 @@ export function fontOf(value: unknown, defaults: Font = {}): Font {
 export function fontProps({ attrs }: Attributed, defaults: Font = {}): Font {
   const font = fontOf(attrs.font?.[0], defaults);
   if (attrs.fontSize) font.size = positive(attrs.fontSize[0]) ?? font.size;
+  if (attrs.maxFontScale) font.maxScale = numeric(resolve(attrs.maxFontScale[0]));
+  // Only a size in fp, which a plain number is, follows the system's.
+  const size = attrs.fontSize?.[0];
+  if (size !== undefined && typeof size !== 'number' && /(?:vp|px)$/.test(String(resolve(size)))) font.maxScale = 1;
   if (attrs.maxFontSize && attrs.minFontSize) font.size = positive(attrs.maxFontSize[0]) ?? font.size;
   if (attrs.fontColor) {
     const [value] = attrs.fontColor;

@@ -64,7 +64,7 @@ export class TextElement extends Element {
     if (attrs.textOverflow) {
       const overflow = enumName('TextOverflow', fields(attrs.textOverflow[0]).overflow);
       props.ellipsis = overflow === 'Ellipsis';
-      if (overflow === 'MARQUEE') props.maxLines = 1;
+      if (overflow === 'MARQUEE') [props.maxLines, props.marquee] = [1, true];
     }
     if (attrs.copyOption) props.longClickable = !['', 'None'].includes(enumName('CopyOptions', attrs.copyOption[0]));
     if (this.styled || this.children.length > 0)

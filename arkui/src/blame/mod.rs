@@ -13,6 +13,7 @@ mod search;
 use std::sync::{Arc, Mutex};
 
 use rquickjs::{Ctx, TypedArray};
+use rustc_hash::FxHashMap;
 
 pub(crate) use self::history::{Given, Tick};
 use self::history::{History, INJECTED, Origin, Stamps};
@@ -23,6 +24,9 @@ use crate::package::Package;
 
 /// An answer is used, and shown in the next frame, within this time.
 const FRESH_MS: i64 = 40;
+
+/// The causes of an error that does not end the app are sought so many times for one line. The last answer then stands.
+const MOST_SEARCHES: u8 = 3;
 
 /// How a process came to fail.
 #[derive(Clone, Copy)]
@@ -38,13 +42,16 @@ pub(crate) struct Blame {
     package: Arc<Package>,
     history: History,
     program: Program,
+    /// For each such line: how often that was done, and what it gave.
+    searched: FxHashMap<(String, u32), (u8, Vec<String>)>,
 }
 
 pub(crate) type SharedBlame = Arc<Mutex<Blame>>;
 
 impl Blame {
     pub(crate) fn new(package: Arc<Package>) -> SharedBlame {
-        Arc::new(Mutex::new(Self { package, history: History::default(), program: Program::default() }))
+        let (history, program, searched) = Default::default();
+        Arc::new(Mutex::new(Self { package, history, program, searched }))
     }
 
     /// Forgets what the app has done, as its data is cleared.
@@ -98,6 +105,22 @@ impl Blame {
         names
     }
 
+    /// The same for an error that the app lives through, and so may meet at every step.
+    pub(crate) fn causes(&mut self, message: &str, frames: &[Frame], now_ms: i64) -> Vec<String> {
+        let Some(place) = frames.first().map(|frame| (frame.file.clone(), frame.line)) else { return Vec::new() };
+        let (searches, mut names) = self.searched.get(&place).cloned().unwrap_or_default();
+        if searches == 0 || (searches < MOST_SEARCHES && !names.is_empty()) {
+            names = self.suspects(Symptom::Error(message), frames, now_ms);
+            self.searched.insert(place, (searches + 1, names.clone()));
+        }
+        names
+    }
+
+    /// Whether a server's answer has been made up since the app's data was cleared.
+    pub(crate) fn has_invented_answers(&self) -> bool {
+        self.history.inventions.values().any(|invention| invention.given.origin == Origin::Answer)
+    }
+
     /// Ends the loop that is running, if only a gap keeps it going. Gives the gap's name, and the loop's `file:line`.
     pub(crate) fn end_loop_on_gap(&mut self, now_ms: i64) -> Option<(String, String)> {
         let (name, statement) = self.search(now_ms, false, |search| search.loop_on_gap())??;
@@ -110,7 +133,7 @@ impl Blame {
     /// Reads the files that have been loaded since the last search. Where nothing was invented, there is no search.
     fn search<T>(&mut self, now_ms: i64, sees_failures: bool, ask: impl FnOnce(&Search<'_>) -> T) -> Option<T> {
         self.history.inventions.values().find(|invention| invention.given.origin != Origin::Real)?;
-        let Self { package, history, program } = self;
+        let Self { package, history, program, .. } = self;
         hapscope_arkts::with_deep_stack(|| {
             let mut unread: Vec<_> =
                 history.files.keys().filter(|path| !program.file_ids.contains_key(*path)).collect();

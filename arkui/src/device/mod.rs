@@ -5,6 +5,7 @@ pub(crate) mod assets;
 mod options;
 mod process;
 pub(crate) mod sandbox;
+mod survey;
 mod system;
 mod testing;
 
@@ -50,6 +51,7 @@ pub struct Device {
     rotation: u8,
     /// The settings that it began with.
     usual: Profile,
+    is_watched: bool,
     now: i64,
     next_pid: u32,
     apps: BTreeMap<String, App>,
@@ -65,6 +67,7 @@ impl Device {
         Ok(Self {
             rotation: options.profile.rotation,
             usual: options.profile.clone(),
+            is_watched: false,
             shared: Arc::new(Shared { profile: Mutex::new(options.profile), installed: Mutex::default(), network }),
             data_dir: options.data_dir,
             seed: options.seed,
@@ -139,6 +142,7 @@ impl Device {
             sandbox: app.sandbox.clone(),
             settings: app.settings.clone(),
             blame: app.blame.clone(),
+            is_watched: self.is_watched,
             pid,
             uid,
             now: self.now,

@@ -12,6 +12,9 @@ const EXTENSION_MS: u64 = 3_000;
 const START_MS: u64 = 6_000;
 /// Width, height and density.
 const TABLET: (u32, u32, f32) = (2560, 1600, 2.0);
+pub(super) const SMALL_SCREEN: (u32, u32, f32) = (720, 1560, 2.25);
+const UNFOLDED: (u32, u32, f32) = (2224, 2496, 3.125);
+pub(super) const LARGE_FONT: f32 = 1.75;
 /// An address that begins with this starts the app as usual, and then opens the page whose name follows.
 pub const PAGE_ADDRESS: &str = "hapscope://page/";
 
@@ -42,6 +45,9 @@ impl Device {
             "next-month" => self.skip(31 * 24),
             "other-screen" if usual.device_type() == "phone" => self.set_profile(with_screen(TABLET)),
             "other-screen" => self.set_profile(with_screen((phone.width, phone.height, phone.density))),
+            "small-screen" => self.set_profile(with_screen(SMALL_SCREEN)),
+            "unfold" => self.set_profile(with_screen(UNFOLDED)),
+            "large-font" => self.set_profile(Profile { font_scale: LARGE_FONT, ..now }),
             "other-language" => {
                 let locale = if usual.locale.starts_with("en") { phone.locale } else { "en-US".to_owned() };
                 self.set_profile(Profile { locale, ..now });

@@ -35,6 +35,10 @@ const LONG_TASK_OPERATIONS: u64 = TASK_BUDGET_OPERATIONS / 16;
 /// That is the time for which its thread has had a processor: a host that sleeps or is busy freezes no app.
 const TASK_BACKSTOP: Duration = Duration::from_millis(if cfg!(test) { 100 } else { 15_000 });
 
+/// The stack of a task is sampled once in this many polls, up to this many times.
+const POLLS_PER_SAMPLE: u64 = 16;
+const MAX_SAMPLES: usize = 12;
+
 const MAX_LOOKS: u32 = 50;
 
 pub(crate) const OUT_OF_MEMORY: &str = "OutOfMemoryError";
@@ -70,7 +74,11 @@ impl Halt {
 pub(crate) struct Limits {
     heap: Rc<Heap>,
     operations: Cell<u64>,
+    system_calls: Cell<u64>,
     task_began: Cell<u64>,
+    /// The polls of the present task, and the traces that some of them saw.
+    polls: Cell<u64>,
+    samples: RefCell<Vec<String>>,
     /// When the task was first polled.
     first_poll: Cell<Option<ThreadTime>>,
     is_long: Cell<bool>,
@@ -97,6 +105,18 @@ impl Limits {
         self.task_began.set(self.operations.get());
         self.first_poll.set(None);
         self.is_long.set(false);
+        self.polls.set(0);
+        self.samples.borrow_mut().clear();
+    }
+
+    /// The calls on files and databases so far.
+    pub(crate) fn system_calls(&self) -> u64 {
+        self.system_calls.get()
+    }
+
+    /// Where the present task has been at work.
+    pub(crate) fn samples(&self) -> Vec<String> {
+        self.samples.borrow().clone()
     }
 
     /// Tells the present task from the others.
@@ -145,8 +165,14 @@ impl Limits {
         }
     }
 
-    /// Counts a system call. Fails if the process has ended, so that nothing is written after the moment of its end.
+    /// Counts a call on a file or a database. Fails if the process has ended, so that nothing is written after that.
     pub(crate) fn check(&self, ctx: &Ctx<'_>) -> rquickjs::Result<()> {
+        self.system_calls.set(self.system_calls.get() + 1);
+        self.check_alive(ctx)
+    }
+
+    /// Fails if the process has ended.
+    pub(crate) fn check_alive(&self, ctx: &Ctx<'_>) -> rquickjs::Result<()> {
         self.spend(SYSTEM_CALL_OPERATIONS);
         if self.heap.exhausted() || self.halt.borrow().is_some() {
             return Err(self.stop(ctx, Halt::Exit, None));
@@ -186,6 +212,11 @@ impl Limits {
         self.first_poll.set(Some(first_poll));
         if self.operations() - self.task() > LONG_TASK_OPERATIONS && !self.is_long.replace(true) {
             self.on_long_task.get().into_iter().for_each(|look| look());
+        }
+        self.polls.set(self.polls.get() + 1);
+        if self.polls.get().is_multiple_of(POLLS_PER_SAMPLE) && self.samples.borrow().len() < MAX_SAMPLES {
+            let trace = current_stack(ctx);
+            self.samples.borrow_mut().push(trace);
         }
         let stop = self.spend(OPERATIONS_PER_POLL) || self.heap.exhausted() || first_poll.elapsed() > TASK_BACKSTOP;
         if stop && !self.heap.exhausted() && self.background.borrow().is_some() {

@@ -27,7 +27,7 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, app_code: Arc<CodeCache>, limits: Rc<
         limits.spend(SYSTEM_CALL_OPERATIONS);
         // The error may be a stack overflow, and reading its call sites takes a little more stack.
         set_stack_limit(&ctx, 2 * STACK_LIMIT_BYTES);
-        let stack = reword(&error).and_then(|()| trace(&sites, &app_code));
+        let stack = tell_if_mistake(&ctx, &error).and_then(|()| reword(&error)).and_then(|()| trace(&sites, &app_code));
         set_stack_limit(&ctx, STACK_LIMIT_BYTES);
         stack.inspect(|trace| trace.clone_into(&mut limits.latest_trace.borrow_mut()))
     })?;
@@ -39,6 +39,27 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, app_code: Arc<CodeCache>, limits: Rc<
 fn set_stack_limit(ctx: &Ctx<'_>, bytes: usize) {
     // SAFETY: the context is live, and the thread's stack is far larger than any limit set here.
     unsafe { qjs::JS_SetMaxStackSize(qjs::JS_GetRuntime(ctx.as_raw().as_ptr()), bytes as _) }
+}
+
+/// Parts of the engine's messages for mistakes in code. Input that cannot be parsed is not among them.
+#[rustfmt::skip]
+const MISTAKES: [&str; 19] = [
+    "cannot read property '", "cannot set property '", "not a function", "not a constructor", " is not defined",
+    " is not initialized", "not iterable", "cannot convert to object", "Cannot convert undefined or null", "not an object",
+    "invalid array length", "invalid number of digits", "invalid repeat count", "circular reference", "' is read-only",
+    "Maximum call stack size", "empty array", "object is not extensible", "no setter for property",
+];
+
+/// Lets the runtime know of such an error as it is made, whoever comes to catch it.
+fn tell_if_mistake<'js>(ctx: &Ctx<'js>, error: &Object<'js>) -> rquickjs::Result<()> {
+    let message = error.get::<_, Value>("message")?.as_string().and_then(|text| text.to_string().ok());
+    if message.is_some_and(|message| MISTAKES.iter().any(|part| message.contains(part)))
+        && let Some(host) = ctx.globals().get::<_, Option<Object>>("__host")?
+        && let Some(note) = host.get::<_, Option<Function>>("noteMistake")?
+    {
+        note.call::<_, ()>((error.clone(),))?;
+    }
+    Ok(())
 }
 
 fn reword(error: &Object<'_>) -> rquickjs::Result<()> {

@@ -35,6 +35,7 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> rquickjs::Result<
     code(&natives, host)?;
     process(&natives, host)?;
     super::faults::add(&natives, host)?;
+    super::watch::add(&natives, host)?;
     resources(&natives, host)
 }
 
@@ -100,11 +101,11 @@ fn process<'js>(natives: &Natives<'js>, host: &Rc<Host>) -> rquickjs::Result<()>
     native!(natives, host, "beginTask", move |ctx: Ctx<'js>, now: f64| {
         host.outbox.borrow_mut().now = now as i64;
         host.limits.begin_task();
-        host.limits.check(&ctx).map(|()| host.limits.operations() as f64)
+        host.limits.check_alive(&ctx).map(|()| host.limits.operations() as f64)
     });
     native!(natives, host, "drainJobs", move |ctx: Ctx<'js>| {
         let drained = ctx.drain_jobs();
-        host.limits.check(&ctx)?;
+        host.limits.check_alive(&ctx)?;
         drained.or_else(|error| Err(ctx.throw(error.into_value(&ctx)?)))
     });
     native!(natives, host, "exit", move |ctx: Ctx<'js>| Err::<(), _>(host.limits.stop(&ctx, Halt::Exit, None)));

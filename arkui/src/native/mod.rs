@@ -12,6 +12,7 @@ mod locale;
 mod network;
 mod sql;
 mod url;
+mod watch;
 mod zlib;
 
 use std::cell::{Cell, RefCell};
@@ -31,6 +32,7 @@ use crate::device::sandbox::Sandbox;
 use crate::engine::Limits;
 use crate::package::Package;
 use crate::scene::Scene;
+use crate::secrets::Secrets;
 use crate::{AppInfo, Fault, LogLine, Profile, RunningAbility, Want, lock};
 
 /// What the system remembers for an app, such as its permissions, until the app's data is cleared.
@@ -50,11 +52,24 @@ pub(crate) struct Launch {
     pub(crate) sandbox: Sandbox,
     pub(crate) settings: Settings,
     pub(crate) blame: SharedBlame,
+    /// Whether it is to log its signs.
+    pub(crate) is_watched: bool,
     pub(crate) pid: u32,
     pub(crate) uid: u32,
     pub(crate) now: i64,
     /// The device's seed, and which of its streams to draw from.
     pub(crate) seed: (u64, u64),
+}
+
+impl Launch {
+    /// The device's settings, with a font no larger than the app allows.
+    fn profile(&self) -> Profile {
+        let mut profile = lock(&self.shared.profile).clone();
+        if profile.font_scale > 1.0 {
+            profile.font_scale = profile.font_scale.min(self.package.largest_font_scale());
+        }
+        profile
+    }
 }
 
 /// What a process has to tell the device after a call.
@@ -81,6 +96,7 @@ pub(crate) struct Host {
     files: RefCell<files::OpenFiles>,
     databases: RefCell<sql::Databases>,
     counters: RefCell<compiled::Counters>,
+    secrets: RefCell<Secrets>,
     /// A task, and how many inventions it has been given.
     inventions: Cell<(u64, u32)>,
     /// The statement clock at the time when a task was last found to run long.
@@ -93,7 +109,7 @@ impl Host {
         random.set_stream(launch.seed.1);
         lock(&launch.blame).begin_process();
         let assets = Arc::new(AppAssets::new(launch.package.clone(), launch.sandbox.clone()));
-        let scene = Scene::new(&lock(&launch.shared.profile), assets.clone());
+        let scene = Scene::new(&launch.profile(), assets.clone());
         Self {
             assets,
             scene: Rc::new(RefCell::new(scene)),
@@ -102,6 +118,7 @@ impl Host {
             files: RefCell::default(),
             databases: RefCell::default(),
             counters: RefCell::default(),
+            secrets: RefCell::default(),
             inventions: Cell::default(),
             long_since: Cell::default(),
             limits,
@@ -110,7 +127,7 @@ impl Host {
     }
 
     fn profile(&self) -> Profile {
-        lock(&self.launch.shared.profile).clone()
+        self.launch.profile()
     }
 
     pub(crate) fn take_outbox(&self) -> Outbox {

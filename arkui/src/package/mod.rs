@@ -14,6 +14,8 @@ use hapscope_network::Hints;
 use self::compiled::Compiled;
 pub(crate) use self::manifest::Manifest;
 pub(crate) use self::resources::Resources;
+use self::resources::Translation;
+use crate::Profile;
 use crate::engine::code::CodeCache;
 
 /// The newest package format that this device reads.
@@ -56,6 +58,7 @@ pub(crate) struct Package {
     project: Project,
     pub(crate) code: Arc<CodeCache>,
     hints: OnceLock<Hints>,
+    translations: OnceLock<Vec<Translation>>,
 }
 
 impl Package {
@@ -78,12 +81,30 @@ impl Package {
         let project = Project::in_archive(files.clone())?;
         let manifest = Manifest::of(&project)?;
         let resources = Resources::read(&project, &files, &manifest.resource_folders)?.with_ids(&compiled.modules);
-        Ok(Self { files, compiled, manifest, resources, project, code: Arc::default(), hints: OnceLock::new() })
+        let (code, hints, translations) = Default::default();
+        Ok(Self { files, compiled, manifest, resources, project, code, hints, translations })
     }
 
     /// What the app expects of its servers. It is worked out when the first answer has to be invented.
     pub(crate) fn hints(&self) -> &Hints {
         self.hints.get_or_init(|| self.with_shown_lines(hapscope_network::expectations(&self.project)))
+    }
+
+    /// The app's other languages, as they are on the device that first asks.
+    pub(crate) fn translations(&self, profile: &Profile) -> &[Translation] {
+        self.translations.get_or_init(|| self.resources.translations(profile))
+    }
+
+    /// How far the app's text follows the system's font size. It does not unless its `configuration` says so.
+    pub(crate) fn largest_font_scale(&self) -> f32 {
+        let read = || {
+            let name = self.project.app["configuration"].as_str()?.strip_prefix("$profile:")?;
+            let path = self.resources.value(&format!("profile.{name}"), &(&Profile::default()).into())?;
+            let settings = &parse_json5(&self.files.text(path.as_str()?)?).ok()?["configuration"];
+            let limit = settings["fontSizeMaxScale"].as_str().and_then(|scale| scale.parse().ok());
+            (settings["fontSizeScale"] == "followSystem").then(|| limit.unwrap_or(f32::MAX))
+        };
+        read().unwrap_or(1.0)
     }
 
     /// The file that `specifier` names when `importer` imports it. A stand-in comes before anything else.

@@ -1,14 +1,16 @@
 //! The resource table, and the choice among qualifier folders such as `zh_CN` or `dark`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use hapscope_arkts::{Archive, Project, ProjectError, is_installed};
 use hapscope_bytecode::Hap;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::join;
+use crate::Profile;
 
 /// The first id that the resource compiler gives to an app.
 const FIRST_ID: u32 = 0x100_0000;
@@ -16,6 +18,11 @@ const FIRST_ID: u32 = 0x100_0000;
 const DEVICE_TYPES: [&str; 6] = ["phone", "tablet", "car", "tv", "wearable", "2in1"];
 const DENSITIES: [(&str, f32); 6] =
     [("sdpi", 0.75), ("mdpi", 1.0), ("ldpi", 1.5), ("xldpi", 2.0), ("xxldpi", 3.0), ("xxxldpi", 4.0)];
+
+const MOST_TRANSLATIONS: usize = 3;
+
+/// A language's tag, and what it makes of each text that it changes.
+pub(crate) type Translation = (String, FxHashMap<String, String>);
 
 /// What resources are chosen by.
 #[derive(Deserialize)]
@@ -27,6 +34,13 @@ pub(crate) struct Configuration {
     locale: String,
     dark: bool,
     device_type: String,
+}
+
+impl From<&Profile> for Configuration {
+    fn from(profile: &Profile) -> Self {
+        let (Profile { density, locale, dark, .. }, (width, height)) = (profile.clone(), profile.screen());
+        Self { width, height, density, locale, dark, device_type: profile.device_type().to_owned() }
+    }
 }
 
 impl Configuration {
@@ -118,6 +132,41 @@ impl Resources {
     pub(crate) fn value(&self, name: &str, configuration: &Configuration) -> Option<&Value> {
         let variants = &self.table[self.position(name)?].1;
         variants.iter().rev().max_by_key(|variant| configuration.fit(&variant.folder)).map(|variant| &variant.value)
+    }
+
+    fn strings(&self) -> impl Iterator<Item = &(String, Vec<Variant>)> {
+        self.table.iter().filter(|(name, _)| name.starts_with("string."))
+    }
+
+    /// Whether some string begins with this text.
+    pub(crate) fn has_text(&self, text: &str) -> bool {
+        self.strings()
+            .flat_map(|(_, variants)| variants)
+            .any(|it| it.value.as_str().is_some_and(|it| it.starts_with(text)))
+    }
+
+    /// The other languages in which the strings differ, those that make them longest first.
+    pub(super) fn translations(&self, profile: &Profile) -> Vec<Translation> {
+        let folders = self.strings().flat_map(|(_, variants)| variants).map(|it| it.folder.split('-').next());
+        let is_locale = |folder: &&str| folder.split('_').next().is_some_and(|it| it.len() == 2 && it != "tv");
+        // The base folder serves every language that has none of its own.
+        let locales: BTreeSet<&str> = folders.flatten().filter(is_locale).chain(["en_US"]).collect();
+        let usual = Configuration::from(profile);
+        let mut found: Vec<Translation> = Vec::new();
+        for other in locales.into_iter().map(|it| Profile { locale: it.replace('_', "-"), ..profile.clone() }) {
+            let configuration = Configuration::from(&other);
+            let pairs = self.strings().filter_map(|(name, _)| {
+                let [before, after] = [&usual, &configuration].map(|it| self.value(name, it).and_then(Value::as_str));
+                (before != after).then_some((before?.to_owned(), after?.to_owned()))
+            });
+            let texts: FxHashMap<_, _> = pairs.collect();
+            if other.language() != profile.language() && !texts.is_empty() && found.iter().all(|it| it.1 != texts) {
+                found.push((other.locale, texts));
+            }
+        }
+        found.sort_by_key(|(_, texts)| std::cmp::Reverse(texts.values().map(|it| it.chars().count()).sum::<usize>()));
+        found.truncate(MOST_TRANSLATIONS);
+        found
     }
 
     pub(crate) fn id(&self, name: &str) -> Option<u32> {

@@ -11,6 +11,7 @@ mod images;
 mod layout;
 mod paint;
 mod props;
+mod survey;
 mod system_ui;
 #[cfg(test)]
 mod tests;
@@ -28,6 +29,7 @@ use self::images::Images;
 use self::layout::{Constraint, Pass};
 pub use self::paint::{ImageFormat, font_notice, take_font_notice};
 use self::props::{KeyboardAvoid, Window};
+pub(crate) use self::survey::Shape;
 use self::system_ui::{Keyboard, NAVIGATION_BAR, STATUS_BAR};
 use self::tree::{Id, Tree};
 use crate::{Assets, Profile};
@@ -42,6 +44,8 @@ pub(crate) struct Scene {
     screen: Pair,
     density: f32,
     dark: bool,
+    /// It stays as it was when the process began.
+    font_scale: f32,
     windows: FxHashMap<Id, Window>,
     front: Option<Id>,
     focus: Option<Id>,
@@ -60,6 +64,7 @@ impl Scene {
             screen: [0.0; 2],
             density: 1.0,
             dark: false,
+            font_scale: profile.font_scale,
             windows: FxHashMap::default(),
             front: None,
             focus: None,

@@ -83,7 +83,7 @@ impl CrossAlign {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Props {
     pub r#type: Option<String>,
@@ -100,6 +100,9 @@ pub(super) struct Props {
     pub scrollable: bool,
     pub selected: bool,
     pub enabled: Option<bool>,
+    pub described: bool,
+    pub movable: bool,
+    pub marquee: bool,
 
     pub width: Option<Length>,
     pub height: Option<Length>,
@@ -212,6 +215,7 @@ pub(super) struct Font {
     pub letter_spacing: Option<f32>,
     pub decoration: Option<Decoration>,
     pub inline: Option<[f32; 2]>,
+    pub max_scale: Option<f32>,
 }
 
 impl Font {
@@ -225,7 +229,7 @@ impl Font {
             line_height: self.line_height.or(outer.line_height),
             letter_spacing: self.letter_spacing.or(outer.letter_spacing),
             decoration: self.decoration.or(outer.decoration),
-            inline: self.inline,
+            ..self
         }
     }
 
@@ -238,14 +242,14 @@ impl Font {
     }
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Span {
     pub text: String,
     pub font: Font,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub(super) struct Picture {
     pub source: String,
     #[serde(default)]
@@ -255,7 +259,7 @@ pub(super) struct Picture {
     pub tint: Option<Colour>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub(super) struct Gradient {
     pub angle: Option<f32>,
     pub line: Option<[f32; 4]>,
@@ -279,7 +283,7 @@ pub(super) struct Divider {
     pub end: f32,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Figure {
     pub path: Option<String>,
@@ -300,7 +304,7 @@ pub(super) struct Figure {
     pub clip: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub(super) struct FigureText {
     pub text: String,
     pub x: f32,
@@ -308,7 +312,7 @@ pub(super) struct FigureText {
     pub font: Font,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub(super) struct FigureImage {
     pub source: String,
     pub to: [f32; 4],
@@ -318,7 +322,7 @@ pub(super) struct FigureImage {
 /// The id of an anchor, and the place on it from 0 to 1.
 pub(super) type Rule = Option<(String, f32)>;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct AlignRules {
     pub left: Rule,
@@ -341,7 +345,7 @@ pub(super) enum ChainStyle {
     Packed,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Guide {
     pub id: String,
@@ -352,7 +356,7 @@ pub(super) struct Guide {
     pub side: f32,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Window {
     pub bundle: String,

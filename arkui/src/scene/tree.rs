@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::geometry::{Edges, Pair, Rect};
 use super::layout::Memo;
 use super::paint::Drawing;
-use super::props::Props;
+use super::props::{Props, Visibility};
 
 pub(super) type Id = u32;
 
@@ -60,6 +60,24 @@ impl Tree {
 
     pub fn get_mut(&mut self, id: Id) -> Option<&mut Node> {
         self.nodes.get_mut(&id).map(Box::as_mut)
+    }
+
+    /// A tree that is yet to be laid out, of `root` and what it shows, with changed props. None if that is over `most` nodes.
+    pub fn copy(&self, root: Id, most: usize, change: &mut dyn FnMut(&Rc<Props>) -> Rc<Props>) -> Option<Self> {
+        let (mut copy, mut next) = (Self::default(), vec![root]);
+        while let Some(id) = next.pop() {
+            let Node { kind, props, parent, children, is_layer, scrolled, .. } = &self[id];
+            let children = if props.visibility == Visibility::None { Rc::default() } else { children.clone() };
+            next.extend(children.iter());
+            let (kind, props, parent, is_layer, scrolled) =
+                (kind.clone(), change(props), *parent, *is_layer, *scrolled);
+            copy.nodes
+                .insert(id, Box::new(Node { kind, props, parent, children, is_layer, scrolled, ..Node::default() }));
+            if copy.nodes.len() > most {
+                return None;
+            }
+        }
+        Some(copy)
     }
 
     pub fn create(&mut self, kind: String) -> Id {

@@ -13,6 +13,7 @@ mod recover;
 mod system;
 mod testing;
 mod vitals;
+mod watch;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Weak};
@@ -108,6 +109,7 @@ struct Drive {
     vitals: Vitals,
     changes: Changes,
     network: network::Offer,
+    is_watched: bool,
     /// What has been collected since the last step was handed over.
     news: Observation,
     screen: Screen,
@@ -152,6 +154,7 @@ impl Session {
             vitals: Vitals::default(),
             changes: Changes::default(),
             network: network::Offer::default(),
+            is_watched: false,
             news: Observation::default(),
             screen: Screen::default(),
             pid: None,

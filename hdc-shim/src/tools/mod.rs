@@ -11,6 +11,7 @@ mod system;
 mod system_event;
 mod text;
 mod uitest;
+mod watch;
 
 use std::rc::Rc;
 use std::str::FromStr;
@@ -40,6 +41,7 @@ pub const PROGRAMS: &[&str] = &[
     "grep",
     "hapscope-network",
     "hapscope-system",
+    "hapscope-watch",
     "head",
     "hidumper",
     "hilog",
@@ -252,6 +254,7 @@ pub async fn run(call: &mut Call<'_>) -> Outcome {
         "sleep" => system::sleep(call).await,
         "hapscope-network" => network::run(call),
         "hapscope-system" => system_event::run(call),
+        "hapscope-watch" => watch::run(call),
         "param" => system::param(call),
         "power-shell" => system::power_shell(call),
         "hilog" => system::hilog(call),

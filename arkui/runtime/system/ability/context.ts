@@ -4,6 +4,7 @@ import type { Ability, AbilityResult, Want } from './abilities';
 import { after } from '../../host/clock';
 import { answer, businessError, makeAsynchronous, queued } from '../../host/errors';
 import { openEnded } from '../../host/gap';
+import { hold, letGo } from '../../host/handles';
 import { bundleName, manifest, moduleNamed } from '../../host/manifest';
 import { choose, profile } from '../../host/profile';
 import type * as BundleInfo from './bundle-info';
@@ -25,7 +26,7 @@ export function configuration(): object {
     screenDensity: Math.round(profile.density * 160),
     displayId: 0,
     hasPointerDevice: false,
-    fontSizeScale: 1,
+    fontSizeScale: profile.fontScale,
     fontWeightScale: 1,
   };
 }
@@ -112,14 +113,18 @@ let observed = 0;
 
 class ApplicationContext extends Context {
   on(type: string, hooks: Record<string, unknown>): number {
-    processObservers.set(observed, { type, hooks });
+    const observer = { type, hooks };
+    processObservers.set(observed, observer);
+    hold(observer, 'listeners');
     return observed++;
   }
 
   off(type: string, ...args: unknown[]): unknown {
     for (const [id, observer] of processObservers) {
-      if (observer.type === type && [undefined, id, observer.hooks].includes(args[0] as never))
+      if (observer.type === type && [undefined, id, observer.hooks].includes(args[0] as never)) {
         processObservers.delete(id);
+        letGo(observer);
+      }
     }
     return answer(args, () => undefined);
   }

@@ -3,6 +3,7 @@ import { Emitter, emit } from '../../core/emitter';
 import { permissionError } from '../../host/errors';
 import { isRequested, manifest } from '../../host/manifest';
 import { manifestText } from '../../host/resources';
+import { here, sign } from '../../host/signs';
 import { appLabel, askToAllow, say } from './ask';
 
 export const tokenId = 0x20100000 + (__host.uid % 0x10000);
@@ -49,6 +50,13 @@ export function isGranted(name: string): boolean {
 /** Throws error 201 unless the app holds `ohos.permission.<name>`. */
 export function demand(name: string): void {
   if (!isGranted(`ohos.permission.${name}`)) throw permissionError();
+  // Each request is logged already.
+  if (name !== 'INTERNET') noteUse(name);
+}
+
+/** Tells a run that the app's call makes use of a permission, if the app holds it. */
+export function noteUse(name: string): void {
+  if (isGranted(`ohos.permission.${name}`)) sign('permission', name, here());
 }
 
 /** Shows one prompt for each group that holds one of `names`. */

@@ -5,8 +5,16 @@ import { addWidgets, removeWidgets, tapWidget, updateWidgets } from './widgets';
 import { lastNotice } from '../data/notices';
 import { scheduledWork } from '../data/scheduled-work';
 import { after } from '../../host/clock';
+import { whenClosed } from '../../host/signs';
+import { runJobs } from '../../host/tasks';
 
 const WORK_MS = 2000;
+
+function close(): void {
+  for (const ability of runningAbilities().toReversed()) ability.terminate();
+  runJobs();
+  for (const look of whenClosed) look();
+}
 
 function runWork(): void {
   for (const work of scheduledWork()) {
@@ -23,10 +31,7 @@ function openNotification(): void {
 
 /** By the names that `src/device/system.rs` lists. */
 export const SYSTEM_EVENTS: Record<string, () => void> = {
-  close: () =>
-    runningAbilities()
-      .toReversed()
-      .forEach((ability) => ability.terminate()),
+  close,
   'low-memory': warnOfMemory,
   'open-notification': openNotification,
   'add-widgets': addWidgets,

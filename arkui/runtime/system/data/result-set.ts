@@ -3,8 +3,10 @@ import { closedError, demand, demandText, refusal } from './refusals';
 import { ColumnType, fromSql } from './values';
 import { businessError, makeAsynchronous } from '../../host/errors';
 import { openEnded } from '../../host/gap';
+import { hold, letGo } from '../../host/handles';
 import { markSendable } from '../../host/sharing';
 import { decode, encode } from '../../core/bytes';
+import { raw } from '../../core/observed';
 
 export class ResultSet {
   rowIndex = -1;
@@ -19,6 +21,7 @@ export class ResultSet {
   ) {
     this.columnCount = columnNames.length;
     this.rowCount = _rows?.length ?? -1;
+    hold(this, 'result sets');
   }
 
   get isAtFirstRow(): boolean {
@@ -185,6 +188,7 @@ export class ResultSet {
 
   close(): void {
     this.isClosed = true;
+    letGo(raw(this));
   }
 }
 makeAsynchronous(ResultSet, 'getColumnType getRows getRowsData');

@@ -5,10 +5,11 @@ import type { Span } from './arguments';
 import { bytesOf } from '../../core/bytes';
 import { makeAsynchronous } from '../../host/errors';
 import { openEnded } from '../../host/gap';
+import { type Handle, closeHandle, openHandle } from '../../host/handles';
 
 export const ONLY_FOLDER = 0o200000;
 
-const opened = new Map<number, { path: string; mode: number }>();
+const opened = new Map<number, { path: string; mode: number; handle: Handle | undefined }>();
 const closed = new WeakSet<File>();
 
 /** One process cannot contend with itself for a lock. */
@@ -39,7 +40,7 @@ export function open(place: string, mode: number = Mode.read): File {
   if (mode & ONLY_FOLDER && (sizeOf(path) ?? -1) >= 0) throw fileError('ENOTDIR');
   const fd = attempt(() => __files.open(path, mode));
   if (mode !== Mode.read) touch(path);
-  opened.set(fd, { path, mode });
+  opened.set(fd, { path, mode, handle: openHandle('files') });
   return new File(fd, path);
 }
 
@@ -47,6 +48,7 @@ export function close(file: number | File): void {
   const fd = typeof file === 'number' ? file : file?.fd;
   check(typeof fd === 'number' && !closed.has(file as File));
   attempt(() => __files.close(fd));
+  closeHandle(opened.get(fd)?.handle);
   opened.delete(fd);
   if (typeof file !== 'number') closed.add(file);
 }

@@ -1,10 +1,20 @@
 /** What players and recorders share: a state, calls that are legal only in some states, and events for each change. */
 import { Emitter, emit } from '../../core/emitter';
+import { raw } from '../../core/observed';
 import { businessError, soon } from '../../host/errors';
+import { hold, letGo } from '../../host/handles';
 
 export class Machine<State> extends Emitter {
-  constructor(public state: State) {
+  constructor(
+    public state: State,
+    private readonly _released: State,
+  ) {
     super();
+    hold(this, 'players');
+  }
+
+  protected override _keepsListeners(): boolean {
+    return false;
   }
 
   /** Listeners hear of it in a later task, as they do from the media service. */
@@ -14,6 +24,7 @@ export class Machine<State> extends Emitter {
 
   protected _enter(state: State): void {
     this.state = state;
+    if (state === this._released) letGo(raw(this));
     this._tell('stateChange', state, 1);
   }
 

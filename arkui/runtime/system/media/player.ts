@@ -30,7 +30,7 @@ export class AVPlayer extends Machine<string> {
   private _cancelTick: (() => void) | undefined;
 
   constructor() {
-    super('idle');
+    super('idle', 'released');
   }
 
   get duration(): number {

@@ -1,6 +1,6 @@
 //! Memory that keeps rising through the life of one process.
 
-use hapscope_datahub::{Event, Finding, Hub, Level};
+use hapscope_datahub::{Advice, Event, Finding, Hub, Level};
 
 use crate::Check;
 
@@ -41,6 +41,19 @@ impl Check for MemoryGrowth {
         let [from, to] = [from, to].map(|kilobytes| kilobytes as f64 / 1024.0);
         let message = format!("Memory rose steadily from {from:.1} MB to {to:.1} MB since step {first}");
         vec![Finding::new(message).level(Level::Note)]
+    }
+
+    fn advice(&self) -> Option<Advice> {
+        Some(Advice::new(
+            [
+                "The same steps take more memory each time, so a long session may end with the system killing the app.",
+                "同样的操作每次都会占用更多内存，长时间使用后应用可能被系统终止。",
+            ],
+            [
+                "Mend the leak findings first; then look for a list, a map or a cache that these steps add to and nothing empties.",
+                "先修复 leak 检查的发现，再查找这些操作只增不减的数组、Map 或缓存。",
+            ],
+        ))
     }
 }
 
