@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use hapscope_checks::Running;
-use hapscope_datahub::{DeviceRecord, Fault, Hub, RunSource, RunWriter, Secrets};
+use hapscope_datahub::{DeviceRecord, Fault, Hub, RunSource, RunWriter, Secrets, SourceMaps};
 use hapscope_executor::Session;
 use hapscope_policies::Policy;
 
@@ -17,6 +17,8 @@ pub struct Target {
     pub session: Session,
     /// What is known from the app's source, if anything.
     pub source: Option<Arc<RunSource>>,
+    /// What guides the policy where nothing counts what runs, as in a compiled package on a phone.
+    pub guide: Option<Arc<SourceMaps>>,
     /// A fault for each source file that does not parse.
     pub syntax_errors: Vec<Fault>,
     /// The project's folder as it was named.
@@ -53,8 +55,8 @@ impl Target {
     /// An empty hub that knows the app's source and secrets.
     pub fn new_hub(&self) -> Hub {
         let hub = Hub::new(self.bundle()).with_secrets(self.secrets.clone()).on_phone(self.is_phone);
-        match &self.source {
-            Some(source) => hub.with_source(Arc::new(source.maps.clone())),
+        match self.source.as_ref().map(|source| Arc::new(source.maps.clone())).or_else(|| self.guide.clone()) {
+            Some(maps) => hub.with_source(maps),
             None => hub,
         }
     }

@@ -106,7 +106,8 @@ impl Progress {
         let budget = self.limits.steps.map(|steps| format!("/{steps}")).unwrap_or_default();
         let rate = step.number as f64 * 1000.0 / step.elapsed_ms.max(1) as f64;
         let mut parts = vec![format!("step {}{budget} ({rate:.*}/s)", step.number, usize::from(rate < 10.0))];
-        parts.extend(hub.coverage().map(|it| it.totals().of_code()).map(|(unit, share)| format!("{share} of {unit}")));
+        let covered = hub.coverage().map(|it| it.totals().of_code()).filter(|(_, share)| share.total > 0);
+        parts.extend(covered.map(|(unit, share)| format!("{share} of {unit}")));
         parts.extend([plural(hub.graph().state_count(), "state"), plural(hub.faults().len(), "fault")]);
         parts.join(", ")
     }

@@ -120,6 +120,18 @@ fn a_shared_library_that_is_not_given_is_a_gap_and_the_source_gives_lines() {
 }
 
 #[test]
+fn on_a_phone_the_code_guides_though_nothing_is_counted() {
+    let scratch = packages();
+    let is_guided = |flag: &str| {
+        explore(&scratch, &format!("all.app -t virtual --no-probes {flag} -o run --steps 3 --force"));
+        let run = stored(&scratch, "run");
+        let mut scores = run.steps().iter().flat_map(|step| &step.reason.scores);
+        run.source().is_none() && scores.any(|(name, score)| name == "uncovered code" && *score > 0.0)
+    };
+    assert_eq!([is_guided("--as-phone"), is_guided("")], [true, false]);
+}
+
+#[test]
 fn with_no_phone_a_package_runs_on_the_virtual_device_and_says_so() {
     let scratch = packages();
     // With no device named, the local hdc server is asked. Here it is one that hangs up.

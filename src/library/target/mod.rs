@@ -148,6 +148,7 @@ impl Prepared {
         }
 
         let (Connection { device, record, is_phone, built_in }, defaults) = (connection, SessionOptions::default());
+        let guide = self.blocks().filter(|_| is_phone && self.source.is_none()).map(packages::guide);
         let is_closed = self.source.is_some() && !app.debug;
         let options = SessionOptions {
             module: config.target.module.clone(),
@@ -167,6 +168,7 @@ impl Prepared {
         let mut target = Target {
             session: Session::open(device, app, options)?,
             source: self.source.map(Arc::new),
+            guide,
             syntax_errors,
             project: self.spec.project().map(Path::to_owned).or_else(|| config.target.source.clone()),
             device: record,

@@ -1,8 +1,9 @@
 //! Compiled packages on their way to the virtual device, which counts the blocks of their bytecode.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use hapscope_datahub::RunSource;
+use hapscope_datahub::{RunSource, SourceMaps};
 use hapscope_executor::Package;
 use hapscope_instrument::{CompiledApp, CompiledModule};
 
@@ -30,4 +31,11 @@ pub(super) fn read(packages: &[Package], mut texts: BTreeMap<String, String>) ->
     let maps = open(packages)?.maps(&texts);
     texts.retain(|path, _| maps.probes.file(path).is_some_and(|file| !file.statements.is_empty()));
     Ok(RunSource { maps, files: texts })
+}
+
+/// The static graph and the code map, for a device that counts no blocks. Any element may then have made a component.
+pub(super) fn guide(RunSource { maps, .. }: &RunSource) -> Arc<SourceMaps> {
+    let (bundle, mut code, graph) = (maps.bundle.clone(), maps.code.clone(), maps.graph.clone());
+    code.elements.iter_mut().for_each(|element| element.probe = None);
+    Arc::new(SourceMaps { bundle, code, graph, ..SourceMaps::default() })
 }
