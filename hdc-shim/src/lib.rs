@@ -22,7 +22,7 @@ use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread::JoinHandle;
 
 use hapscope_arkui::{DeviceError, InstallError};
-pub use hapscope_arkui::{PAGE_ADDRESS, Profile, font_notice, take_font_notice};
+pub use hapscope_arkui::{PAGE_ADDRESS, Profile, START_TIME_MS, font_notice, take_font_notice};
 use hapscope_files::FileError;
 pub use options::{Agent, Clock, Mishap, Mishaps, Options, SERIAL, rescued_path};
 use phone::Phone;

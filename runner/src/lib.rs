@@ -18,6 +18,7 @@ mod suite;
 mod target;
 mod team;
 mod testing;
+mod variations;
 mod watch;
 mod workbench;
 
@@ -32,5 +33,6 @@ pub use suite::check_suite_folder;
 pub use target::{Drive, Target};
 pub use team::Member;
 pub use testing::{TestList, TestOptions};
+pub use variations::OtherDevice;
 pub use watch::CoverageWatch;
 pub use workbench::{SavedScript, Workbench};

@@ -5,14 +5,18 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use hapscope_datahub::{FaultKind, Hub, NetworkState, RunFolder, Secrets, Step, StopReason};
+use hapscope_datahub::{FaultKind, Hub, NetworkState, RunFolder, Secrets, Step};
 use hapscope_executor::Session;
 use hapscope_policies::Policy;
-use hapscope_scenarios::{Command, Matching, Plan, Replay, ReplayOptions, Script, Transcript, transcribe};
+use hapscope_scenarios::{Assertions, Command, Matching, Plan, Replay, ReplayOptions, Script, Transcript, transcribe};
 
 use crate::network::with_network;
 use crate::run::{starts_clean, starts_process};
+use crate::variations::{Delayed, Variations};
 use crate::{Error, Limits, Run, Screenshots};
+
+/// How often a script is shortened and tried again, if some of its steps fail with another seed or clock.
+const MOST_ATTEMPTS: usize = 10;
 
 /// What a step is the first to reach: a probe, or for an app without source a state.
 type Goal = u64;
@@ -40,7 +44,7 @@ pub struct SuiteMaker<'a> {
 }
 
 impl SuiteMaker<'_> {
-    pub fn make(&mut self) -> Result<RegressionSuite, Error> {
+    pub(crate) fn make(&mut self, variations: &mut Variations<'_>) -> Result<RegressionSuite, Error> {
         let steps = self.run.steps();
         let wanted: BTreeSet<Goal> =
             steps.iter().filter(|step| step.faults.is_empty()).flat_map(|step| self.news(step)).collect();
@@ -61,7 +65,8 @@ impl SuiteMaker<'_> {
             candidates.dedup();
             let mut best: Option<(Script, BTreeSet<Goal>)> = None;
             for indices in candidates {
-                let Some((replay, reached)) = self.replay(self.script(&indices), false)? else { continue };
+                let replay = Replay::of(Plan::of(self.script(&indices)), self.options(Matching::Widget));
+                let Some((replay, reached)) = self.replay(replay.skipping_missing(true))? else { continue };
                 let count = |reached: &BTreeSet<Goal>| reached.intersection(&goals).count();
                 if best.as_ref().is_none_or(|(_, best)| count(&reached) > count(best)) {
                     best = Some((replay.transcript().script().clone(), reached));
@@ -73,19 +78,71 @@ impl SuiteMaker<'_> {
             }
             found.extend(best.inspect(|(_, reached)| missing.retain(|goal| !reached.contains(goal))));
         }
-        self.record(cover(found, &wanted), &wanted)
+        self.record(cover(found, &wanted), &wanted, variations)
     }
 
-    /// Replays each script once more, to prove it and to record its screens.
-    fn record(&mut self, scripts: Vec<Script>, wanted: &BTreeSet<Goal>) -> Result<RegressionSuite, Error> {
-        let (mut recorded, mut kept) = (Vec::new(), BTreeSet::new());
+    /// Leaves in each script the steps that work in every variation, and asserts what they do in all.
+    fn record(
+        &mut self,
+        scripts: Vec<Script>,
+        wanted: &BTreeSet<Goal>,
+        variations: &mut Variations<'_>,
+    ) -> Result<RegressionSuite, Error> {
+        let (mut assertions, mut steady) = (Assertions::default(), Vec::new());
         for script in scripts {
-            if let Some((replay, reached)) = self.replay(script, true)? {
-                recorded.push(replay.transcript());
+            steady.extend(self.steadied(script, variations, &mut assertions)?);
+        }
+        let (mut recorded, mut kept) = (Vec::new(), BTreeSet::new());
+        for (mut transcript, replays) in steady {
+            assertions.add_to(&mut transcript, &replays);
+            // The proof: the script as it is stored, replayed as a user would.
+            if let Some((_, reached)) = self.replay(Replay::of(transcript.plan(), self.options(Matching::Outcome)))? {
+                recorded.push(transcript);
                 kept.extend(reached);
             }
         }
         Ok(RegressionSuite { scripts: recorded, wanted: wanted.len(), kept: kept.intersection(wanted).count() })
+    }
+
+    /// A script with its screens, without the steps that depend on chance or the clock, and its replay in each variation.
+    fn steadied(
+        &mut self,
+        mut script: Script,
+        variations: &mut Variations<'_>,
+        assertions: &mut Assertions,
+    ) -> Result<Option<(Transcript, Vec<Replay>)>, Error> {
+        for attempt in 0..MOST_ATTEMPTS {
+            let options = ReplayOptions { takes_pictures: true, ..self.options(Matching::Widget) };
+            let Some((replay, _)) = self.replay(Replay::of(Plan::of(script), options).skipping_missing(true))? else {
+                break;
+            };
+            let (transcript, mut replays, mut has_varied) = (replay.transcript(), Vec::new(), attempt > 0);
+            script = transcript.script().clone();
+            let mut failed = Vec::new();
+            while failed.is_empty() && replays.len() < variations.count(has_varied) {
+                let mut replay = Replay::of(transcript.plan(), self.options(Matching::Outcome)).skipping_missing(true);
+                let (hub, limits) = (self.hub(), self.limits());
+                let (session, delay) =
+                    variations.get(replays.len(), self.secrets)?.unwrap_or((&mut *self.session, None));
+                let hub = run(session, &mut Delayed { policy: &mut replay, delay, held: Vec::new() }, hub, limits)?;
+                has_varied |= assertions.compare(&transcript, &replay);
+                let faulty = hub.steps().iter().position(is_avoidably_faulty);
+                let own_steps = faulty.map(|at| hub.steps()[..=at].iter().filter(|it| Replay::is_own(it)).count());
+                let faulty = own_steps.map(|count| replay.made().get(count.saturating_sub(1)).copied().unwrap_or(0));
+                let last = replay.divergence().map(|divergence| divergence.step - 1).into_iter().chain(faulty).min();
+                let missed = (0..last.unwrap_or(script.steps.len())).filter(|step| !replay.made().contains(step));
+                failed = missed.chain(last).collect();
+                replays.push(replay);
+            }
+            match failed.first() {
+                None => return Ok(Some((transcript, replays))),
+                Some(0) => break,
+                // Leaving steps out has not helped, so the script ends before the first that fails.
+                Some(&first) if attempt >= MOST_ATTEMPTS / 2 => script.steps.truncate(first),
+                Some(_) => failed.iter().rev().for_each(|&step| drop(script.steps.remove(step))),
+            }
+        }
+        Ok(None)
     }
 
     fn news<'s>(&self, step: &'s Step) -> impl Iterator<Item = Goal> + use<'s> {
@@ -118,36 +175,44 @@ impl SuiteMaker<'_> {
         script
     }
 
-    /// Replays a script, and gives what it reached; none if it met a fault or, when it is final, did not pass.
-    fn replay(&mut self, script: Script, is_final: bool) -> Result<Option<(Replay, BTreeSet<Goal>)>, Error> {
-        let (matching, locale) = (Matching::Widget, self.locale.clone());
-        let options = ReplayOptions { matching, locale, takes_pictures: is_final, ..ReplayOptions::default() };
-        let mut replay = Replay::of(Plan::of(script), options).skipping_missing(!is_final);
-        let mut hub = Hub::new(&self.run.info().app).with_secrets(self.secrets.clone()).on_phone(self.is_phone);
-        let limits = Limits { interrupt: self.interrupt.clone(), ..Limits::default() };
+    fn options(&self, matching: Matching) -> ReplayOptions {
+        ReplayOptions { matching, locale: self.locale.clone(), ..ReplayOptions::default() }
+    }
+
+    fn hub(&self) -> Hub {
+        Hub::new(&self.run.info().app).with_secrets(self.secrets.clone()).on_phone(self.is_phone)
+    }
+
+    fn limits(&self) -> Limits {
+        Limits { interrupt: self.interrupt.clone(), ..Limits::default() }
+    }
+
+    /// Runs a replay, and gives what it reached; none if it met a fault or did not pass.
+    fn replay(&mut self, mut replay: Replay) -> Result<Option<(Replay, BTreeSet<Goal>)>, Error> {
         // The device tells of each probe's first hit only once, so what this replay reached shows in the counts.
         let counts = |session: &Session| session.measurements().map(|it| it.counts.clone()).unwrap_or_default();
-        let before = counts(self.session);
-        let (session, policy) = (&mut *self.session, &mut replay as &mut dyn Policy);
-        let run = Run {
-            session,
-            policy,
-            hub: &mut hub,
-            folder: None,
-            checks: None,
-            limits,
-            screenshots: Screenshots::None,
-            team: None,
-        };
-        let outcome = run.run(&mut |_| {})?;
-        outcome.failure.map_or(Ok(()), Err)?;
+        let (before, hub, limits) = (counts(self.session), self.hub(), self.limits());
+        let hub = run(self.session, &mut replay, hub, limits)?;
         let probes = counts(self.session).into_iter().filter(|(probe, count)| before.get(probe) != Some(count));
         let probes = probes.map(|(probe, _)| probe.into());
         let states = replay.states().filter(|_| self.run.source().is_none());
         let reached = probes.chain(states).collect();
-        Ok((outcome.reason == StopReason::Finished && !hub.steps().iter().any(is_avoidably_faulty))
-            .then_some((replay, reached)))
+        Ok((replay.result().passed && !hub.steps().iter().any(is_avoidably_faulty)).then_some((replay, reached)))
     }
+}
+
+fn run(session: &mut Session, policy: &mut dyn Policy, mut hub: Hub, limits: Limits) -> Result<Hub, Error> {
+    let run = Run {
+        session,
+        policy,
+        hub: &mut hub,
+        folder: None,
+        checks: None,
+        limits,
+        screenshots: Screenshots::None,
+        team: None,
+    };
+    run.run(&mut |_| {})?.failure.map_or(Ok(hub), Err)
 }
 
 /// An async error that comes with every start of the app cannot be kept out of any script.

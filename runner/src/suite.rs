@@ -5,10 +5,11 @@ use std::path::Path;
 
 use hapscope_datahub::RunFolder;
 use hapscope_files::{Content, FileError, OutputFolder};
-use hapscope_scenarios::Transcript;
+use hapscope_scenarios::{Command, Transcript};
 use walkdir::WalkDir;
 
 use crate::regression::SuiteMaker;
+use crate::variations::{OtherDevice, Variations};
 use crate::{Recording, Result, Target};
 
 /// Marks a folder as one that holds an exported suite.
@@ -21,16 +22,18 @@ pub fn check_suite_folder(dir: &Path) -> Result<()> {
 }
 
 impl Recording {
-    /// Writes a few scripts that keep the run's coverage.
-    pub fn export_suite(&mut self, dir: &Path) -> Result<()> {
+    /// Writes a few scripts that keep the run's coverage, and that assert what is the same on other built-in devices.
+    pub fn export_suite(&mut self, dir: &Path, with_other_seed: OtherDevice<'_>) -> Result<()> {
         if !self.target.session.may_clear() {
             self.target.warn("no suite was exported: its scripts start clean, which on a phone needs --allow-clear");
             return Ok(());
         }
-        let Target { session, secrets, device, is_phone, interrupt, observers, .. } = &mut self.target;
+        let Target { session, secrets, device, is_phone, interrupt, observers, built_in, .. } = &mut self.target;
         observers.status("Making the regression suite");
         let (run, locale, interrupt) = (RunFolder::open(self.writer.dir())?, device.locale.clone(), interrupt.clone());
-        let suite = match (SuiteMaker { session, run: &run, secrets, locale, is_phone: *is_phone, interrupt }).make() {
+        let mut variations = Variations::new(built_in.as_ref().map(|_| with_other_seed));
+        let mut maker = SuiteMaker { session, run: &run, secrets, locale, is_phone: *is_phone, interrupt };
+        let suite = match maker.make(&mut variations) {
             Ok(suite) if !suite.scripts.is_empty() => suite,
             other => {
                 let cause = other.map_or_else(|it| it.to_string(), |_| "no part of the run could be replayed".into());
@@ -38,10 +41,14 @@ impl Recording {
                 return Ok(());
             }
         };
-        let steps: usize = suite.scripts.iter().map(|script| script.script().steps.len()).sum();
+        let commands = suite.scripts.iter().flat_map(|script| &script.script().steps);
+        let is_assertion =
+            |command: &&Command| matches!(command, Command::AssertVisible(_) | Command::AssertNotVisible(_));
+        let assertions = commands.clone().filter(is_assertion).count();
+        let steps = commands.count() - assertions;
         let unit = if run.source().is_some() { "probes" } else { "states" };
         let summary = format!(
-            "{} scripts of {steps} steps in all keep {} of the {} {unit} that {} steps reached outside faults",
+            "{} scripts of {steps} steps and {assertions} assertions in all keep {} of the {} {unit} that {} steps reached outside faults",
             suite.scripts.len(),
             suite.kept,
             suite.wanted,

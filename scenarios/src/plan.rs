@@ -7,11 +7,11 @@ use hapscope_datahub::{NetworkCondition, NetworkStart, Secrets};
 
 use crate::recording::{Memory, Recording};
 use crate::script::variables::{Variables, fill};
-use crate::script::{Condition, Flow};
-use crate::{Command, Script, ScriptError};
+use crate::script::{Condition, Flow, read_text};
+use crate::{Command, Script, ScriptError, maestro};
 
-const MAX_STEPS: usize = 20_000;
-const MAX_DEPTH: usize = 16;
+pub(crate) const MAX_STEPS: usize = 20_000;
+pub(crate) const MAX_DEPTH: usize = 16;
 
 /// One script file of a plan.
 #[derive(Debug, Clone)]
@@ -31,6 +31,8 @@ pub(crate) enum Work {
         condition: Box<Condition>,
         end: usize,
     },
+    /// A whole Maestro flow, whose steps are known only as it runs.
+    Maestro(Arc<maestro::Flow>),
 }
 
 #[derive(Debug, Clone)]
@@ -138,7 +140,8 @@ impl Plan {
 
     /// The files of all its scripts.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.sources.iter().filter_map(|source| source.path.as_deref())
+        let of_flows = (0..self.steps.len()).filter_map(|step| self.flow(step)).flat_map(|flow| &flow.files[1..]);
+        self.sources.iter().filter_map(|source| source.path.as_ref()).chain(of_flows).map(PathBuf::as_path)
     }
 
     /// Refuses a plan whose `assertScreenshot` has no picture to compare with.
@@ -162,8 +165,29 @@ impl Plan {
     pub(crate) fn command(&self, step: usize) -> Option<&Command> {
         match &self.steps.get(step)?.work {
             Work::Do(command) => Some(command),
-            Work::Guard { .. } => None,
+            Work::Guard { .. } | Work::Maestro(_) => None,
         }
+    }
+
+    pub(crate) fn flow(&self, step: usize) -> Option<&Arc<maestro::Flow>> {
+        match &self.steps.get(step)?.work {
+            Work::Maestro(flow) => Some(flow),
+            _ => None,
+        }
+    }
+
+    /// How many commands the steps before `end` come to.
+    pub(crate) fn commands_before(&self, end: usize) -> usize {
+        let count = |step: usize| self.flow(step).map_or(self.command(step).iter().count(), |flow| flow.length);
+        (0..end).map(count).sum()
+    }
+
+    /// Refuses a plan that has a Maestro flow, for a purpose such as `an invariant`.
+    pub fn refuse_flows(&self, purpose: &str) -> Result<(), ScriptError> {
+        let flow = (0..self.steps.len()).find_map(|step| self.flow(step));
+        let cause =
+            format!("a Maestro flow cannot be {purpose}; write a hapscope script, which starts with `version: 1`");
+        flow.map_or(Ok(()), |flow| Err(ScriptError::of(&flow.files[0], cause)))
     }
 
     pub(crate) fn drop_first_step(&mut self) {
@@ -182,8 +206,13 @@ impl Plan {
 
     fn add_file(&mut self, path: &Path, mut scope: Scope) -> Result<(), ScriptError> {
         let known = self.sources.iter().position(|source| source.path.as_deref() == Some(path));
-        if known.is_none() {
-            let (script, recording) = (Script::read(path)?, Recording::read(path)?);
+        if known.is_none_or(|known| self.sources[known].script.steps.is_empty()) {
+            let text = read_text(path)?;
+            let script = match Script::parse(&text) {
+                Err(_) if maestro::is_flow(&text) => return self.add_maestro(path, scope),
+                script => script.map_err(|cause| ScriptError::of(path, cause))?,
+            };
+            let recording = Recording::read(path)?;
             self.sources.push(Source { path: Some(path.to_owned()), script, recording });
         }
         scope.source = known.unwrap_or(self.sources.len() - 1);
@@ -203,6 +232,17 @@ impl Plan {
                 (step.stands_alone, step.memory) = (true, memory);
             }
         }
+        Ok(())
+    }
+
+    fn add_maestro(&mut self, path: &Path, scope: Scope) -> Result<(), ScriptError> {
+        let mut flow = maestro::Flow::load(path, &scope.variables)?;
+        let mut script = Script::new("", Vec::new());
+        (script.app_id, script.name, script.secrets, script.has_server) =
+            (None, flow.name.clone(), flow.secrets.clone(), true);
+        flow.secrets.extend(scope.secrets.iter().cloned());
+        self.sources.push(Source { path: Some(path.to_owned()), script, recording: Recording::default() });
+        self.push(Work::Maestro(Arc::new(flow)), &Scope { source: self.sources.len() - 1, ..scope }, false);
         Ok(())
     }
 

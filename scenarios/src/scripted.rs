@@ -29,7 +29,7 @@ impl Trigger {
         let is_shown = match self.plan.steps.first().map(|step| &step.work) {
             Some(Work::Guard { condition, .. }) => condition.holds(screen),
             Some(Work::Do(command)) => command.target().is_some_and(|target| target.find(screen).is_some()),
-            None => false,
+            Some(Work::Maestro(_)) | None => false,
         };
         is_shown && self.failures < MOST_FAILURES && hub.steps().len() >= self.rests_until
     }
@@ -64,6 +64,7 @@ impl Scripted {
         options: ReplayOptions,
     ) -> Result<Self, ScriptError> {
         let triggers = triggers.into_iter().map(|mut plan| {
+            plan.refuse_flows("a trigger")?;
             // A recorded script begins by starting the app, which a trigger must not do.
             if plan.command(0).is_some_and(Command::starts_app) {
                 plan.drop_first_step();
@@ -71,6 +72,7 @@ impl Scripted {
             let begins_well = plan.steps.first().is_some_and(|step| match &step.work {
                 Work::Guard { .. } => true,
                 Work::Do(command) => command.target().is_some() && !matches!(command, Command::AssertNotVisible(_)),
+                Work::Maestro(_) => false,
             });
             let cause = "a trigger's first step must name something on the screen that it is for".to_owned();
             match begins_well {
@@ -204,6 +206,7 @@ pub struct ScriptedInvariants(Vec<Plan>);
 
 impl ScriptedInvariants {
     pub fn new(plans: Vec<Plan>) -> Result<Self, ScriptError> {
+        plans.iter().try_for_each(|plan| plan.refuse_flows("an invariant"))?;
         for (plan, step) in plans.iter().flat_map(|plan| plan.steps.iter().map(move |step| (plan, step))) {
             if let Work::Do(command) = &step.work
                 && !matches!(command, Command::AssertVisible(_) | Command::AssertNotVisible(_))
@@ -227,7 +230,7 @@ impl ScriptedInvariants {
                 next += 1;
                 match &step.work {
                     Work::Guard { condition, end } if !condition.holds(screen) => next = *end,
-                    Work::Guard { .. } => {}
+                    Work::Guard { .. } | Work::Maestro(_) => {}
                     Work::Do(command) => {
                         let is_visible = command.target().and_then(|target| target.find(screen)).is_some();
                         if is_visible != matches!(command, Command::AssertVisible(_)) {

@@ -108,19 +108,8 @@ impl Transcript {
     pub fn add_check(&mut self, check: Check, component: usize, hub: &Hub) {
         let screen = hub.screen();
         let Some(node) = screen.components.get(component) else { return };
-        let mut target = Selector::naming(screen, component);
         let command = match check {
-            Check::Visible => {
-                let says = node.text.trim();
-                let is_unsaid = target.text.is_none() || node.is_editable();
-                target.text = (is_unsaid && !says.is_empty()).then(|| says.to_owned()).or(target.text);
-                target.checked = node.checkable.then_some(node.checked);
-                target.enabled = node.disabled.then_some(false);
-                // With more said about it, it may have another place among its like.
-                let counted = |index: usize| Selector { index: (index > 0).then_some(index), ..target.clone() };
-                let found = (0..screen.components.len()).map(counted).find(|it| it.find(screen) == Some(component));
-                Command::AssertVisible(found.unwrap_or(target))
-            }
+            Check::Visible => Command::AssertVisible(Selector::as_it_is(screen, component)),
             Check::Picture => {
                 let whole = hub.picture().and_then(|bytes| crate::picture::Picture::decode(bytes));
                 let part =
@@ -129,7 +118,7 @@ impl Transcript {
                 self.pictures.extend(part.map(|bytes| (path.clone(), bytes)));
                 Command::AssertScreenshot(Screenshot {
                     path: Some(path),
-                    crop_on: Some(target),
+                    crop_on: Some(Selector::naming(screen, component)),
                     ..Screenshot::default()
                 })
             }
@@ -181,6 +170,12 @@ impl Transcript {
         self.script.secrets.sort();
         self.script.secrets.dedup();
         self.push(&memory.storable(hub));
+    }
+
+    /// Puts a step, which is as it is to be kept, before the one at `position`.
+    pub(crate) fn insert(&mut self, position: usize, memory: Memory) {
+        self.script.steps.insert(position, memory.command.clone());
+        self.recording.memories.insert(position, Arc::new(memory));
     }
 
     pub(crate) fn push(&mut self, memory: &Memory) {

@@ -1,8 +1,9 @@
 // Exported by hapscope. Put it in the module's src/ohosTest/ets/test folder, and call it from List.test.ets.
 // The test runs in the app's own process, so it cannot clear the app's data: install the app anew for a clean start.
-// Hypium ends a test after 5 seconds unless it is told otherwise, so run it with:
+// Hypium ends a test after 5 seconds unless it is told otherwise, so run it with one of these:
+//   hapscope test PROJECT --filter __NAME__ --timeout 10m
 //   hdc shell aa test -b BUNDLE -m entry_test -s unittest OpenHarmonyTestRunner -s class __NAME__ -s timeout 600000
-import { describe, it } from '@ohos/hypium';
+import { describe, expect, it } from '@ohos/hypium';
 import { bundleManager } from '@kit.AbilityKit';
 import { abilityDelegatorRegistry, Component, Driver, MatchPattern, On, ON, Point, Rect } from '@kit.TestKit';
 
@@ -165,14 +166,16 @@ class App {
   async extendedWaitUntil(visible: Target | null, notVisible: Target | null, timeoutMs: number): Promise<void> {
     const isOptional = (visible ?? notVisible)?.optional === true;
     const deadline = Date.now() + (isOptional ? 1000 : timeoutMs);
-    while (!await this.shows(visible, notVisible)) {
-      if (Date.now() > deadline) {
-        if (isOptional) {
-          return;
-        }
-        throw new Error(`waited in vain for ${JSON.stringify(visible ?? notVisible)}`);
-      }
+    let isMet = await this.shows(visible, notVisible);
+    while (!isMet && Date.now() <= deadline) {
       await this.wait(300);
+      isMet = await this.shows(visible, notVisible);
+    }
+    const failure = isMet || isOptional ? '' : `waited in vain for ${JSON.stringify(visible ?? notVisible)}`;
+    expect(failure).assertEqual('');
+    // An older Hypium only notes a failed matcher, and goes on.
+    if (failure !== '') {
+      throw new Error(failure);
     }
   }
 

@@ -139,7 +139,8 @@ impl Explore {
         policy = Box::new(Guarded::new(policy, &options));
         if setup.is_some() || !triggers.is_empty() {
             let (locale, grants_permissions) = (target.device.locale.clone(), config.explore.grant_permissions);
-            let replaying = ReplayOptions { locale, grants_permissions, ..ReplayOptions::default() };
+            let steady = Some(launch.setup.steady());
+            let replaying = ReplayOptions { locale, grants_permissions, steady, ..ReplayOptions::default() };
             policy = Box::new(Scripted::new(policy, setup, triggers, replaying)?.with_server(options.has_server));
         }
         let steps = steps.map(|steps| member.as_ref().map_or(steps, |member| member.share(steps)));
@@ -165,7 +166,9 @@ impl Explore {
             recording.prove_findings(!shrink_time.is_zero(), screenshots)?;
         }
         // The run is worth keeping even if its suite cannot be written.
-        let exported = config.results.export_suite.as_deref().map_or(Ok(()), |dir| recording.export_suite(dir));
+        let export =
+            |dir| recording.export_suite(dir, &|offset, secrets| launch.setup.with_other_seed(offset, secrets));
+        let exported = config.results.export_suite.as_deref().map_or(Ok(()), export);
         launch.finish(recording, together.and(exported))
     }
 }

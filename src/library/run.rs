@@ -46,6 +46,19 @@ impl Setup {
         }
         Ok(plans)
     }
+
+    /// The time and the seed with which a Maestro flow's JavaScript starts on the virtual device.
+    pub fn steady(&self) -> (i64, u64) {
+        (hapscope_hdc_shim::START_TIME_MS, self.config.seed())
+    }
+
+    /// The same app on another built-in device, whose seed is greater by `offset`.
+    pub fn with_other_seed(&self, offset: u64, secrets: Secrets) -> Result<Target> {
+        let mut setup = self.clone();
+        setup.config.seed_offset = setup.config.seed_offset.wrapping_add(offset);
+        setup.config.connection.target = Some(crate::config::VIRTUAL.to_owned());
+        Prepared::new(&mut setup)?.open(&setup, secrets, Observers::default())
+    }
 }
 
 impl Ready {

@@ -89,6 +89,7 @@ impl Replay {
             takes_pictures: job.update || screenshots != Screenshots::None,
             updates: job.update,
             grants_permissions: launch.setup.config.explore.grant_permissions,
+            steady: Some(launch.setup.steady()),
             ..ReplayOptions::default()
         };
         let mut recording = launch.start(target, &dir, "replay", &recipe)?;
@@ -100,6 +101,9 @@ impl Replay {
 fn scripts_in(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.to_owned()]);
+    }
+    if let Some(flows) = hapscope_scenarios::workspace_flows(path)? {
+        return Ok(flows);
     }
     let is_script = |path: &PathBuf| {
         let is_hidden = path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
@@ -198,6 +202,7 @@ pub(super) fn check_free(script: &Path, force: bool) -> Result<()> {
 /// A script as a test for another tool. Its last line is a checksum, by which [`write`](crate::script::write) knows it.
 pub fn export_script(script: &Path, variables: &[(String, String)], tool: Tool) -> Result<String> {
     let plan = Plan::load(script, variables)?;
+    plan.refuse_flows("exported")?;
     let no_app = || Error::Input(format!("{}: give the app's bundle name as `appId`", script.display()));
     let text = hapscope_scenarios::export(&plan, plan.script().app_id.as_deref().ok_or_else(no_app)?, tool)?;
     Ok(sealed(&text, if tool == Tool::Hypium { "//" } else { "#" }))

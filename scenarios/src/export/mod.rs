@@ -67,6 +67,7 @@ pub fn export(plan: &Plan, bundle: &str, tool: Tool) -> Result<String, ScriptErr
     let mut blocks: Vec<(usize, Option<&str>)> = Vec::new();
     for (index, step) in plan.steps.iter().enumerate() {
         match &step.work {
+            Work::Maestro(_) => plan.refuse_flows("exported")?,
             Work::Guard { end, .. } if *end == index + 1 => {}
             Work::Guard { condition, end } => {
                 let (opening, closing) = (dialect.guard)(&[&condition.visible, &condition.not_visible].map(maybe));

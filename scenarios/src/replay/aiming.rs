@@ -13,7 +13,7 @@ use crate::script::ScrollUntilVisible;
 use crate::{Command, Selector};
 
 /// How the reason begins for an event that the script itself asks for.
-pub(super) const OWN_STEP: &str = "step ";
+pub(crate) const OWN_STEP: &str = "step ";
 pub(super) const MISSING: &str = "it is not visible";
 
 impl Replay {

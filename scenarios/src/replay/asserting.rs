@@ -15,6 +15,11 @@ use crate::{Command, Selector};
 const DEFAULT_THRESHOLD: f64 = 99.5;
 const POLL_MS: u64 = 500;
 
+/// How long to wait before the next look; 0 once the time is over.
+pub(crate) fn next_poll(waited_ms: u64, timeout_ms: u64) -> u64 {
+    POLL_MS.max(waited_ms / 4).min(timeout_ms.saturating_sub(waited_ms))
+}
+
 impl Replay {
     /// What to do for an assertion or a wait; none for any other command.
     pub(super) fn assert(&mut self, command: &Command, hub: &Hub) -> Option<Next> {
@@ -89,7 +94,7 @@ impl Replay {
 
     fn poll(&mut self, timeout_ms: u64) -> Next {
         let waited = self.effort.waited_ms;
-        let ms = POLL_MS.max(waited / 4).min(timeout_ms.saturating_sub(waited));
+        let ms = next_poll(waited, timeout_ms);
         (self.effort.waited_ms, self.effort.waits) = (waited + ms, self.effort.waits + 1);
         match ms {
             0 => Next::Fail(format!("it did not come about in {timeout_ms} ms")),

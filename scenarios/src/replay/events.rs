@@ -7,7 +7,7 @@ use crate::script::{LaunchApp, Orientation, Stroke};
 use crate::{Command, Selector};
 
 /// The event of a command that acts. `middle` is where to touch the component, unless the command says.
-pub(super) fn event_of(command: &Command, component: Option<usize>, middle: Option<Point>, hub: &Hub) -> Option<Event> {
+pub(crate) fn event_of(command: &Command, component: Option<usize>, middle: Option<Point>, hub: &Hub) -> Option<Event> {
     let screen = hub.screen();
     let area: Rect = component.map_or(screen.bounds, |index| screen.components[index].bounds);
     let middle = middle.unwrap_or(area.center());
@@ -82,7 +82,7 @@ pub(super) fn at_recorded_points(memory: &Memory, hub: &Hub) -> Option<Event> {
 }
 
 /// The field that has the focus, or the only one that there is.
-pub(super) fn field_in_use(screen: &Screen) -> Option<usize> {
+pub(crate) fn field_in_use(screen: &Screen) -> Option<usize> {
     let is_field = |&index: &usize| screen.components[index].is_editable() && screen.components[index].is_reachable();
     let is_outermost = |&index: &usize| !screen.ancestors(index).any(|outer| screen.components[outer].is_editable());
     let fields: Vec<usize> = (0..screen.components.len()).filter(is_field).filter(is_outermost).collect();

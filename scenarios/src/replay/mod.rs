@@ -3,6 +3,7 @@
 mod aiming;
 mod asserting;
 mod events;
+mod flows;
 mod judging;
 mod likeness;
 mod outcome;
@@ -21,12 +22,16 @@ use hapscope_datahub::{
 };
 use hapscope_policies::{Policy, PolicyError};
 
-pub(crate) use self::events::free_point;
+pub(crate) use self::aiming::OWN_STEP;
+pub(crate) use self::asserting::next_poll;
+pub(crate) use self::events::{event_of, field_in_use, free_point};
 pub(crate) use self::likeness::is_in_sight;
+pub(crate) use self::outcome::{is_clock, is_same_page};
 pub(crate) use self::prompts::{dismissal, is_system_prompt};
 use self::scrolling::Scrolling;
 use self::trials::Trials;
 use self::words::Translation;
+use crate::maestro::Player;
 use crate::plan::Work;
 use crate::recording::Memory;
 use crate::{Command, Plan, Script};
@@ -78,6 +83,8 @@ pub struct ReplayOptions {
     pub takes_pictures: bool,
     /// The replay will be written back, so a picture that `assertScreenshot` lacks is taken.
     pub updates: bool,
+    /// The time in milliseconds and the seed with which a Maestro flow's JavaScript starts, except on a phone.
+    pub steady: Option<(i64, u64)>,
 }
 
 /// A step that has been carried out.
@@ -135,6 +142,8 @@ pub struct Replay {
     taken_pictures: Vec<(PathBuf, Vec<u8>)>,
     divergence: Option<(Divergence, Option<Arc<[u8]>>)>,
     is_finished: bool,
+    /// The Maestro flow that is running.
+    player: Option<Player>,
 }
 
 impl Replay {
@@ -161,6 +170,7 @@ impl Replay {
             taken_pictures: Vec::new(),
             divergence: None,
             is_finished: false,
+            player: None,
         }
     }
 
@@ -188,6 +198,11 @@ impl Replay {
         &self.made
     }
 
+    /// The screen after each of the steps that passed, by their numbers from 0.
+    pub(crate) fn outcomes(&self) -> impl Iterator<Item = (usize, &Arc<Screen>)> {
+        self.done.iter().map(|done| (done.step, &done.memory.after))
+    }
+
     pub fn divergence(&self) -> Option<&Divergence> {
         self.divergence.as_ref().map(|(divergence, _)| divergence)
     }
@@ -199,15 +214,16 @@ impl Replay {
 
     pub fn result(&self) -> ScriptResult {
         let (first_step, last_step) = self.span.unwrap_or_default();
-        let commands = |end: usize| (0..end).filter(|&step| self.plan.command(step).is_some()).count();
+        let reached = if self.divergence.is_some() { self.current() } else { self.next };
+        let in_flow = self.player.as_ref().map_or(0, |player| player.current.number - 1);
         ScriptResult {
             file: self.plan.path().map(|path| path.to_string_lossy().replace('\\', "/")).unwrap_or_default(),
             name: self.plan.script().name.clone(),
             passed: self.is_finished,
             first_step,
             last_step,
-            steps: commands(self.plan.steps.len()),
-            steps_done: commands(self.divergence().map_or(self.next, |divergence| divergence.step - 1)),
+            steps: self.plan.commands_before(self.plan.steps.len()),
+            steps_done: self.plan.commands_before(reached) + in_flow,
             retries: self.trials.retries,
             repairs: self.repairs.clone(),
             divergence: self.divergence().cloned(),
@@ -216,6 +232,10 @@ impl Replay {
 
     /// The event that must come before the first step, if any.
     fn opening(&self) -> Option<Choice> {
+        // Maestro keeps an app's data, and even its screen, from one flow to the next.
+        if let Some(flow) = self.plan.flow(0) {
+            return (!flow.starts_app()).then(|| Choice::new(Event::LAUNCH, "starting the app"));
+        }
         let clean = self.options.starts_clean;
         // The network may be set for the app's very start.
         let mut commands = (0..).map(|step| self.plan.command(step));
@@ -230,6 +250,7 @@ impl Replay {
     fn start_again(&mut self) -> Option<Choice> {
         self.options.starts_clean = true;
         (self.next, self.effort, self.pending) = (0, Effort::default(), None);
+        self.player = None;
         self.done.clear();
         self.made.clear();
         self.repairs.clear();
@@ -251,6 +272,7 @@ impl Replay {
             return self.judge(hub);
         }
         match self.plan.steps[self.next].work.clone() {
+            Work::Maestro(flow) => self.play(flow, hub),
             Work::Guard { condition, end } => {
                 self.next = if condition.holds(hub.screen()) { self.next + 1 } else { end };
                 Next::GoOn
@@ -347,7 +369,7 @@ impl Replay {
             cause,
             expected: None,
         };
-        self.divergence = Some((divergence, reference.or(recorded)));
+        self.divergence = Some((self.placed_in_flow(divergence), reference.or(recorded)));
         Decision::Stop(StopReason::Diverged)
     }
 
@@ -415,7 +437,8 @@ impl Policy for Replay {
         let compares = matches!(self.plan.command(self.next), Some(Command::AssertScreenshot(_)));
         let is_weighed = self.pending.as_ref().is_some_and(|done| self.trials.is_watching(done.step));
         // While a target is awaited, the picture is of what a failure would end on.
-        compares || is_weighed || (self.options.takes_pictures && (self.pending.is_some() || self.effort.waits > 0))
+        let is_telling = self.pending.is_some() || self.effort.waits > 0 || self.player.is_some();
+        compares || is_weighed || (self.options.takes_pictures && is_telling)
     }
 }
 

@@ -94,7 +94,7 @@ impl Content {
     }
 }
 
-fn is_clock(node: &Component) -> bool {
+pub(crate) fn is_clock(node: &Component) -> bool {
     let is_time = |part: &[u8]| part[0].is_ascii_digit() && part[1] == b':' && part[2].is_ascii_digit();
     matches!(&*node.kind, "TextClock" | "TextTimer" | "Progress" | "Slider")
         || (!node.is_editable() && node.text.as_bytes().windows(3).any(is_time))
@@ -199,7 +199,7 @@ impl<'a> Comparison<'a> {
     }
 }
 
-pub(super) fn is_same_page(ours: &Screen, theirs: &Screen) -> bool {
+pub(crate) fn is_same_page(ours: &Screen, theirs: &Screen) -> bool {
     // Of another app, a recording made on a phone has only the bundle.
     let is_bundle_only = ours.components.is_empty() && ours.page.is_empty();
     ours.bundle == theirs.bundle && (is_bundle_only || (&ours.ability, &ours.page) == (&theirs.ability, &theirs.page))

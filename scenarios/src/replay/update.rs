@@ -38,7 +38,8 @@ impl Replay {
         self.taken_pictures.iter().try_for_each(|(path, bytes)| hapscope_files::replace(path, bytes))?;
         let mut changed = Vec::new();
         for (index, source) in self.plan.sources.iter().enumerate() {
-            let Some(path) = &source.path else { continue };
+            // A Maestro flow has no steps of ours, and is left as it is.
+            let Some(path) = source.path.as_ref().filter(|_| !source.script.steps.is_empty()) else { continue };
             let mut recording = Recording { locale: self.options.locale.clone(), ..Recording::default() };
             let mut edits = Vec::new();
             let old_memories = source.recording.align(&source.script.steps);

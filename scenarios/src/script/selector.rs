@@ -125,6 +125,19 @@ impl Selector {
         })
     }
 
+    /// As `naming`, with all that an assertion should say: its words, and whether it is checked or disabled.
+    pub(crate) fn as_it_is(screen: &Screen, component: usize) -> Self {
+        let (node, mut target) = (&screen.components[component], Self::naming(screen, component));
+        let says = node.text.trim();
+        let is_unsaid = target.text.is_none() || node.is_editable();
+        target.text = (is_unsaid && !says.is_empty()).then(|| says.to_owned()).or(target.text);
+        target.checked = node.checkable.then_some(node.checked);
+        target.enabled = node.disabled.then_some(false);
+        // With more said about it, it may have another place among its like.
+        target.index = target.all(screen).iter().position(|&it| it == component).filter(|&index| index > 0);
+        target
+    }
+
     /// As `naming`, for a switch or a box that must be as it is now.
     pub(crate) fn with_its_state(screen: &Screen, component: usize) -> Self {
         let stated = Self { checked: Some(screen.components[component].checked), ..Self::naming(screen, component) };
