@@ -59,6 +59,9 @@ pub struct Tally {
     halves: BTreeMap<&'static str, (usize, [usize; 4])>,
     /// The sentences that were carried out on another widget than the one meant.
     wrong: usize,
+    /// Those of them that had no warning, and the right ones that had one.
+    unwarned: usize,
+    needlessly_warned: usize,
     seconds: Vec<f64>,
     exploring: Vec<f64>,
 }
@@ -88,9 +91,12 @@ impl Tally {
                 let is_right =
                     touch.is_some_and(|(screen, index)| meant.split('|').any(|it| is_meant(it, screen, *index)));
                 *done += usize::from(is_right);
-                self.wrong += usize::from(way == 0 && !is_right && result.step.is_some());
+                let is_wrong = way == 0 && !is_right && result.step.is_some();
+                self.wrong += usize::from(is_wrong);
+                self.unwarned += usize::from(is_wrong && result.doubt.is_none());
+                self.needlessly_warned += usize::from(way == 0 && is_right && result.doubt.is_some());
                 if way == 0 && !is_right && flag("failures").is_some() {
-                    eprintln!("  {text} [{meant}]: {}", result.remark);
+                    eprintln!("  {text} [{meant}]: {} ({:?})", result.remark, result.doubt);
                 }
             }
             if way == 0 {
@@ -116,7 +122,8 @@ impl Tally {
             times.sort_by(f64::total_cmp);
             times.get(times.len() / 2).copied().unwrap_or_default()
         });
-        println!("Carried out on another widget: {}", self.wrong);
+        println!("Carried out on another widget: {}, of which {} with no warning", self.wrong, self.unwarned);
+        println!("Right, but with a warning: {}", self.needlessly_warned);
         println!("Median: {script:.1} s a script, after {exploring:.1} s of exploring");
     }
 }

@@ -376,3 +376,33 @@ fn a_stuck_exploration_asks_the_model() {
     assert_eq!(missed(&[]), 1);
     assert_eq!(missed(&["--endpoint", &server.url, "--model", "any"]), 0);
 }
+
+#[test]
+fn a_step_is_judged_by_its_effect_and_taken_back_if_a_later_one_cannot_follow() {
+    let scratch = Scratch::new();
+    let page = "@Entry @Component struct Index {
+      @State said: string = 'Nothing yet';
+      build() { Column({ space: 8 }) {
+        Button('Save')
+        Row() { Button('Save').onClick(() => { this.said = 'Kept'; }) }
+        Button('Open').onClick(() => { this.said = 'Kitchen'; })
+        Row() { Button('Open').onClick(() => { this.said = 'Garden'; }) }
+        Button('Rest')
+        Text(this.said)
+      } }
+    }";
+    scratch.app("app", &[("Index", page)]);
+    let notes = |sentences: &str, code: i32| {
+        scratch.write("steps.txt", sentences);
+        let flags = ["--steps-file", "steps.txt", "-o", "made.yaml", "--force", "--literal", "--explore-steps", "0"];
+        scratch.run(&[&["generate", "app"], &flags[..]].concat()).exits(code)
+    };
+    notes("Tap Save\nCheck that \"Kept\" is shown\nTap Rest", 0)
+        .prints("line 1, done")
+        .prints("line 3, UNSURE")
+        .prints("nothing changed on the screen");
+    notes("Tap Open\nCheck that \"Garden\" is shown", 0).prints("line 1, UNSURE").prints("line 2 could not follow");
+    notes("Tap Open\nCheck that \"Cellar\" is shown\nCheck that \"Kitchen\" is shown", 1)
+        .prints("line 2, NOT DONE")
+        .prints("line 3, done");
+}

@@ -95,9 +95,15 @@ impl Course {
 
     /// Starts the app afresh, and makes the first steps of the script again. The rest are dropped.
     pub fn start_over(&mut self, keeping: usize) {
+        let kept = self.transcript.take_steps().into_iter().take(keeping);
+        self.start_with(kept);
+    }
+
+    /// Drops the script, and makes the steps of another, whose first is the start of the app.
+    pub fn start_with(&mut self, steps: impl IntoIterator<Item = Arc<Memory>>) {
         let start = Memory::of(Command::restart(self.may_clear), None, &Arc::default());
-        let kept = self.transcript.take_steps().into_iter().take(keeping).skip(1);
-        self.follow(std::iter::once(Arc::new(start)).chain(kept).collect());
+        self.transcript.take_steps();
+        self.follow(std::iter::once(Arc::new(start)).chain(steps.into_iter().skip(1)).collect());
     }
 
     /// Carries out steps that were made or meant on other screens, finding each one's target here.

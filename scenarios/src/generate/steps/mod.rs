@@ -1,5 +1,6 @@
 //! Steps in plain language, one sentence for each event (after GenDroid).
 
+mod backing;
 mod checks;
 mod intent;
 mod position;
@@ -15,6 +16,7 @@ use hapscope_datahub::ui::words;
 use hapscope_datahub::{Choice, Decision, Event, Hub, StopReason};
 use hapscope_policies::{Policy, PolicyError};
 
+use self::backing::{Fork, Retreat};
 use self::checks::Check;
 use self::intent::{Intent, Verb};
 use self::ranking::{Ranked, Ranking};
@@ -29,6 +31,8 @@ use crate::{Command, Replay, ScriptError, Selector};
 
 const MOST_SENTENCES: usize = 500;
 const LONGEST_SENTENCE: usize = 2_000;
+/// A widget whose confidence is this near to the chosen one's fits as well.
+const TIE: f64 = 0.03;
 /// How long to wait, each time, for a check to come true.
 const WAITS_MS: [u64; 3] = [1_000, 3_000, 7_000];
 
@@ -63,6 +67,8 @@ pub struct SentenceResult {
     /// The number of the run's step that carried it out; none if it was not.
     pub step: Option<usize>,
     pub remark: String,
+    /// Why the step may not be the one that was meant.
+    pub doubt: Option<String>,
 }
 
 /// How far the current sentence has come.
@@ -95,6 +101,11 @@ pub struct StepFollower {
     /// Every text that has been on the screen.
     seen: HashSet<String>,
     results: Vec<SentenceResult>,
+    /// What else the latest sentences may have meant, the likeliest of the last one last.
+    forks: Vec<Fork>,
+    retreat: Option<Retreat>,
+    /// For so many sentences, backing up has been tried and has not helped.
+    settled: usize,
 }
 
 impl StepFollower {
@@ -115,6 +126,9 @@ impl StepFollower {
             used: Vec::new(),
             seen: HashSet::new(),
             results: Vec::new(),
+            forks: Vec::new(),
+            retreat: None,
+            settled: 0,
         }
     }
 
@@ -128,7 +142,8 @@ impl StepFollower {
     }
 
     fn conclude(&mut self, step: Option<usize>, remark: String) {
-        self.results.push(SentenceResult { sentence: self.sentences[self.results.len()].clone(), step, remark });
+        let sentence = self.sentences[self.results.len()].clone();
+        self.results.push(SentenceResult { sentence, step, remark, doubt: None });
         self.candidates.clear();
         self.stage = Stage::Ranking;
     }
@@ -266,7 +281,44 @@ impl StepFollower {
         self.course.start_over(self.begun_at);
     }
 
+    /// What is amiss with the effect of the step that has just been made on a widget.
+    fn lack_of_effect(&self, hub: &Hub) -> Option<&'static str> {
+        let Memory { command, before, after, .. } = &**self.course.transcript.steps().last()?;
+        match command {
+            Command::InputText(_) => hub.last_step()?.trouble.as_ref().map(|_| "the field did not take the text"),
+            Command::TapOn(_) | Command::DoubleTapOn(_) | Command::LongPressOn(_) => {
+                (before == after && !self.course.has_changed_picture()).then_some("nothing changed on the screen")
+            }
+            _ => None,
+        }
+    }
+
+    /// Why the current candidate may not be the one that is meant.
+    fn doubt(&self) -> Option<String> {
+        let (chosen, others) = self.candidates.split_first()?;
+        let is_as_likely = |other: &&Ranked| {
+            !other.is_idle
+                && other.confidence >= chosen.confidence - TIE
+                && other.known.widget.key != chosen.known.widget.key
+                && (other.is_live || !chosen.is_live)
+        };
+        let tie = others.iter().find(is_as_likely).map(|other| format!("{} fits as well", describe(other)));
+        tie.or((!chosen.is_literal).then(|| "the sentence does not have its words".to_owned()))
+    }
+
     fn carried_out(&mut self, hub: &Hub) {
+        let lack = self.lack_of_effect(hub).filter(|_| !self.candidates.is_empty());
+        // It goes to the end of the line, to be taken after all if no other does anything either.
+        if lack.is_some() && self.candidates.len() > 1 && !self.candidates[0].is_idle {
+            self.candidates[0].is_idle = true;
+            self.candidates.rotate_left(1);
+            self.stage = Stage::Returning;
+            return self.course.start_over(self.begun_at);
+        }
+        let doubt = lack.map(str::to_owned).or_else(|| self.doubt());
+        let (sentence, begun_at, used) = (self.results.len(), self.begun_at, self.used.len());
+        let untried = self.candidates.iter().skip(1).filter(|other| !other.is_idle).rev().cloned();
+        self.forks.extend(untried.map(|other| Fork { sentence, begun_at, used, other }));
         self.used.extend(self.candidates.first().map(|chosen| chosen.known.widget.key));
         let mut remarks: Vec<String> = self.candidates.first().map(describe).into_iter().collect();
         let added = self.course.len().saturating_sub(self.begun_at + 1);
@@ -276,6 +328,7 @@ impl StepFollower {
         );
         let made = hub.steps().iter().rfind(|step| Replay::is_own(step));
         self.conclude(made.map(|step| step.number), remarks.join("; "));
+        self.results[sentence].doubt = doubt;
     }
 }
 
@@ -295,6 +348,9 @@ impl Policy for StepFollower {
             let next = self.sentences.get(self.results.len() + usize::from(matches!(self.stage, Stage::Acting)));
             self.course.leaves_prompt = next.is_some_and(|next| words::mentions(&next.text, words::ANSWER_PROMPT));
             let progress = self.course.advance(hub)?;
+            if matches!((&progress, &self.stage), (Progress::Done, Stage::Ranking)) && self.back_up() {
+                continue;
+            }
             let has_crashed = hub.last_step().is_some_and(|step| step.ended_app());
             match (progress, &self.stage) {
                 (Progress::Act(decision), _) => return Ok(decision),
@@ -325,8 +381,9 @@ impl Generator for StepFollower {
     fn scripts(&self) -> Vec<Generated> {
         let note = |(index, sentence): (usize, &Sentence)| {
             let (verdict, remark) = match self.results.get(index) {
-                Some(result) => (if result.step.is_some() { "done" } else { "NOT DONE" }, &*result.remark),
-                None => ("NOT DONE", "not reached"),
+                Some(SentenceResult { doubt: Some(doubt), remark, .. }) => ("UNSURE", format!("{remark}; {doubt}")),
+                Some(result) => (if result.step.is_some() { "done" } else { "NOT DONE" }, result.remark.clone()),
+                None => ("NOT DONE", "not reached".to_owned()),
             };
             format!(
                 "line {}, {verdict}: {}{}{remark}",

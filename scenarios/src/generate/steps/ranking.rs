@@ -39,6 +39,10 @@ pub(super) struct Ranked {
     pub confidence: f64,
     /// False for one that may only be in its place once its list holds what it should.
     pub is_in_place: bool,
+    /// The sentence has the very words that it shows.
+    pub is_literal: bool,
+    /// It has been tried, and nothing came of it.
+    pub is_idle: bool,
     worth: f64,
 }
 
@@ -145,6 +149,8 @@ pub(super) fn rank(
                 known: known.clone(),
                 is_live: steps.is_none(),
                 confidence,
+                is_literal: intent.phrases.contains(&plain(&known.widget.label)),
+                is_idle: false,
                 is_in_place: !intent.position.is_exact()
                     || intent.position.fit(&known.widget, &known.screen, meanings) >= IN_PLACE,
                 worth: confidence
@@ -191,5 +197,8 @@ pub(super) fn rank(
     ranked.truncate(CANDIDATES);
     let best = ranked.first().map_or(0.0, |best| best.confidence);
     ranked.retain(|candidate| candidate.confidence >= best - LEEWAY);
+    // What is called just so is never given up for what is only like it.
+    let is_literal = ranked.first().is_some_and(|best| best.is_literal);
+    ranked.retain(|candidate| candidate.is_literal || !is_literal);
     Ok(Ranking { meant: ranked, closest })
 }
