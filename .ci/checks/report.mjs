@@ -1,6 +1,8 @@
 // Uses the reports that the `report` check made, as a reader would.
 
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
@@ -108,6 +110,22 @@ async function useSteps(page) {
   );
 }
 
+/** A step that shows a picture which was taken at another says so. */
+async function useLentPictures(page) {
+  await click(page, '#step-filter [value=all]');
+  await page.uncheck('#step-wireframes');
+  let lent = 0;
+  for (let step = 2; step < 30; step++) {
+    await go(page, `steps/${step}`);
+    const after = page.locator('#step-detail figure').last();
+    const [address] = await after.locator('image').evaluateAll((all) => all.map((it) => it.getAttribute('href')));
+    const taken = Number(address?.match(/\d+/)[0] ?? step);
+    assert.equal((await after.innerText()).includes(`picture from step ${taken},`), taken !== step, `step ${step}`);
+    lent += Number(taken !== step);
+  }
+  assert.ok(lent > 0);
+}
+
 async function useGraph(page) {
   await go(page, 'graph');
   const transform = () => page.getAttribute('#graph-frame svg > g', 'transform');
@@ -118,7 +136,8 @@ async function useGraph(page) {
   }
   await page.fill('#graph-search', 'detail');
   assert.match(await page.textContent('.node:not(.faded)'), /Detail/);
-  await page.fill('#graph-search', '');
+  await press(page, 'Escape');
+  assert.deepEqual([await page.inputValue('#graph-search'), await page.locator('.node.faded').count()], ['', 0]);
   await click(page, '.node');
   await click(page, '#graph-panel .rows a');
   assert.match(await page.innerText('#graph-panel'), /Parameters[^]*Time[^]*Result/);
@@ -141,10 +160,14 @@ async function useSwitches(page) {
   await page.waitForURL(/index\.zh\.html.*#faults$/);
   await check(page);
   assert.equal(await page.innerText('[data-view=faults] h1'), '故障');
+  for (let step = 1; step <= 200; step += 7) {
+    await go(page, `steps/${step}`);
+    assert.doesNotMatch(await page.innerText('#step-detail .why'), /[a-z]{3} [a-z]{2}/);
+  }
 }
 
 await inReport('moved', async (page) => {
-  for (const use of [walk, useCoverage, useSteps, useGraph, useSwitches]) await use(page);
+  for (const use of [walk, useCoverage, useSteps, useLentPictures, useGraph, useSwitches]) await use(page);
 });
 
 await inReport(
@@ -175,6 +198,48 @@ await inReport('replay/report', async (page) => {
   assert.match(await page.innerText('.divergence'), /Expected[^]*Actual[^]*Nowhere/);
 });
 
+await inReport(
+  'replay/report',
+  async (page) => {
+    await walk(page);
+    await go(page, 'scripts/1');
+    assert.match(await page.innerText('.divergence .notice'), /目标不可见。当前页面是 pages\/Index/);
+  },
+  { locale: 'zh-CN', viewport: { width: 600, height: 860 } },
+);
+
+await inReport('home/report', async (page) => {
+  await go(page, 'faults/1');
+  const film = await page.locator('.entry[open] .film a').allInnerTexts();
+  assert.match(film[0], /the app starts\s+step 1\b/);
+  assert.match(film[1], /4 more steps/);
+  assert.match(film.at(-1), /Crash/);
+});
+
+await inReport('many/report', async (page) => {
+  await go(page, 'graph');
+  await go(page, (await links(page, '.edge'))[0]);
+  assert.match(await page.innerText('#graph-panel'), /and 2 more/);
+});
+
+await inReport('relative/report', async (page) => {
+  await go(page, 'faults/1');
+  const command = await page.textContent('.entry[open] .command');
+  const line = `${command.replace('hapscope', '"$HAPSCOPE"')} -o "$1/again" --no-report`;
+  const replay = spawnSync('sh', ['-c', line, 'sh', process.argv[2]], { cwd: tmpdir(), encoding: 'utf8' });
+  assert.match(replay.stdout, /the app had a fault/, replay.stderr);
+});
+
+await inReport('edited/comparison', async (page) => {
+  assert.equal(await page.innerText('h1'), 'No new faults');
+  assert.match(await page.innerText('.entries'), /In both\s+Error: still/);
+});
+
+await inReport('blank/comparison', async (page) => {
+  assert.equal(await page.innerText('h1'), 'The later run is inconclusive');
+  assert.deepEqual(new Set(await page.locator('.fate').allInnerTexts()), new Set(['Not tested']));
+});
+
 await inReport('bare/report', walk, { viewport: { width: 420, height: 860 } });
 
 await inReport('damaged/report', async (page) => {
@@ -183,7 +248,7 @@ await inReport('damaged/report', async (page) => {
 });
 
 await inReport('awkward/comparison', async (page) => {
-  assert.equal(await page.innerText('h1'), '1 new fault');
+  assert.equal(await page.innerText('h1'), '1 fault that the earlier run did not meet');
   await check(page);
   await page.click('.entries a');
   await page.waitForSelector('.entry[open] .film a');

@@ -9,7 +9,7 @@ mod policy_plot;
 pub mod terminal;
 mod text;
 
-pub use compare::{Comparison, FileChange};
+pub use compare::{Comparison, Fate, FileChange, Noise, Problem};
 pub use error::Error;
 pub use export::{Export, comment, export};
 pub use html::{write_campaign, write_comparison, write_full_html, write_html};

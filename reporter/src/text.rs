@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use hapscope_datahub::{FaultSummary, RunFolder};
+use hapscope_datahub::RunFolder;
+
+use crate::{Comparison, Noise};
 
 /// `text` with its control characters as their pictures. XML cannot hold them, and a page would hide them or let
 /// them reorder what follows.
@@ -52,9 +54,9 @@ pub(crate) fn command_line<'a>(arguments: impl IntoIterator<Item = &'a str>) -> 
     Some(line)
 }
 
-/// The command that replays the script of a fault, if it has one. The run that holds the script names its app.
-pub(crate) fn replay_command(run: &RunFolder, fault: &FaultSummary) -> Option<String> {
-    let script = std::path::absolute(run.dir().join(fault.script.as_ref()?)).ok()?;
+/// The command that replays the script of a fault or a finding, if it has one. The run that holds the script names its app.
+pub(crate) fn replay_command(run: &RunFolder, script: Option<&str>) -> Option<String> {
+    let script = std::path::absolute(run.dir().join(script?)).ok()?;
     command_line(["replay", script.to_str()?].into_iter().chain(run.info().replay.iter().map(String::as_str)))
 }
 
@@ -65,6 +67,20 @@ pub(crate) fn repeat_command(run: &RunFolder) -> Option<String> {
         return command_line(["explore", "--like", std::path::absolute(run.dir()).ok()?.to_str()?]);
     }
     command_line(info.command.iter().map(String::as_str)).filter(|_| !info.command.is_empty())
+}
+
+/// Whether chance explains the lines that a comparison has lost, if it has lost any.
+pub(crate) fn noise_sentence(comparison: &Comparison) -> Option<String> {
+    let sentence = match comparison.noise {
+        _ if comparison.edited.is_empty() => "The source is the same, so no edit to it is the cause.".to_owned(),
+        None => "One earlier run cannot tell lost lines from chance; compare with several seeds.".to_owned(),
+        Some(Noise { seeds, lines_missed, most_by_chance, coverage_fell }) => format!(
+            "{}: of the lines that all {seeds} earlier seeds ran, {lines_missed} did not run, and chance alone missed \
+             up to {most_by_chance}.",
+            if coverage_fell { "Coverage fell" } else { "That is within the noise" }
+        ),
+    };
+    (comparison.lines_lost > 0 && comparison.after.is_conclusive()).then_some(sentence)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use super::flags::CriteriaFlags;
 use super::{Exit, Flags, interrupt, output};
 use crate::record::StopReason;
 use crate::results::Objection;
-use crate::{CampaignRun, Error, Explored, Export, Result, Run, RunConfig, Summary, Verdict, text};
+use crate::{CampaignRun, Error, Explored, Export, Result, Run, RunConfig, RunFolder, Summary, Verdict, text};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Result")]
@@ -139,9 +139,9 @@ pub(super) struct ReportArgs {
     /// Replace a file that holds something else
     #[arg(long)]
     force: bool,
-    /// Set the run beside an earlier one of the same app: lines won and lost, faults new and gone
+    /// Set the run beside an earlier one of the same app: lines won and lost, problems new and mended; repeat it for more seeds of the earlier source
     #[arg(long, value_name = "EARLIER_RUN", conflicts_with = "full")]
-    compare: Option<PathBuf>,
+    compare: Vec<PathBuf>,
     /// Keep the tree and the log of every step, however long the run
     #[arg(long)]
     full: bool,
@@ -168,7 +168,7 @@ impl ReportArgs {
         if format.is_some() && (self.showing.open || self.showing.json || self.full) {
             return Err(Error::input("--open, --json and --full go with the html format only"));
         }
-        if self.compare.is_some() && format.is_some_and(|format| format != Export::Markdown) {
+        if !self.compare.is_empty() && format.is_some_and(|format| format != Export::Markdown) {
             return Err(Error::input("--compare goes with the html and markdown formats only"));
         }
         if let Some(file) =
@@ -180,7 +180,7 @@ impl ReportArgs {
             )));
         }
         if let Some(mut campaign) = CampaignRun::open(&self.run)? {
-            if format.is_some() || self.compare.is_some() || self.full {
+            if format.is_some() || !self.compare.is_empty() || self.full {
                 let dir = self.run.display();
                 return Err(Error::Input(format!(
                     "{dir} is a campaign, which has only a page; name one of the runs in it"
@@ -192,17 +192,21 @@ impl ReportArgs {
         }
         let mut run = Run::open(&self.run)?;
         let exit = self.criteria.judge(&mut run)?;
+        let earlier = self.compare.first().map(Run::open).transpose()?;
+        if let Some(earlier) = &earlier {
+            run.allow_for_seeds(earlier, self.compare[1..].iter().map(RunFolder::open).collect::<Result<_, _>>()?)?;
+        }
         if let Some(format) = format {
-            let text = match &self.compare {
-                Some(earlier) => run.comment(&*Run::open(earlier)?, self.source_root.as_deref())?,
+            let text = match &earlier {
+                Some(earlier) => run.comment(earlier, self.source_root.as_deref())?,
                 None => run.export(format, self.source_root.as_deref())?,
             };
             match output.filter(|path| *path != Path::new("-")) {
                 Some(path) => run.save_export(&text, path, self.force)?,
                 None => output::print_verbatim(&text),
             }
-        } else if let Some(earlier) = &self.compare {
-            let (comparison, page) = run.write_comparison(&*Run::open(earlier)?, output)?;
+        } else if let Some(earlier) = &earlier {
+            let (comparison, page) = run.write_comparison(earlier, output)?;
             self.showing.show(&comparison, &text::comparison(&comparison, &page), Some(&page))?;
         } else {
             run.write_report(output, self.full)?;

@@ -177,6 +177,8 @@ pub struct Run {
     folder: RunFolder,
     summary: Summary,
     report: Option<PathBuf>,
+    /// More runs of the source that it is compared with.
+    other_seeds: Vec<RunFolder>,
     pub(super) failure: Option<Error>,
 }
 
@@ -195,7 +197,7 @@ impl Run {
     }
 
     pub(super) fn of(folder: RunFolder) -> Self {
-        Self { summary: folder.summary(), folder, report: None, failure: None }
+        Self { summary: folder.summary(), folder, report: None, other_seeds: Vec::new(), failure: None }
     }
 
     /// The verdict, its reasons and the figures: what `summary.json` holds.
@@ -251,16 +253,34 @@ impl Run {
         super::scripts::write_unless(path, text, force, |old| !old.is_empty() && opening(old) != opening(text))
     }
 
+    /// Names more runs of the same source as `earlier`, with other seeds. Its comparisons with `earlier` then tell a fall
+    /// in coverage from chance, and do not call a problem new that one of these had.
+    pub fn allow_for_seeds(&mut self, earlier: &RunFolder, others: Vec<RunFolder>) -> Result<()> {
+        let mut seeds = vec![earlier.info().seed];
+        for other in &others {
+            let seed = other.info().seed;
+            let is_repeated = seeds.contains(&seed).then(|| format!("its seed, {seed}, has been given already"));
+            if let Some(cause) = earlier.differs_from(&other.info().app, other.source()).or(is_repeated) {
+                let (other, earlier) = (other.dir().display(), earlier.dir().display());
+                return Err(Error::Input(format!("{other} is not {earlier} with another seed: {cause}")));
+            }
+            seeds.push(seed);
+        }
+        self.other_seeds = others;
+        Ok(())
+    }
+
     /// What changed since an earlier run of the same app, which may be of an earlier version of its source.
     pub fn compare(&self, earlier: &RunFolder) -> Comparison {
-        Comparison::of(&Analysis::of(earlier), &Analysis::of(self))
+        let others = Vec::from_iter(self.other_seeds.iter().map(Analysis::of));
+        Comparison::of(&Analysis::of(earlier), &others, &Analysis::of(self))
     }
 
     /// The same, with a page that shows it in `dir` or in this run's folder. Gives that page's path too.
     pub fn write_comparison(&self, earlier: &RunFolder, dir: Option<&Path>) -> Result<(Comparison, PathBuf)> {
         self.check_same_app(earlier)?;
         let (before, after) = (Analysis::of(earlier), Analysis::of(self));
-        let comparison = Comparison::of(&before, &after);
+        let comparison = self.compare(earlier);
         let page =
             hapscope_reporter::write_comparison(&comparison, &before, &after, dir.unwrap_or(&self.comparison_dir()));
         Ok((comparison, page.map_err(Error::input)?))

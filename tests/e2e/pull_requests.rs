@@ -100,8 +100,8 @@ fn a_comment_tells_new_faults_from_those_that_are_gone_and_keeps_text_as_text() 
     scratch.run(&explore("after", "3", &[])).exits(1);
 
     let comment = scratch.run(&["report", "after", "-f", "markdown", "--compare", "before"]).exits(0);
-    let comment = comment.prints("**New faults**\n\n- `` TypeError: @all `x` <img>");
-    let comment = comment.prints("**Faults that are gone**\n\n- `Error: the earlier one` at `repo/my app/");
+    let comment = comment.prints("**New problems**\n\n- `` TypeError: @all `x` <img>");
+    let comment = comment.prints("**Mended**\n\n- `Error: the earlier one` at `repo/my app/");
     assert!(!comment.stdout.contains("\n# big"));
     scratch.run(&["report", "after", "-f", "junit", "--compare", "before"]).exits(2);
 
@@ -112,4 +112,55 @@ fn a_comment_tells_new_faults_from_those_that_are_gone_and_keeps_text_as_text() 
     assert!(table.starts_with("\u{feff}step,elapsed_ms,event,"), "{table}");
     assert!(table.contains(",Button,\"'=1+1, \"\"好\"\"\",") && table.contains("TypeError: @all"), "{table}");
     assert!(table.lines().nth(1).unwrap().contains(",pages/Index,"), "{table}");
+}
+
+/// The fate of each fault of a comparison, by its message.
+fn fates(scratch: &Scratch, later: &str, earlier: &str) -> Vec<String> {
+    let comparison = scratch.run(&["report", later, "--compare", earlier, "--json"]).exits(0).json();
+    let faults = comparison["problems"].as_array().unwrap().iter().filter(|it| it["check"].is_null());
+    faults.map(|it| format!("{} {}", it["fate"], it["title"]).replace('"', "")).collect()
+}
+
+#[test]
+fn a_fault_is_followed_through_edits_and_is_new_or_mended_only_if_an_edit_explains_it() {
+    let scratch = Scratch::new();
+    let run = |out: &str, steps: &str, handler: &str, other: &str| {
+        let index = page("Index", &format!("Button('Go').onClick(() => {{\n{handler}\n}})"));
+        scratch.app("repo/my app", &[("Index", &index), ("Other", &page("Other", "Text('other')"))]);
+        scratch.write("repo/my app/entry/src/main/ets/Other.ets", format!("export function f() {{\n{other}\n}}\n"));
+        scratch.run(&explore(out, steps, &["--exit-zero"]));
+    };
+    run("broken", "6", "throw new Error('a');", "");
+    run("edited", "6", "console.info('first');\nconsole.info('second');\nthrow new Error('b');", "");
+    assert_eq!(fates(&scratch, "edited", "broken"), ["kept Error: b"]);
+    run("mended", "6", "console.info('fine');", "");
+    assert_eq!(fates(&scratch, "mended", "broken"), ["mended Error: a"]);
+    assert_eq!(fates(&scratch, "broken", "mended"), ["new Error: a"]);
+    // These runs end before the button is tapped.
+    run("unreached", "1", "throw new Error('a');", "console.info('an edit elsewhere');");
+    assert_eq!(fates(&scratch, "unreached", "broken"), ["not_seen Error: a"]);
+    assert_eq!(fates(&scratch, "broken", "unreached"), ["newly_seen Error: a"]);
+    run("untried", "1", "console.info('fine');", "");
+    assert_eq!(fates(&scratch, "untried", "broken"), ["not_seen Error: a"]);
+}
+
+#[test]
+fn several_seeds_tell_a_fall_in_coverage_from_chance() {
+    let scratch = Scratch::new();
+    let run = |out: &str, seed: &str, button: &str| {
+        let dice = "Button('Dice').onClick(() => {\nif (DICE) {\nconsole.info('even');\n}\n})\n";
+        let index = page("Index", &format!("{dice}{button}")) + "const DICE = Math.random() < 0.5;";
+        scratch.app("repo/my app", &[("Index", &index), ("Far", &page("Far", &"Text('far')\n".repeat(8)))]);
+        scratch.run(&explore(out, "6", &["--seed", seed])).exits(0);
+    };
+    ["1", "2", "3"].into_iter().for_each(|seed| run(seed, seed, &link("Far")));
+    let compare = |later: &str| {
+        scratch.run(&["report", later, "--compare=1", "--compare=2", "--compare=3", "-f", "markdown"]).exits(0).stdout
+    };
+    run("harmless", "4", &format!("{}Text('more')", link("Far")));
+    assert!(!compare("harmless").contains("Coverage fell"));
+    run("cut-off", "4", "Button('Far')");
+    let comment = compare("cut-off");
+    assert!(comment.contains("Coverage fell") && comment.contains("Far.ets`: 4–12"), "{comment}");
+    scratch.run(&["report", "1", "--compare=2", "--compare=cut-off"]).exits(2).complains("with another seed");
 }

@@ -20,7 +20,10 @@ fn row(analysis: &Analysis<'_>, step: &Step) -> [String; 12] {
     let totals = analysis.coverage.as_ref().map(|_| gained.last().map_or_else(CoverageTotals::default, |it| it.totals));
     let covered = |of: fn(CoverageTotals) -> u32| totals.map(|it| of(it).to_string()).unwrap_or_default();
     let faults = step.faults.iter().map(|fault| fault.kind.title(&fault.name, &fault.message));
-    let findings = step.findings.iter().map(|finding| format!("{}: {}", finding.check, finding.message));
+    // What an experiment found is in no step of its own, so it goes with the step that the experiment began from.
+    let first_here = analysis.run.findings().iter().filter(|group| group.steps[0] == step.number);
+    let tried = first_here.map(|group| &group.finding).filter(|finding| !step.findings.contains(finding));
+    let findings = step.findings.iter().chain(tried).map(|finding| format!("{}: {}", finding.check, finding.message));
     [
         step.number.to_string(),
         step.elapsed_ms.to_string(),

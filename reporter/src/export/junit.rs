@@ -8,7 +8,7 @@ use hapscope_datahub::{
 };
 
 use super::xml::Element;
-use super::{SourceRoot, fault_details};
+use super::{SourceRoot, fault_details, finding_details};
 use crate::text::{clip, split_path};
 
 const KNOWN: &str = "known: the baseline lists it";
@@ -21,7 +21,7 @@ pub(super) fn write(analysis: &Analysis<'_>, root: &SourceRoot) -> String {
     cases.extend(summary.faults.iter().enumerate().map(|(index, fault)| fault_case(run, fault, index, root)));
     let criteria = &run.info().criteria;
     let failing = summary.findings.iter().filter(|finding| criteria.fail_on.contains(&finding.check));
-    cases.extend(failing.map(|finding| finding_case(&summary.app, finding)));
+    cases.extend(failing.map(|finding| finding_case(run, finding, root)));
     cases.extend(criteria.fail_under.iter().map(|floor| {
         let unmet =
             summary.objections.iter().find(|it| matches!(it, Objection::Coverage { floor: of, .. } if of == floor));
@@ -92,10 +92,8 @@ fn test_case(run: &RunFolder, test: &CaseSummary, root: &SourceRoot) -> Element 
         TestStatus::Errored => Some(bad("error")),
         TestStatus::Skipped => Some(Element::new("skipped").text(message)),
     };
-    // Jenkins and GitLab show the file that such a line names.
-    let attachment = test.screenshot.iter().map(|file| format!("[[ATTACHMENT|{}]]", run.dir().join(file).display()));
     let case = case(&test.list.replace('/', "."), &test.suite, &test.name, test.ms as f64 / 1000.0);
-    case.children(outcome).children(attachment.map(|line| Element::new("system-out").text(&line)))
+    case.children(outcome).children(test.screenshot.iter().map(|file| attachment(run, file)))
 }
 
 fn fault_case(run: &RunFolder, fault: &FaultSummary, index: usize, root: &SourceRoot) -> Element {
@@ -117,9 +115,19 @@ fn fault_case(run: &RunFolder, fault: &FaultSummary, index: usize, root: &Source
     case.children([failure.text(&details)])
 }
 
-fn finding_case(app: &str, finding: &FindingSummary) -> Element {
+fn finding_case(run: &RunFolder, finding: &FindingSummary, root: &SourceRoot) -> Element {
+    let mut details = finding_details(run, finding);
+    details.extend(finding.location.iter().map(|location| format!("\nSource: {}", root.join(location))));
+    let picture = finding.screenshot.iter().map(|file| attachment(run, file));
     let place = finding.location.as_ref().map_or(&*finding.cause, |place| split_path(place).1);
     let failure = Element::new("failure").with("type", &finding.check).with("message", clip(&finding.message, 300));
-    let outcome = if finding.known { Element::new("skipped").text(KNOWN) } else { failure };
-    case(app, "findings", &format!("{} at {place}", finding.check), 0.0).children([outcome])
+    let outcome = if finding.known { Element::new("skipped").text(KNOWN) } else { failure.text(&details) };
+    case(&run.info().app, "findings", &format!("{} at {place}", finding.check), 0.0)
+        .children([outcome])
+        .children(picture)
+}
+
+/// Jenkins and GitLab show the file that such a line names.
+fn attachment(run: &RunFolder, file: &str) -> Element {
+    Element::new("system-out").text(&format!("[[ATTACHMENT|{}]]", run.dir().join(file).display()))
 }

@@ -12,7 +12,7 @@ mod xml;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 
-use hapscope_datahub::{Analysis, BranchProbe, Coverage, FaultSummary, FileProbes, RunFolder};
+use hapscope_datahub::{Analysis, BranchProbe, Coverage, FaultSummary, FileProbes, FindingSummary, RunFolder};
 
 use crate::Comparison;
 use crate::error::{Error, Result};
@@ -147,9 +147,17 @@ fn fault_details(run: &RunFolder, fault: &FaultSummary, index: usize) -> String 
         let _ = write!(text, "\n    {}", frame.raw.trim());
     }
     let _ = write!(text, "\nFirst seen at step {}; occurrences: {}.", fault.first_step, fault.count);
-    if let Some(command) = replay_command(run, fault) {
+    if let Some(command) = replay_command(run, fault.script.as_deref()) {
         let _ = write!(text, "\nReplay: {command}");
     }
+    text
+}
+
+/// The same for a finding: the message, why it matters, how to mend it, and how to see it again.
+fn finding_details(run: &RunFolder, finding: &FindingSummary) -> String {
+    let mut text = finding.message.clone();
+    text.extend(finding.advice.iter().map(|advice| format!("\n{} {}", advice.why.en, advice.fix.en)));
+    text.extend(replay_command(run, finding.script.as_deref()).map(|command| format!("\nReplay: {command}")));
     text
 }
 

@@ -1,13 +1,13 @@
 //! SARIF 2.1.0, which code scanning reads: each cause of faults, and each finding, at its line.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use hapscope_datahub::{
-    Analysis, FaultSummary, FindingGroup, Frame, Level, Objection, RunFolder, SourcePosition, Verdict,
+    Analysis, FaultSummary, FindingGroup, FindingSummary, Frame, Level, Objection, RunFolder, SourcePosition, Verdict,
 };
 use serde_json::{Value, json};
 
-use super::{SourceRoot, fault_details};
+use super::{SourceRoot, fault_details, finding_details};
 use crate::text::{uri_path, visible};
 
 /// Each rule's id, name and meaning.
@@ -27,16 +27,19 @@ const MANIFEST: &str = "AppScope/app.json5";
 
 pub(super) fn log(analysis: &Analysis<'_>, root: &SourceRoot) -> Value {
     let summary = analysis.summary();
-    let rule = |id: &str, name: &str, meaning: &str| {
+    let rule = |id: &str, name: &str, meaning: &str, help: &str| {
         let meaning = json!({ "text": meaning });
-        json!({ "id": id, "name": name, "shortDescription": meaning, "fullDescription": meaning, "help": { "text": HELP } })
+        json!({ "id": id, "name": name, "shortDescription": meaning, "fullDescription": meaning, "help": { "text": help } })
     };
     let run = analysis.run;
-    let checks = BTreeSet::from_iter(summary.findings.iter().map(|finding| &finding.check));
-    let checks = checks.iter().map(|check| rule(&rule_id(check), check, &format!("A finding of the check {check}.")));
-    let rules = Vec::from_iter(RULES.iter().map(|(id, name, meaning)| rule(id, name, meaning)).chain(checks));
+    let checks = BTreeMap::from_iter(summary.findings.iter().map(|finding| (&finding.check, &finding.advice)));
+    let checks = checks.into_iter().map(|(check, advice)| match advice {
+        Some(advice) => rule(&rule_id(check), check, &advice.why.en, &advice.fix.en),
+        None => rule(&rule_id(check), check, &format!("A finding of the check {check}."), HELP),
+    });
+    let rules = Vec::from_iter(RULES.iter().map(|(id, name, meaning)| rule(id, name, meaning, HELP)).chain(checks));
     let faults = summary.faults.iter().enumerate().map(|(index, it)| fault(run, it, index, root));
-    let findings = run.findings().iter().map(|it| finding(run, it, root));
+    let findings = run.findings().iter().zip(&summary.findings).map(|(group, it)| finding(run, group, it, root));
     // Code scanning shows only results, so a reason that has no result of its own gets one.
     let others =
         summary.objections.iter().filter(|it| !matches!(it, Objection::Fault { .. } | Objection::Findings { .. }));
@@ -84,7 +87,7 @@ fn rule_id(check: &str) -> String {
     check.replace('-', "_")
 }
 
-fn finding(run: &RunFolder, group: &FindingGroup, root: &SourceRoot) -> Value {
+fn finding(run: &RunFolder, group: &FindingGroup, summary: &FindingSummary, root: &SourceRoot) -> Value {
     let (criteria, finding) = (&run.info().criteria, &group.finding);
     let is_known = criteria.known.contains(&group.cause);
     let level = match finding.level {
@@ -96,7 +99,7 @@ fn finding(run: &RunFolder, group: &FindingGroup, root: &SourceRoot) -> Value {
     let result = json!({
         "ruleId": rule_id(&finding.check),
         "level": level,
-        "message": message(&finding.message),
+        "message": message(&finding_details(run, summary)),
         "locations": [location(finding.location.as_ref(), root)],
         "occurrenceCount": group.steps.len(),
         "partialFingerprints": { "hapscopeCause/v1": group.cause },

@@ -1,11 +1,11 @@
 //! What to do next, the most pressing first.
 
-use hapscope_datahub::{Objection, Ratio, StopReason};
+use hapscope_datahub::{Objection, Ratio, StopReason, Wording};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::report::{File, Report};
-use crate::text::split_path;
+use crate::text::{clip, split_path};
 
 const MAX_ADVICE: usize = 4;
 const MAX_NAMES: usize = 3;
@@ -16,10 +16,12 @@ pub(super) struct Advice {
     key: &'static str,
     link: String,
     blanks: Value,
+    /// Stands in the place of the second phrase.
+    how: Option<Wording>,
 }
 
 fn advice(key: &'static str, link: impl Into<String>, blanks: Value) -> Advice {
-    Advice { key, link: link.into(), blanks }
+    Advice { key, link: link.into(), blanks, how: None }
 }
 
 pub(super) fn list(report: &Report<'_>) -> Vec<Advice> {
@@ -27,7 +29,7 @@ pub(super) fn list(report: &Report<'_>) -> Vec<Advice> {
         let start = advice("start", "#steps/1", json!({}));
         return [fault(report), Some(start), gaps(report)].into_iter().flatten().collect();
     }
-    let all = [script(report), fault(report), budget(report), pages(report), code(report), gaps(report)];
+    let all = [script, test, fault, finding, changed, budget, pages, code, gaps].map(|advise| advise(report));
     all.into_iter().flatten().take(MAX_ADVICE).collect()
 }
 
@@ -45,6 +47,27 @@ fn fault(report: &Report<'_>) -> Option<Advice> {
         Some(repro) => advice("replay", link, json!({ "number": number, "place": place, "n": repro.steps })),
         None => advice("fault", link, json!({ "number": number, "place": place })),
     })
+}
+
+fn test(report: &Report<'_>) -> Option<Advice> {
+    let case = report.summary.tests.as_ref()?.cases.iter().find(|case| case.status.is_bad())?;
+    Some(advice("test", format!("#tests/{}", case.step), json!({ "name": clip(&case.title(), 100) })))
+}
+
+/// The gravest, unless another fails the run.
+fn finding(report: &Report<'_>) -> Option<Advice> {
+    let news = report.summary.findings.iter().zip(1..).filter(|(finding, _)| !finding.known);
+    let (finding, number) = news.min_by_key(|(it, _)| !report.run.info().criteria.fail_on.contains(&it.check))?;
+    let place = finding.location.as_deref().map_or(&*finding.check, |place| split_path(place).1);
+    let advice = advice("finding", format!("#findings/{number}"), json!({ "number": number, "place": place }));
+    Some(Advice { how: finding.advice.as_ref().map(|advice| advice.fix.clone()), ..advice })
+}
+
+fn changed(report: &Report<'_>) -> Option<Advice> {
+    let missed = Vec::from_iter(report.analysis.changed_lines()?.into_iter().filter(|(.., ran)| !ran));
+    let &(path, line, _) = missed.first()?;
+    let link = format!("#source/{}/{line}", report.place_in(path, line).file?);
+    Some(advice("changed", link, json!({ "n": missed.len(), "place": format!("{}:{line}", split_path(path).1) })))
 }
 
 /// More steps are worth taking if the last fifth of them still reached new lines.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hapscope_datahub::{Analysis, FaultSummary};
+use hapscope_datahub::Analysis;
 use serde_json::{Value, json};
 
 use super::chart::{Chart, Series};
@@ -33,7 +33,7 @@ pub fn write_comparison(
     let last_step = comparison.before.steps.max(comparison.after.steps) as f64;
     let chart = Chart { size: (570, 340), last_step, top: Some(100.0), unit: "%", marks: &[] };
     let mut files: Vec<&FileChange> = comparison.files.iter().collect();
-    files.sort_by_key(|file| std::cmp::Reverse((file.lost.len(), file.won.len())));
+    files.sort_by_key(|file| std::cmp::Reverse((file.missed.len(), file.lost.len(), file.won.len())));
     let context = json!({
         "comparison": comparison,
         "folders": { "before": before.run.dir().to_string_lossy(), "after": after.run.dir().to_string_lossy() },
@@ -42,25 +42,8 @@ pub fn write_comparison(
         "lost": comparison.lines_lost,
         "objections": comparison.after.objections,
         "files": Vec::from_iter(files.into_iter().map(|change| file(after, change))),
-        "faults": {
-            "new": faults(&comparison.after.faults, &comparison.faults_new),
-            "gone": faults(&comparison.before.faults, &comparison.faults_gone),
-            "untested": faults(&comparison.before.faults, &comparison.faults_untested),
-            "kept": faults(&comparison.after.faults, &comparison.faults_kept),
-        },
     });
     site.pages("comparison.html", &context)
-}
-
-fn faults(all: &[FaultSummary], numbers: &[usize]) -> Vec<Value> {
-    let fault = |&number: &usize| {
-        let fault = all.get(number.checked_sub(1)?)?;
-        let title = fault.title();
-        Some(
-            json!({ "number": number, "title": clip(&title, 200), "location": fault.location, "suspect": fault.suspect }),
-        )
-    };
-    numbers.iter().filter_map(fault).collect()
 }
 
 fn file(after: &Analysis<'_>, change: &FileChange) -> Value {
@@ -74,7 +57,7 @@ fn file(after: &Analysis<'_>, change: &FileChange) -> Value {
     let more = change.won.len() + change.lost.len() - lines.len();
     let lines = lines.into_iter().map(|(line, won)| {
         let code = text.get((line as usize).wrapping_sub(1)).map(|code| clip(code, 300));
-        json!({ "number": line, "won": won, "code": code })
+        json!({ "number": line, "won": won, "missed": change.missed.contains(&line), "code": code })
     });
     json!({
         "path": change.path, "index": index, "won": change.won.len(), "lost": change.lost.len(),

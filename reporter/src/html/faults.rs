@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use hapscope_datahub::{
-    Event, FaultGroup, FaultSummary, FindingGroup, FindingSummary, LogLine, RequestSummary, Step, Tally,
-};
+use hapscope_datahub::{FaultGroup, FaultSummary, LogLine, RequestSummary, Step, Tally};
 use serde_json::{Value, json};
 
 use super::report::Report;
@@ -27,10 +25,18 @@ fn shown_step<'a>(report: &Report<'a>, group: &FaultGroup) -> Option<&'a Step> {
 
 /// The last steps up to a fault, no further back than the start of the app's process.
 pub(super) fn lead_up(report: &Report<'_>, group: &FaultGroup) -> RangeInclusive<usize> {
-    let last = shown_step(report, group).map_or(group.steps[0], |step| step.number);
-    let earliest = last.saturating_sub(FILM_STEPS - 1).max(1);
-    let starts_app = |step: &Step| step.from.is_none() || matches!(step.event, Event::Restart { .. });
-    (earliest..=last).rfind(|&number| report.step(number).is_some_and(starts_app)).unwrap_or(earliest)..=last
+    let last = last_step(report, group);
+    last.saturating_sub(FILM_STEPS - 1).max(start_of_life(report, group))..=last
+}
+
+fn last_step(report: &Report<'_>, group: &FaultGroup) -> usize {
+    shown_step(report, group).map_or(group.steps[0], |step| step.number)
+}
+
+/// The step that started the process in which a fault occurred.
+pub(super) fn start_of_life(report: &Report<'_>, group: &FaultGroup) -> usize {
+    let starts_app = |&number: &usize| report.step(number).is_some_and(|step| report.starts_app(step));
+    (1..=last_step(report, group)).rfind(starts_app).unwrap_or(1)
 }
 
 pub(super) fn faults(report: &Report<'_>) -> Vec<Value> {
@@ -64,22 +70,22 @@ fn fault(report: &Report<'_>, group: &FaultGroup, summary: &FaultSummary, number
         "more_frames": fault.frames.len().saturating_sub(MAX_FRAMES),
         "count": summary.count,
         "steps": group.steps[..group.steps.len().min(MAX_OCCURRENCES)],
-        "film": [first, last],
+        "film": [start_of_life(report, group), first, last],
         "page": page.map(|index| json!({ "index": index, "name": report.analysis.pages[index].name })),
         "picture": scene.and_then(|step| report.picture(step)).or_else(|| report.state_picture(state?)),
         "logs": logs_before(report, first..=last),
         "context": fault.context,
         "log": clip(&fault.log, MAX_TEXT),
-        "script": report.run.repro(number).map(|(text, _)| clip(without_answers(&text), MAX_TEXT).into_owned()),
+        "script": report.run.repro(number).map(|(text, _)| shown_script(&text)),
         "script_path": summary.script,
         "repro": summary.repro,
-        "replay": replay_command(report.run, summary),
+        "replay": replay_command(report.run, summary.script.as_deref()),
     })
 }
 
 /// A script's answers are long, and stay in its file.
-fn without_answers(script: &str) -> &str {
-    script.find("\nanswers:").map_or(script, |at| &script[..=at])
+pub(super) fn shown_script(script: &str) -> String {
+    clip(script.find("\nanswers:").map_or(script, |at| &script[..=at]), MAX_TEXT).into_owned()
 }
 
 fn logs_before(report: &Report<'_>, steps: RangeInclusive<usize>) -> Vec<LogLine> {
@@ -87,18 +93,6 @@ fn logs_before(report: &Report<'_>, steps: RangeInclusive<usize>) -> Vec<LogLine
     let mut lines: Vec<LogLine> = steps.flat_map(|step| report.run.logs(step).into_owned()).collect();
     let last = lines.split_off(lines.len().saturating_sub(LOG_LINES));
     last.into_iter().map(|line| LogLine { message: clip(&line.message, 1000).into_owned(), ..line }).collect()
-}
-
-pub(super) fn findings(report: &Report<'_>) -> Vec<Value> {
-    let both = report.run.findings().iter().zip(&report.summary.findings);
-    let row = |(group, summary): (&FindingGroup, &FindingSummary)| {
-        json!({
-            "check": summary.check, "level": summary.level, "message": clip(&summary.message, 500),
-            "known": summary.known, "count": summary.count, "step": summary.first_step,
-            "place": group.finding.location.as_ref().map(|at| report.place(at)),
-        })
-    };
-    both.map(row).collect()
 }
 
 /// Gaps or simulated calls, for a table.

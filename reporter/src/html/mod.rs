@@ -9,11 +9,13 @@ mod chart;
 mod comparison;
 mod coverage;
 mod faults;
+mod findings;
 mod graph;
 mod layout;
 mod overview;
 mod performance;
 mod report;
+mod sayings;
 mod site;
 mod steps;
 mod test_cases;
@@ -57,7 +59,8 @@ fn write(analysis: &Analysis<'_>, dir: &Path, budget: Budget) -> Result<PathBuf>
         "advice": advice::list(&report),
         "faults": faults::faults(&report),
         "objections": report.summary.objections,
-        "findings": faults::findings(&report),
+        "findings": findings::findings(&report, &site),
+        "privacy": findings::privacy(&report),
         "simulated": faults::tallies(&report, &analysis.simulated),
         "requests": faults::requests(&report),
         "gaps": faults::tallies(&report, &analysis.gaps),

@@ -129,8 +129,29 @@ impl<'a> Report<'a> {
 
     /// A picture of the screen after a step: its own, or one taken when the screen was just the same.
     pub fn picture(&self, step: &Step) -> Option<&str> {
-        let same_screen = || self.pictures.get(self.pictured_screens.get(&step.screen)?);
-        self.pictures.get(&step.number).or_else(same_screen).map(String::as_str)
+        self.pictures.get(&self.pictured_at(step)?).map(String::as_str)
+    }
+
+    /// The step at which that picture was taken.
+    pub fn pictured_at(&self, step: &Step) -> Option<usize> {
+        let own = Some(step.number).filter(|number| self.pictures.contains_key(number));
+        own.or_else(|| self.pictured_screens.get(&step.screen).copied())
+    }
+
+    pub fn state_pictured_at(&self, state: StateId) -> Option<usize> {
+        self.pictured_states.get(&state).copied()
+    }
+
+    /// Whether a step started the app's process. Coming back from the home screen does not.
+    pub fn starts_app(&self, step: &Step) -> bool {
+        match step.event {
+            Event::Restart { .. } => true,
+            Event::System { event } => event.stops_app(),
+            Event::Launch { .. } => self
+                .step(step.number - 1)
+                .is_none_or(|before| before.ended_app() || matches!(before.event, Event::Stop | Event::ClearData)),
+            _ => false,
+        }
     }
 
     pub fn state_picture(&self, state: StateId) -> Option<&str> {

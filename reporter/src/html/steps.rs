@@ -1,6 +1,6 @@
 //! The data of the steps view: every step, in files of a few hundred, and the index that all views share.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use hapscope_datahub::{Event, LogLevel, Rect, ScreenId, StateId, Step};
 use serde::Serialize;
@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::faults;
 use super::report::{Action, Report, is_default};
+use super::sayings::in_chinese;
 use super::site::Site;
 use super::trees::{TREES_PER_FILE, Trees};
 use crate::error::Result;
@@ -48,11 +49,19 @@ struct Row<'a> {
     new_state: bool,
     #[serde(skip_serializing_if = "is_default")]
     picture: Option<&'a str>,
+    /// The other step at which its picture was taken.
+    #[serde(skip_serializing_if = "is_default")]
+    picture_of: Option<usize>,
     #[serde(skip_serializing_if = "is_default")]
     tree: Option<usize>,
     #[serde(skip_serializing_if = "is_default")]
     lines: &'a [(usize, Vec<u32>)],
     why: &'a str,
+    /// Its reason, trouble and findings in Chinese, by their English.
+    #[serde(skip_serializing_if = "is_default")]
+    chinese: BTreeMap<&'a str, String>,
+    #[serde(skip_serializing_if = "is_default")]
+    starts_app: bool,
     #[serde(skip_serializing_if = "is_default")]
     scores: Vec<(&'a str, f64)>,
     #[serde(skip_serializing_if = "is_default")]
@@ -91,7 +100,11 @@ pub(super) fn write(report: &Report<'_>, site: &Site, mut budget: Budget) -> Res
 /// The steps that a reader is led to, and those just before them, whose screens they acted on.
 fn notable_steps(report: &Report<'_>) -> BTreeSet<usize> {
     let news = report.run.steps().iter().filter(|step| step.new_state || !step.new_probes.is_empty());
-    let films = report.run.faults().iter().flat_map(|group| faults::lead_up(report, group));
+    let films = report
+        .run
+        .faults()
+        .iter()
+        .flat_map(|group| faults::lead_up(report, group).chain([faults::start_of_life(report, group)]));
     let last = report.run.steps().len();
     let scripts = report.summary.scripts.iter().flat_map(|script| script.first_step..=script.last_step.min(last));
     let numbers = news.map(|step| step.number).chain(films).chain(scripts);
@@ -120,7 +133,7 @@ fn write_index(report: &Report<'_>, site: &Site, trees: &HashMap<ScreenId, usize
     let marked = |has: &dyn Fn(&Step) -> bool| Vec::from_iter(steps.iter().filter(|it| has(it)).map(|it| it.number));
     let states = report.analysis.states.iter().zip(0..).map(|(state, id)| {
         let tree = report.step(state.first_step).and_then(|step| trees.get(&step.screen));
-        json!({ "page": state.page, "picture": report.state_picture(StateId(id)), "tree": tree })
+        json!({ "page": state.page, "picture": report.state_picture(StateId(id)), "pictureOf": report.state_pictured_at(StateId(id)), "tree": tree })
     });
     let index = json!({
         "total": steps.len(),
@@ -144,6 +157,7 @@ fn row<'a>(report: &'a Report<'_>, step: &'a Step, trees: &HashMap<ScreenId, usi
         _ => None,
     };
     let scores = step.reason.scores.iter().filter(|(_, score)| score.is_finite());
+    let said = step.findings.iter().map(|finding| &finding.message).chain(&step.trouble).chain([&step.reason.summary]);
     Row {
         action: report.action(step),
         component: step.target.as_ref().map(|target| target.index),
@@ -152,6 +166,9 @@ fn row<'a>(report: &'a Report<'_>, step: &'a Step, trees: &HashMap<ScreenId, usi
         state: step.to,
         new_state: step.new_state,
         picture: report.picture(step),
+        picture_of: report.pictured_at(step).filter(|&other| other != step.number),
+        starts_app: report.starts_app(step),
+        chinese: said.filter_map(|text| Some((&**text, in_chinese(text)?))).collect(),
         tree: trees.get(&step.screen).copied(),
         lines: report.new_lines(step.number),
         why: &step.reason.summary,

@@ -8,6 +8,7 @@ use minijinja::value::{Kwargs, Serde, Value};
 use minijinja::{Environment, Error, ErrorKind, escape_formatter};
 use serde::Serialize;
 
+use super::sayings::in_chinese;
 use super::site::asset;
 use crate::text::{clip, split_path, visible};
 
@@ -16,13 +17,15 @@ pub(super) struct Language {
     /// Its place in each entry of `strings.json`.
     column: usize,
     tag: &'static str,
+    /// Its field in a check's advice.
+    key: &'static str,
     name: &'static str,
     pub page: &'static str,
 }
 
 pub(super) const LANGUAGES: [Language; 2] = [
-    Language { column: 0, tag: "en", name: "English", page: "index.html" },
-    Language { column: 1, tag: "zh-CN", name: "中文", page: "index.zh.html" },
+    Language { column: 0, tag: "en", key: "en", name: "English", page: "index.html" },
+    Language { column: 1, tag: "zh-CN", key: "zh", name: "中文", page: "index.zh.html" },
 ];
 
 fn all_strings() -> BTreeMap<String, [String; 2]> {
@@ -46,6 +49,10 @@ pub(super) fn environment(language: &Language) -> Environment<'static> {
     environment.add_function("t", move |key: &str, blanks: Kwargs| {
         let missing = || Error::new(ErrorKind::InvalidOperation, format!("strings.json has no {key}"));
         strings.get(key).map(|phrase| fill(phrase, &blanks)).ok_or_else(missing)
+    });
+    let is_english = language.column == 0;
+    environment.add_filter("said", move |text: &str| {
+        (!is_english).then(|| in_chinese(text)).flatten().unwrap_or(text.to_owned())
     });
     environment.add_filter("number", grouped);
     environment.add_filter("percent", |ratio: Serde<Ratio>| ratio.0.to_string());

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use console::{style, truncate_str};
 use hapscope_datahub::{
-    Answerer, CampaignEntry, DeviceKind, FaultKind, FaultSummary, FindingSummary, GapSummary, Objection, Ratio,
-    ScriptResult, Share, StopReason, Summary, Verdict, plural,
+    Answerer, CampaignEntry, DeviceKind, FaultKind, FaultSummary, FindingSummary, GapSummary, Objection,
+    PrivacySummary, Ratio, ScriptResult, Share, StopReason, Summary, Verdict, plural,
 };
 
 use super::{printable, table};
-use crate::Comparison;
+use crate::text::noise_sentence;
+use crate::{Comparison, Fate};
 
 const MAX_LISTED: usize = 10;
 const MAX_NAMES: usize = 3;
@@ -62,10 +63,15 @@ pub fn summary(summary: &Summary, dir: &Path, report: Option<&Path>) -> String {
         row("simulated", &format!("the virtual device invented the answers of {}", some_of(&summary.simulated)));
     }
     request_line(summary).inspect(|line| row("requests", line));
+    summary.privacy.as_ref().and_then(privacy_line).inspect(|line| row("privacy", line));
+    let unable = Vec::from_iter(summary.checks.iter().filter(|check| !check.ran).map(|check| &*check.name));
+    if !unable.is_empty() {
+        row("checks", &format!("these cannot run on this device: {}", printable(&unable.join(", "))));
+    }
     text += &script_lines(&summary.scripts);
     text.extend(summary.tests.iter().map(|tests| super::test_cases::test_lines(tests, dir)));
     text += &fault_lines(&summary.faults, dir);
-    text += &finding_lines(&summary.findings);
+    text += &finding_lines(&summary.findings, dir);
     text += &verdict_lines(summary);
     let (label, path) = report.map_or(("Run", dir), |report| ("Report", report));
     let _ = writeln!(text, "{} {}", style(format!("{label}:")).bold(), printable(&path.display().to_string()));
@@ -142,17 +148,23 @@ pub fn comparison(comparison: &Comparison, page: &Path) -> String {
     }
     let _ = writeln!(text, "  pages      {} to {}", share(before.coverage.pages), share(after.coverage.pages));
     let _ = writeln!(text, "  verdict    {} to {}", before.verdict, after.verdict);
-    let fates = [
-        ("new fault", &comparison.faults_new, after),
-        ("gone", &comparison.faults_gone, before),
-        ("not tested", &comparison.faults_untested, before),
-        ("in both", &comparison.faults_kept, after),
-    ];
-    for (fate, numbers, run) in fates {
-        for fault in numbers.iter().filter_map(|number| run.faults.get(number - 1)) {
-            let place = fault.location.as_ref().map(|place| format!(" at {}", printable(place))).unwrap_or_default();
-            let _ = writeln!(text, "  {fate:<10} {}{place}", fault_line(&fault.title()));
+    if let Some(sentence) = noise_sentence(comparison) {
+        let _ = writeln!(text, "  noise      {sentence}");
+    }
+    for problems in comparison.problems.chunk_by(|a, b| a.fate == b.fate) {
+        let fate = match problems[0].fate {
+            Fate::New => "new",
+            Fate::NewlySeen => "newly seen",
+            Fate::Mended => "mended",
+            Fate::NotSeen => "not seen",
+            Fate::Untested => "not tested",
+            Fate::Kept => "in both",
+        };
+        for problem in problems.iter().take(MAX_LISTED) {
+            let place = problem.location.as_ref().map(|at| format!(" at {}", printable(at))).unwrap_or_default();
+            let _ = writeln!(text, "  {fate:<10} {}{place}", fault_line(&problem.to_string()));
         }
+        text += &more_line(problems.len());
     }
     text += &verdict_lines(after);
     let _ = writeln!(text, "{} {}", style("Comparison:").bold(), printable(&page.display().to_string()));
@@ -220,17 +232,37 @@ fn fault_lines(faults: &[FaultSummary], dir: &Path) -> String {
     text
 }
 
-fn finding_lines(findings: &[FindingSummary]) -> String {
-    let new: Vec<_> = findings.iter().filter(|finding| !finding.known).collect();
+/// The findings by check, the gravest check first, each with how to mend them.
+fn finding_lines(findings: &[FindingSummary], dir: &Path) -> String {
+    let mut new: Vec<_> = findings.iter().filter(|finding| !finding.known).collect();
     if new.is_empty() {
         return String::new();
     }
+    new.sort_by_cached_key(|finding| findings.iter().position(|first| first.check == finding.check));
     let mut text = format!("{}\n", style(plural(new.len(), "finding")).yellow().bold());
-    for finding in new.iter().take(MAX_LISTED) {
-        let place = finding.location.as_ref().map(|place| format!(" at {}", printable(place))).unwrap_or_default();
-        let _ = writeln!(text, "  {}: {}{place}", printable(&finding.check), fault_line(&finding.message));
+    for of_check in new.chunk_by(|a, b| a.check == b.check) {
+        for finding in of_check.iter().take(MAX_NAMES) {
+            let place = finding.location.as_ref().map(|place| format!(" at {}", printable(place))).unwrap_or_default();
+            let _ = writeln!(text, "  {}: {}{place}", printable(&finding.check), fault_line(&finding.message));
+        }
+        let more = of_check.len().checked_sub(MAX_NAMES).filter(|&more| more > 0);
+        let notes = [
+            more.map(|more| format!("and {more} more, which the report lists")),
+            of_check[0].advice.as_ref().map(|advice| printable(&advice.fix.en).into_owned()),
+            of_check[0].script.as_ref().map(|script| format!("script: {}", dir.join(script).display())),
+        ];
+        notes.iter().flatten().for_each(|note| _ = writeln!(text, "      {}", style(note).dim()));
     }
-    text + &more_line(new.len())
+    text
+}
+
+/// The personal data that was read, and the permissions that were declared in vain.
+fn privacy_line(privacy: &PrivacySummary) -> Option<String> {
+    let read = Vec::from_iter(privacy.personal_data.iter().map(|it| &*it.name));
+    let unused = Vec::from_iter(privacy.unused_permissions.iter().filter_map(|name| name.rsplit('.').next()));
+    let parts = [("read", read), ("declared and never needed", unused)].into_iter().filter(|(_, all)| !all.is_empty());
+    let line = Vec::from_iter(parts.map(|(what, all)| format!("{what} {}", all.join(", ")))).join("; ");
+    (!line.is_empty()).then(|| printable(&line).into_owned())
 }
 
 fn more_line(count: usize) -> String {

@@ -9,31 +9,41 @@ import { describe, reportFailure, t } from './words.js';
 const LONGEST_FILM = 40;
 
 /**
- * Each frame is the screen that a step acted on, with its touch. The last is what came of them.
+ * @param {number} number The step that the frame leads to.
+ * @param {string} title
+ * @param {Partial<DrawnScreen>} drawn
+ * @param {string} [what]
+ */
+function filmFrame(number, title, { screen, note }, what) {
+  return html('a', { href: `#steps/${number}` }, screen, html('small', {}, title), what, note && html('i', {}, note));
+}
+
+/**
+ * Each frame is the screen that a step acted on, with its touch. The last is what came of them. A long film shows its
+ * first step, and then resumes near its end.
  * @param {HTMLElement} film
  */
 async function drawFilm(film) {
-  const [start, last] = [Number(film.dataset.first), Number(film.dataset.last)];
-  const first = Math.max(start, last - LONGEST_FILM + 1);
+  const [first, last] = [Number(film.dataset.first), Number(film.dataset.last)];
+  const resumes = Number(film.dataset.resumes ?? last - LONGEST_FILM + 1);
   const frames = [];
-  if (first > start) {
-    frames.push(html('a', { href: `#steps/${start}`, class: 'earlier' }, t('steps.earlier', { n: first - start })));
-  }
   for (let number = first; number <= last; number++) {
+    if (number > first && number < resumes) {
+      const leftOut = t('steps.between', { n: resumes - number });
+      frames.push(html('a', { href: `#steps/${number}`, class: 'earlier' }, leftOut));
+      number = resumes;
+    }
     const step = await loadStep(number);
     // What was on the screen before a start is no part of the story.
-    const { screen } = /^(launch|restart)/.test(step.event)
-      ? { screen: html('div', { class: 'screen blank' }, t('app.starts')) }
-      : await screenAfter(number - 1, { touch: step });
-    const link = { href: `#steps/${number}`, class: 'fault' in film.dataset && number === last && 'culprit' };
-    frames.push(html('a', link, screen, html('small', {}, t('step.n', { n: number })), describe(step)));
+    const drawn =
+      step.startsApp || step.event === 'launch'
+        ? { screen: html('div', { class: 'screen blank' }, t(step.startsApp ? 'app.starts' : 'app.returns')) }
+        : await screenAfter(number - 1, { touch: step });
+    frames.push(filmFrame(number, t('step.n', { n: number }), drawn, describe(step)));
   }
+  if ('fault' in film.dataset) frames.at(-1)?.classList.add('culprit');
   // After a crash there is only the launcher to see.
-  if ((await loadStep(last)).state !== undefined) {
-    frames.push(
-      html('a', { href: `#steps/${last}` }, (await screenAfter(last)).screen, html('small', {}, t('film.end'))),
-    );
-  }
+  if ((await loadStep(last)).state !== undefined) frames.push(filmFrame(last, t('film.end'), await screenAfter(last)));
   fill(film, frames);
   if ('failed' in film.dataset) film.scrollLeft = film.scrollWidth;
 }

@@ -44,11 +44,14 @@ function onKey(event) {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (key === 'Escape' && byId('keys').matches(':popover-open')) return;
-  if (target instanceof HTMLInputElement && target.type === 'search') {
-    if (key === 'Escape') target.blur();
+  const search = document.querySelector('section[data-view]:not([hidden]) input[type=search]');
+  if (key === 'Escape' && search instanceof HTMLInputElement && (search.value || search === target)) {
+    search.value = '';
+    search.dispatchEvent(new Event('input'));
+    search.blur();
     return;
   }
-  const search = document.querySelector('section[data-view]:not([hidden]) input[type=search]');
+  if (search === target) return;
   /** @type {Record<string, (() => void) | undefined>} */
   const actions = {
     ...Object.fromEntries(viewTabs.map((tab, index) => [index + 1, () => tab.click()])),

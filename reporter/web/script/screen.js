@@ -118,12 +118,15 @@ export async function screenAfter(number, { touch, wireframe } = {}) {
   const standIn = first && (!own || areAlike(own, first)) ? (state?.picture ?? undefined) : undefined;
   const picture = wireframe ? undefined : (step.picture ?? standIn);
   const tree = own ?? first;
+  const lent = step.picture
+    ? step.pictureOf && t('picture.of.screen', { n: step.pictureOf })
+    : t('picture.of.state', { n: state?.pictureOf ?? 0 });
   return {
     screen: drawScreen(tree, picture, touch),
     tree,
     isOfState: !own,
     where: state ? html('a', { href: `#graph/0/${state.page}` }, baseName(pages[state.page])) : t('app.not.in.front'),
-    note: picture ? (step.picture ? '' : t('picture.of.state')) : tree && t('drawn.from.tree'),
+    note: picture ? lent || '' : tree && t('drawn.from.tree'),
   };
 }
 

@@ -3,7 +3,7 @@
 import { load, loadStep } from './data.js';
 import { byId, facts, fill, html, onChoice, svg } from './dom.js';
 import { drawTree, screenAfter, screenFigure } from './screen.js';
-import { baseName, count, describe, faultLinks, placeLink, t, timing } from './words.js';
+import { baseName, count, describe, faultLinks, placeLink, said, t, timing } from './words.js';
 
 const STEP_HEIGHT = 34;
 const TIMELINE_WIDTH = 1000;
@@ -38,7 +38,8 @@ function stepSection(title, ...content) {
 }
 
 /** @param {StepRow} step */
-function scoreSection({ why, scores = [], candidates }) {
+function scoreSection(step) {
+  const { why, scores = [], candidates } = step;
   const top = Math.max(1, ...scores.map(([, score]) => Math.abs(score)));
   /** @type {[string, import('./dom.js').Child[]][]} */
   const bars = scores.map(([name, score]) => [
@@ -49,7 +50,7 @@ function scoreSection({ why, scores = [], candidates }) {
     ],
   ]);
   const among = candidates && html('span', { class: 'muted' }, ` · ${t('candidates.n', { n: candidates })}`);
-  return stepSection(t('why.chosen'), html('p', {}, why, among), facts(bars));
+  return stepSection(t('why.chosen'), html('p', { class: 'why' }, said(step, why), among), facts(bars));
 }
 
 /**
@@ -96,9 +97,9 @@ async function stepDetail(number, wireframe) {
     [t('source'), step.place && placeLink(step.place)],
     [t('result'), step.state === undefined ? t('app.not.in.front') : t('state.n', { n: step.state })],
     [t('view.faults'), faults.length > 0 && faults],
-    [t('findings'), step.findings?.join('\n')],
+    [t('findings'), step.findings?.map((text) => said(step, text)).join('\n')],
     [t('gaps'), step.gaps?.join(', ')],
-    [t('trouble'), step.trouble ?? (step.restless && t('restless'))],
+    [t('trouble'), step.trouble ? said(step, step.trouble) : step.restless && t('restless')],
   ]);
   return [
     html('h2', {}, html('span', { class: 'muted' }, count(number)), describe(step), stepTags(step)),

@@ -26,7 +26,7 @@ interface RunIndex {
   treesPerFile: number;
   files: string[];
   pages: string[];
-  states: { page: number; picture: string | null; tree: number | null }[];
+  states: { page: number; picture: string | null; pictureOf: number | null; tree: number | null }[];
   /** The steps that brought new lines, a new state or a fault. */
   marks: { coverage: number[]; states: number[]; faults: number[] };
 }
@@ -163,6 +163,11 @@ interface StepRow extends Action {
   state?: number;
   newState?: boolean;
   picture?: string;
+  /** The other step at which its picture was taken. */
+  pictureOf?: number;
+  startsApp?: boolean;
+  /** Its reason, trouble and findings in Chinese, by their English. */
+  chinese?: Record<string, string>;
   tree?: number;
   lines?: [file: number, lines: number[]][];
   why: string;

@@ -55,6 +55,15 @@ export function describe({ event, direction, detail, target }) {
   return [strings[`event.${event}`] ?? event, how, how && target && '·', target].filter(Boolean).join(' ');
 }
 
+/**
+ * What the run stored in English for a step, in the page's language.
+ * @param {StepRow} step
+ * @param {string} text
+ */
+export function said({ chinese = {} }, text) {
+  return document.documentElement.lang !== 'en' && Object.hasOwn(chinese, text) ? chinese[text] : text;
+}
+
 /** @param {Action} action */
 export function timing({ ms, took }) {
   return t('time.took', { clock: clock(ms), ms: took });
