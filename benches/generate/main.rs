@@ -1,8 +1,8 @@
 //! Measures `generate` on labelled sentences and usages.
 //!
-//!     cargo bench --bench generate -- PROJECTS --model=DIR [--steps=first|second] [--usages] [--quick] [--failures]
+//!     cargo bench --bench generate -- PROJECTS --model=DIR [--steps=first|second|fresh] [--usages] [--quick] [--failures]
 //!
-//! A plain `--steps` takes both halves, and `--quick` leaves the baselines out.
+//! A plain `--steps` takes all three sets, and `--quick` leaves the baselines out.
 
 mod steps;
 #[path = "../support/mod.rs"]

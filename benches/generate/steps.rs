@@ -17,7 +17,7 @@ pub struct Script {
     lines: Vec<(&'static str, &'static str)>,
 }
 
-/// A project's scripts of one half, or with an empty name, of both.
+/// A project's scripts of one set, or with an empty name, of all.
 pub fn scripts(project: &str, half: &str) -> Vec<Script> {
     let script = |block: &'static str| {
         let mut rows = block.lines().filter_map(|line| line.split_once('\t'));
