@@ -208,6 +208,19 @@ await inReport(
   { locale: 'zh-CN', viewport: { width: 600, height: 860 } },
 );
 
+for (const [options, words] of [
+  [{}, /Why it matters[^]*How to mend it/],
+  [{ locale: 'zh-CN', colorScheme: 'dark', viewport: { width: 600, height: 860 } }, /影响[^]*修复方法/],
+]) {
+  const useFindings = async (page) => {
+    await page.focus('.found .entries a[href^="#findings"]');
+    await press(page, 'Enter');
+    await page.waitForSelector('[data-view=findings] .entry[open] .excerpt .marked');
+    assert.match(await page.innerText('[data-view=findings] .entry[open]'), words);
+  };
+  await inReport('awkward/report', useFindings, options);
+}
+
 await inReport('home/report', async (page) => {
   await go(page, 'faults/1');
   const film = await page.locator('.entry[open] .film a').allInnerTexts();

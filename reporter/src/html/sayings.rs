@@ -11,12 +11,12 @@ use super::site::asset;
 /// How deep one sentence may lie within another.
 const DEEPEST: usize = 3;
 
-/// The one that has the most words of its own comes first.
+/// Those that wrap another sentence come first, and then the ones with the most words of their own.
 static SAYINGS: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
     let json = asset("sayings.json").unwrap_or_default();
     let all: BTreeMap<String, String> = serde_json::from_str(&json).expect("sayings.json is checked by a test");
     let mut all = Vec::from_iter(all);
-    all.sort_by_key(|(english, _)| (!english.starts_with("{} "), std::cmp::Reverse(english.len())));
+    all.sort_by_key(|(english, _)| (!english.starts_with("{}"), std::cmp::Reverse(english.len())));
     all
 });
 
