@@ -179,7 +179,7 @@ enum Action {
 
 /// Whether a text that is no script looks like a flow: a header, `---`, and no `steps`.
 pub(crate) fn is_flow(text: &str) -> bool {
-    pattern!(r"(?m)^---").is_match(text) && !pattern!(r"(?m)^steps\s*:").is_match(text)
+    pattern!(r"(?mR)^---").is_match(text) && !pattern!(r"(?mR)^steps\s*:").is_match(text)
 }
 
 #[cfg(test)]
