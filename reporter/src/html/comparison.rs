@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::chart::{Chart, Series};
 use super::overview::coverage_curve;
-use super::site::Site;
+use super::site::{COMPARED, Site};
 use super::write_html;
 use crate::compare::{Comparison, FileChange};
 use crate::error::Result;
@@ -24,8 +24,9 @@ pub fn write_comparison(
     dir: &Path,
 ) -> Result<PathBuf> {
     let site = Site::create(dir, &after.run.comparison_dir())?;
-    write_html(before, &dir.join("before"))?;
-    write_html(after, &dir.join("after"))?;
+    for (run, name) in [before, after].into_iter().zip(COMPARED) {
+        write_html(run, &dir.join(name))?;
+    }
     let series = [
         Series::new("after", 1, coverage_curve(after, |totals| totals.lines)),
         Series::new("before", 5, coverage_curve(before, |totals| totals.lines)),

@@ -10,14 +10,15 @@ use crate::text::{clip, replay_command};
 
 pub(super) fn findings(report: &Report<'_>, site: &Site) -> Vec<Value> {
     let entry = |((group, summary), number): ((&FindingGroup, &FindingSummary), usize)| {
-        let picture = report.run.finding_picture(group);
+        // A report's pictures go by their numbers, and these follow the last step's.
+        let (picture, name) = (report.run.finding_picture(group), report.summary.steps + number);
         json!({
             "number": number, "check": summary.check, "level": summary.level, "message": clip(&summary.message, 500),
             "known": summary.known, "count": summary.count, "step": summary.first_step,
             "fails": !summary.known && report.run.info().criteria.fail_on.contains(&summary.check),
             "place": group.finding.location.as_ref().map(|at| report.place(at)),
             "advice": summary.advice, "mark": summary.mark, "repro": summary.repro,
-            "picture": picture.and_then(|path| site.picture(&path, &format!("finding-{number}"))),
+            "picture": picture.and_then(|path| site.picture(&path, &name.to_string())),
             "script": report.run.finding_script(group).map(|text| shown_script(&text)),
             "replay": replay_command(report.run, summary.script.as_deref()),
         })

@@ -17,6 +17,8 @@ const STYLE: &str = "hapscope.css";
 const SCRIPT: &str = "hapscope.js";
 const DATA: &str = "data";
 const PICTURES: &str = "pictures";
+/// The folders of the two reports in a comparison.
+pub(super) const COMPARED: [&str; 2] = ["before", "after"];
 
 #[derive(Embed)]
 #[folder = "web"]
@@ -39,7 +41,9 @@ impl Site {
         }
         fs::create_dir_all(dir).map_err(io_at(dir))?;
         if dir.join(STYLE).is_file() {
-            hapscope_datahub::clear_report(dir)?;
+            // A comparison holds two reports, which could not be known for ours once their pages had gone.
+            let inner = COMPARED.map(|name| dir.join(name)).into_iter().filter(|inner| inner.join(STYLE).is_file());
+            inner.chain([dir.to_owned()]).try_for_each(|dir| hapscope_datahub::clear_report(&dir))?;
         }
         let site = Self { dir: dir.to_owned() };
         site.write(STYLE, joined("style/", ".css").as_bytes())?;
