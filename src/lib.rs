@@ -6,9 +6,9 @@
 //! # Ok::<(), hapscope::Error>(())
 //! ```
 //!
-//! Each job is a [`Builder`]: [`Explore`], [`Test`], [`Replay`], [`Campaign`], [`Compare`], [`Generate`] and [`Record`]. To add
-//! policies and checks to the command line instead, hand [`Extensions`] to [`main_extended`].
-//! `docs/writing-policies.md` walks through both.
+//! Each job is a [`Builder`]: [`Explore`], [`Test`], [`Replay`], [`Campaign`], [`Compare`], [`Generate`], [`Record`]
+//! and [`Session`]. To add policies and checks to the command line instead, hand [`Extensions`] to
+//! [`main_extended`]. `docs/writing-policies.md` walks through both.
 
 mod cli;
 mod library;
@@ -20,7 +20,7 @@ pub use hapscope_reporter::{Comparison, Export};
 pub use hapscope_runner::{Error, ErrorKind, Limits, Observer, Result, Update};
 pub use library::{
     Builder, Campaign, CampaignRun, Compare, Compared, Explore, Explored, Extensions, Generate, Generated, Goal,
-    Record, Replay, Run, Test, Tools, merge,
+    Record, Replay, Run, Session, Test, Tools, merge,
 };
 
 /// What most programs need: `use hapscope::prelude::*`.
@@ -102,6 +102,15 @@ pub mod script {
     pub use hapscope_scenarios::{Matching, Plan, SCHEMA, Tool};
 
     pub use crate::library::{export_script as export, write_generated as write};
+}
+
+/// What a [`Session`] is asked and answers, and the ways to reach one.
+pub mod live {
+    pub use hapscope_live::mcp::serve as serve_mcp;
+    pub use hapscope_live::socket::{Address, Listener};
+    pub use hapscope_live::{Answer, Outcome, Request, Service, Theme, check_picture_file, write_picture};
+
+    pub use crate::library::session_address;
 }
 
 /// The virtual device as a phone for other tools, and what is read from any device.

@@ -11,5 +11,5 @@ pub use project::{
 };
 pub use syntax::{
     CHILDREN, Cause, MAX_BRACKETS, MAX_DEPTH, MAX_FILE_BYTES, ParseError, Parsed, SELF, Structs, byte_range, parse,
-    with_deep_stack,
+    previews, with_deep_stack,
 };

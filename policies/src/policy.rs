@@ -30,6 +30,11 @@ pub trait Policy {
         NetworkStart::default()
     }
 
+    /// Whether it goes on from an earlier run of the loop, so that the network is left as it is.
+    fn continues(&self) -> bool {
+        false
+    }
+
     /// Whether the policy needs [`Hub::picture`] after the step that it has just chosen.
     fn wants_picture(&self) -> bool {
         false

@@ -24,11 +24,20 @@ pub(crate) enum Action {
     Type {
         at: Option<Point>,
         text: String,
+        /// It is all that the field is to hold after some more keys.
+        #[serde(default)]
+        is_more: bool,
     },
     Enter,
     Back,
     Home,
+    /// Brings the app to the front, or starts it if it has ended.
+    Open,
+    /// Stops and starts the app, which keeps its data.
     Restart,
+    /// The same with its data cleared, where that is allowed.
+    Reset,
+    Reload,
     Wait,
     /// The screen is named, as it may have changed while the person was choosing.
     Assert {
@@ -44,7 +53,7 @@ pub(crate) enum Action {
 }
 
 impl Action {
-    pub fn choice(self, hub: &Hub, clean: bool) -> Option<Choice> {
+    pub fn choice(self, hub: &Hub, may_clear: bool) -> Option<Choice> {
         let screen = hub.screen();
         let inside = |point: Point| {
             let area = screen.bounds;
@@ -59,7 +68,7 @@ impl Action {
             Self::DoubleTap { at } => touch(at, |at| Event::DoubleClick { at }),
             Self::LongPress { at } => touch(at, |at| Event::LongClick { at }),
             Self::Swipe { from, to } => swipe(screen, inside(from), inside(to)),
-            Self::Type { at, text } => {
+            Self::Type { at, text, .. } => {
                 let field = field(screen, at)?;
                 let (at, text) = (screen.components[field].bounds.center(), hub.secrets().reveal(&text));
                 (Event::Text { at, text }, Some(field))
@@ -67,19 +76,28 @@ impl Action {
             Self::Enter => (Event::Key { codes: vec![Event::KEY_ENTER] }, None),
             Self::Back => (Event::Back, None),
             Self::Home => (Event::Home, None),
-            Self::Restart => (Event::Restart { clean }, None),
+            Self::Open => (Event::LAUNCH, None),
+            Self::Restart => (Event::Restart { clean: false }, None),
+            Self::Reset => (Event::Restart { clean: may_clear }, None),
             Self::Wait => (Event::Wait { ms: 3_000 }, None),
-            Self::Assert { .. } | Self::AssertAbsent { .. } | Self::Undo | Self::Finish => return None,
+            Self::Assert { .. } | Self::AssertAbsent { .. } | Self::Undo | Self::Reload | Self::Finish => return None,
         };
         Some(Choice::new(event, "a person's input").on(component))
     }
 }
 
+fn fields(screen: &Screen) -> impl Iterator<Item = usize> {
+    let is_field = |&index: &usize| screen.components[index].is_editable() && screen.components[index].is_reachable();
+    (0..screen.components.len()).filter(is_field)
+}
+
+pub(crate) fn focused_field(screen: &Screen) -> Option<usize> {
+    fields(screen).find(|&index| screen.subtree(index).any(|inner| screen.components[inner].focused))
+}
+
 fn field(screen: &Screen, at: Option<Point>) -> Option<usize> {
-    let fields = || screen.components.iter().enumerate().filter(|(_, node)| node.is_editable() && node.is_reachable());
-    let focused = fields().find(|(index, _)| screen.subtree(*index).any(|inner| screen.components[inner].focused));
-    let pointed = fields().find(|(_, node)| at.is_some_and(|at| node.bounds.contains(at)));
-    pointed.or(focused).or(fields().next().filter(|_| fields().count() == 1)).map(|(index, _)| index)
+    let pointed = fields(screen).find(|&index| at.is_some_and(|at| screen.components[index].bounds.contains(at)));
+    pointed.or(focused_field(screen)).or(fields(screen).next().filter(|_| fields(screen).count() == 1))
 }
 
 /// Scrolling becomes a plain stroke across what scrolls, which means the same on any screen.

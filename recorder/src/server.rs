@@ -32,13 +32,40 @@ const MOST_WAITING_ACTIONS: usize = 32;
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub(crate) struct View {
     pub screen: Arc<Screen>,
+    /// Otherwise the app has ended, or another is in front.
+    pub is_in_app: bool,
+    pub field: Option<Field>,
     pub script: String,
     pub path: String,
-    pub notice: Option<String>,
+    pub notice: Option<Notice>,
     /// Why the script is not saved.
     pub unsaved: Option<String>,
     /// The environment variables that replaying it needs.
     pub secrets: Vec<String>,
+}
+
+/// The field that the computer's keyboard types into.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Field {
+    pub component: usize,
+    pub is_password: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) struct Notice {
+    /// Our own words, which the page translates.
+    words: &'static str,
+    detail: String,
+}
+
+impl Notice {
+    pub fn of(words: &'static str) -> Option<Self> {
+        Self::about(words, "")
+    }
+
+    pub fn about(words: &'static str, detail: impl ToString) -> Option<Self> {
+        Some(Self { words, detail: detail.to_string() })
+    }
 }
 
 #[derive(Clone, Default)]
@@ -107,6 +134,8 @@ fn routes(key: &str, port: u16, shared: Shared) -> Router {
         .route(&at(""), file("text/html; charset=utf-8", include_str!("../web/index.html")))
         .route(&at("page.css"), file("text/css", include_str!("../web/page.css")))
         .route(&at("page.js"), file("text/javascript", include_str!("../web/page.js")))
+        .route(&at("keyboard.js"), file("text/javascript", include_str!("../web/keyboard.js")))
+        .route(&at("outbox.js"), file("text/javascript", include_str!("../web/outbox.js")))
         .route(&at("words.js"), file("text/javascript", include_str!("../web/words.js")))
         .route(&at("view/{seen}"), get(view))
         .route(&at("picture/{version}"), get(picture))

@@ -1,4 +1,6 @@
 /** Shows the device's screen and tree, and sends what a person does to the recorder. App text is only ever text. */
+import { Keyboard } from './keyboard.js';
+import { Outbox } from './outbox.js';
 import { say, translatePage } from './words.js';
 
 /**
@@ -6,14 +8,20 @@ import { say, translatePage } from './words.js';
  * @typedef {{ type: string, parent?: number, text?: string, hint?: string, id?: string, bounds: number[],
  *   covered?: boolean, clickable?: boolean }} Component
  * @typedef {{ bounds: number[], page: string, destination?: string, components: Component[] }} DeviceScreen
- * @typedef {{ version: number, screenId: string, hasPicture: boolean,
- *   view: { screen: DeviceScreen, script: string, path: string, notice: string | null,
- *     unsaved: string | null, secrets: string[] } }} News
+ * @typedef {{ screen: DeviceScreen, is_in_app: boolean, field: { component: number, is_password: boolean } | null,
+ *   script: string, path: string, notice: { words: string, detail: string } | null, unsaved: string | null,
+ *   secrets: string[] }} View
+ * @typedef {{ version: number, screenId: string, hasPicture: boolean, view: View }} News
+ * @typedef {import('./outbox.js').Action} Action
  */
 
 const LONG_PRESS_MS = 500;
 /** A press that moves less than this share of the screen's width is a tap. */
 const SLOP = 0.03;
+/** A swipe that a button makes covers this share of the screen. */
+const STROKE = 0.3;
+/** The recorder has ended once it has been asked this often in vain, with this pause in between. */
+const [ATTEMPTS, PAUSE_MS] = [3, 200];
 
 /**
  * @param {string} id
@@ -24,21 +32,32 @@ const glass = element('glass');
 const picture = /** @type {HTMLImageElement} */ (element('picture'));
 const tree = /** @type {HTMLSelectElement} */ (element('tree'));
 const text = /** @type {HTMLInputElement} */ (element('text'));
+const keys = /** @type {HTMLInputElement} */ (element('keys'));
+const outbox = new Outbox(showNotice);
+const keyboard = new Keyboard(keys, (action) => outbox.add(action));
 
 /** @type {DeviceScreen} */
 let screen = { bounds: [0, 0, 1, 1], page: '', components: [] };
 let screenId = '';
 /** @type {number | undefined} */
 let chosen;
-let isSaved = true;
+/** @type {View | undefined} */
+let view;
 
-/** @param {Record<string, unknown>} action */
-async function send(action) {
-  const request = { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(action) };
-  const reply = await fetch('action', request).catch(() => undefined);
-  if (!reply?.ok) {
-    element('notice').textContent = say(reply ? 'The device is busy; try again.' : 'That did not arrive; try again.');
-  }
+/**
+ * Sends an action, after any typing that came before it.
+ * @param {Action} action
+ */
+function send(action) {
+  keyboard.finish();
+  outbox.add(action);
+}
+
+function showNotice() {
+  const { words = '', detail = '' } = view?.notice ?? {};
+  const unsaved = view?.unsaved ? `${say('Not saved:')} ${view.unsaved}` : '';
+  element('notice').textContent = say(outbox.trouble) || unsaved || `${say(words)} ${detail}`.trim();
+  element('retry').hidden = outbox.trouble === '';
 }
 
 /**
@@ -86,12 +105,18 @@ function middleOfChosen() {
 function mark(id, index) {
   const box = element(id);
   box.hidden = index === undefined;
-  if (index !== undefined) {
-    const [left, top, right, bottom] = screen.components[index].bounds;
-    const [, , width, height] = screen.bounds;
-    const shares = [top / height, 1 - right / width, 1 - bottom / height, left / width];
-    box.style.inset = shares.map((share) => `${share * 100}%`).join(' ');
-  }
+  if (index !== undefined) lay(box, screen.components[index]);
+}
+
+/**
+ * Puts a box over a component's place in the picture.
+ * @param {HTMLElement} box
+ * @param {Component} component
+ */
+function lay({ style }, { bounds: [left, top, right, bottom] }) {
+  const [, , width, height] = screen.bounds;
+  const shares = [left / width, top / height, (right - left) / width, (bottom - top) / height];
+  [style.left, style.top, style.width, style.height] = shares.map((share) => `${share * 100}%`);
 }
 
 /** @param {number | undefined} index */
@@ -119,7 +144,7 @@ function listComponents() {
 
 /** @param {News} news */
 function show(news) {
-  const { view } = news;
+  view = news.view;
   if (news.screenId !== screenId) {
     // A ticking label should not take the choice away.
     const [old, now] = [screen, view.screen].map((it) => it.components[chosen ?? -1]);
@@ -131,8 +156,11 @@ function show(news) {
   }
   if (news.hasPicture) picture.src = `picture/${news.version}`;
   element('page').textContent = [screen.page, screen.destination].filter(Boolean).join(' › ');
-  isSaved = view.unsaved === null;
-  element('notice').textContent = isSaved ? say(view.notice ?? '') : `${say('Not saved:')} ${view.unsaved}`;
+  element('open').hidden = view.is_in_app;
+  const field = screen.components[view.field?.component ?? -1];
+  if (field) lay(keys, field);
+  keyboard.show(field && { text: field.text ?? '', isPassword: view.field?.is_password === true });
+  showNotice();
   const advice = say('Secrets are not stored. Before you replay the script, set these environment variables:');
   element('secrets').textContent = view.secrets.length > 0 ? `${advice} ${view.secrets.join(', ')}` : '';
   element('path').textContent = view.path;
@@ -145,25 +173,31 @@ function show(news) {
 
 function end() {
   document.body.classList.add('over');
-  if (isSaved) element('notice').textContent = say('The recording has ended and is saved. You can close this page.');
+  const isSaved = !view?.unsaved && outbox.trouble === '';
+  const notice = element('notice');
+  const saved = say('The recording has ended and is saved. You can close this page.');
+  notice.textContent = isSaved ? saved : `${say('The recording has ended.')} ${notice.textContent}`;
+  notice.classList.toggle('saved', isSaved);
   document.querySelectorAll('button').forEach((button) => (button.disabled = true));
 }
 
 async function follow() {
-  for (let version = 0; ;) {
+  for (let version = 0, failures = 0; failures < ATTEMPTS;) {
     const reply = await fetch(`view/${version}`).catch(() => undefined);
-    if (!reply?.ok) return end();
-    const news = /** @type {News} */ (await reply.json());
-    version = news.version;
-    show(news);
+    const news = /** @type {News | undefined} */ (await reply?.json().catch(() => undefined));
+    failures = news ? 0 : failures + 1;
+    version = news?.version ?? version;
+    if (news) show(news);
+    else await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
   }
+  end();
 }
 
 function listenToGlass() {
   /** @type {{ at: Point, time: number } | undefined} */
   let press;
   glass.addEventListener('pointerdown', (event) => {
-    if (event.button !== 0 || event.ctrlKey) return;
+    if (event.button !== 0 || event.ctrlKey || event.target !== picture) return;
     press = { at: pointOf(event), time: event.timeStamp };
     glass.setPointerCapture(event.pointerId);
   });
@@ -174,10 +208,11 @@ function listenToGlass() {
     // Text now goes to the field that this touch gives the focus, not to one that was chosen earlier.
     choose(undefined);
     if (Math.hypot(to.x - at.x, to.y - at.y) > SLOP * screen.bounds[2]) {
-      void send({ kind: 'swipe', from: at, to });
+      send({ kind: 'swipe', from: at, to });
     } else {
-      void send({ kind: event.timeStamp - time > LONG_PRESS_MS ? 'long_press' : 'tap', at });
+      send({ kind: event.timeStamp - time > LONG_PRESS_MS ? 'long_press' : 'tap', at });
     }
+    keys.focus({ preventScroll: true });
   });
   glass.addEventListener('pointermove', (event) => mark('hovered', componentAt(pointOf(event))));
   glass.addEventListener('pointerleave', () => mark('hovered', undefined));
@@ -187,27 +222,42 @@ function listenToGlass() {
   });
 }
 
+/**
+ * A swipe from the chosen component, or else from the middle of the screen.
+ * @param {string} way The finger's steps across and down, such as `0,-1`.
+ * @returns {Action}
+ */
+function swipe(way) {
+  const [[across, down], [, , width, height]] = [way.split(',').map(Number), screen.bounds];
+  const from = middleOfChosen() ?? { x: Math.floor(width / 2), y: Math.floor(height / 2) };
+  const to = { x: Math.round(from.x + across * width * STROKE), y: Math.round(from.y + down * height * STROKE) };
+  return { kind: 'swipe', from, to };
+}
+
 function listenToControls() {
-  /** @type {Record<string, () => Record<string, unknown>>} */
+  /** @type {Record<string, () => Action>} */
   const actions = {
     tap: () => ({ kind: 'tap', at: middleOfChosen() }),
     'double-tap': () => ({ kind: 'double_tap', at: middleOfChosen() }),
+    'long-press': () => ({ kind: 'long_press', at: middleOfChosen() }),
     visible: () => ({ kind: 'assert', check: 'visible', component: chosen, screen: screenId }),
     looks: () => ({ kind: 'assert', check: 'picture', component: chosen, screen: screenId }),
     absent: () => ({ kind: 'assert_absent', text: text.value }),
     finish: () => ({ kind: 'finish' }),
   };
   for (const [id, action] of Object.entries(actions)) {
-    element(id).addEventListener('click', () => void send(action()));
+    element(id).addEventListener('click', () => send(action()));
   }
   for (const button of document.querySelectorAll('button')) {
-    const kind = button.dataset.action;
-    if (kind) button.addEventListener('click', () => void send({ kind }));
+    const { action: kind, way } = button.dataset;
+    if (way) button.addEventListener('click', () => send(swipe(way)));
+    if (kind) button.addEventListener('click', () => send({ kind }));
   }
+  element('retry').addEventListener('click', () => void outbox.deliver());
   tree.addEventListener('change', () => choose(Number(tree.value)));
   element('typing').addEventListener('submit', (event) => {
     event.preventDefault();
-    void send({ kind: 'type', at: middleOfChosen(), text: text.value });
+    send({ kind: 'type', at: middleOfChosen(), text: text.value });
     text.value = '';
   });
 }

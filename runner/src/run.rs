@@ -134,7 +134,9 @@ impl Run<'_> {
 
     fn steps(&mut self, clock: &Clock, watch: &mut dyn FnMut(Update<'_>)) -> Result<StopReason, Error> {
         self.tell_notes(watch);
-        self.session.start_network(self.policy.network())?;
+        if !self.policy.continues() {
+            self.session.start_network(self.policy.network())?;
+        }
         let mut is_resuming = self.hub.last_step().is_some() && !self.session.has_begun();
         loop {
             if let Some(reason) = self.limit_reached(clock) {

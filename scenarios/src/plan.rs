@@ -84,6 +84,28 @@ impl Plan {
         if secrets.iter().all(|name| plan.script().secrets.contains(name)) { Ok(plan) } else { load(secrets) }
     }
 
+    /// The plan of commands that were written in no file. The scripts that they run are found from `folder`.
+    pub fn of_commands(
+        commands: &[Command],
+        folder: &Path,
+        variables: &[(String, String)],
+        secrets: Vec<String>,
+    ) -> Result<Self, ScriptError> {
+        let (place, given) = (folder.join("steps"), Variables::from_iter(variables.iter().cloned()));
+        let source = Source { path: Some(place.clone()), script: Script::default(), recording: Recording::default() };
+        let scope = Scope { source: 0, position: 0, variables: given.clone(), secrets, depth: 0 };
+        let mut plan = Self { sources: vec![source], given, ..Self::default() };
+        match commands.iter().try_for_each(|command| plan.add(command, &scope)) {
+            Err(ScriptError::File { path, cause }) if path == place => Err(ScriptError::Invalid(cause)),
+            added => added.map(|()| plan),
+        }
+    }
+
+    /// The names of its commands, in order.
+    pub fn command_names(&self) -> impl Iterator<Item = &'static str> {
+        (0..self.steps.len()).filter_map(|step| self.command(step)).map(Command::name)
+    }
+
     /// The plan of a script that is in no file, and so has no sub-scripts.
     pub fn of(script: Script) -> Self {
         Self::recorded(script, Recording::default())

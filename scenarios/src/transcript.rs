@@ -1,5 +1,6 @@
 //! A script in the making, with the screens around each of its steps.
 
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -55,7 +56,8 @@ impl Transcript {
         self.steps().iter().skip(1).map(|memory| &*memory.before)
     }
 
-    pub(crate) fn append(&mut self, other: &Self, hub: &Hub) {
+    /// Adds the steps of another script.
+    pub fn append(&mut self, other: &Self, hub: &Hub) {
         other.steps().iter().for_each(|memory| self.add(Memory::clone(memory), hub));
     }
 
@@ -138,10 +140,26 @@ impl Transcript {
         is_absent
     }
 
-    /// Takes back the last step, if it is an assertion. What has been done to the app cannot be taken back.
-    pub fn remove_last_check(&mut self) {
-        if self.recording.memories.pop_if(|memory| memory.event.is_none()).is_some() {
-            self.script.steps.pop();
+    /// The same script with only some of its steps.
+    pub fn part(&self, steps: Range<usize>) -> Self {
+        let mut part = self.clone();
+        (part.script.steps, part.recording.memories) =
+            (self.script.steps[steps.clone()].to_vec(), self.recording.memories[steps].to_vec());
+        let written = serde_json::to_string(&part.script.steps).unwrap_or_default();
+        part.script.secrets.retain(|name| written.contains(&format!("${{{name}}}")));
+        part
+    }
+
+    /// The same, for steps that are made on a device with another language.
+    pub fn in_language(mut self, locale: Option<String>) -> Self {
+        self.recording.locale = locale;
+        self
+    }
+
+    /// Says that the last step ended the app. Where it will lead once that is mended is not known.
+    pub fn forget_last_outcome(&mut self) {
+        if let Some(memory) = self.recording.memories.last_mut() {
+            Arc::make_mut(memory).after = Arc::default();
         }
     }
 
@@ -154,6 +172,7 @@ impl Transcript {
             }
             Arc::make_mut(memory).command = step.escaped(&script.secrets)?;
         }
+        recording.memories.retain(|memory| *memory.after != Screen::default());
         recording.write(path)?;
         self.pictures.iter().try_for_each(|(name, bytes)| hapscope_files::replace(&folder.join(name), bytes))?;
         Ok(hapscope_files::replace(path, script.to_yaml(comment)?)?)
@@ -164,7 +183,7 @@ impl Transcript {
         self.add(Memory { command, target, event: None, before, after, picture }, hub);
     }
 
-    fn add(&mut self, memory: Memory, hub: &Hub) {
+    pub(crate) fn add(&mut self, memory: Memory, hub: &Hub) {
         let named = hub.secrets().named_in(&serde_json::to_string(&memory.command).unwrap_or_default());
         self.script.secrets.extend(named);
         self.script.secrets.sort();

@@ -10,6 +10,7 @@ mod progress;
 mod results;
 mod scripts;
 mod serve;
+mod session;
 mod test;
 mod tools;
 
@@ -57,6 +58,12 @@ enum Command {
     Instrument(tools::InstrumentArgs),
     /// Show the pages of a project and the ways between them, from its source alone
     Graph(tools::GraphArgs),
+    /// Keep an app running in the background, to look at it, act on it and reload it after an edit
+    Session(Box<session::SessionArgs>),
+    /// Offer such a session to a coding agent, as an MCP server on standard input and output
+    Mcp(Box<session::McpArgs>),
+    /// Draw pages and @Preview components on several screens, in several languages and themes, as one picture
+    Sheet(session::SheetArgs),
     /// Make a script from what you do, on a local web page or on the phone
     Record(Box<scripts::RecordArgs>),
     /// Run a script, or a folder of them
@@ -121,6 +128,9 @@ impl Command {
             Self::Merge(args) => args.run(),
             Self::Instrument(args) => args.run(global),
             Self::Graph(args) => args.run(global),
+            Self::Session(args) => args.run(global),
+            Self::Mcp(args) => args.run(global),
+            Self::Sheet(args) => args.run(global),
             Self::Record(args) => args.run(global),
             Self::Replay(args) => args.run(global),
             Self::Generate(args) => args.run(global),

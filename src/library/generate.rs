@@ -128,11 +128,7 @@ impl Generate {
 
 fn meanings(model: Option<Option<String>>, recipe: &Recipe, watch: &mut dyn FnMut(Download<'_>)) -> Result<Meanings> {
     let Some(named) = model else { return Ok(Meanings::default()) };
-    let variable = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let caches =
-        variable("XDG_CACHE_HOME").or(variable("LOCALAPPDATA")).or(std::env::home_dir().map(|it| it.join(".cache")));
-    let cache =
-        variable("HAPSCOPE_CACHE").unwrap_or_else(|| caches.unwrap_or_else(std::env::temp_dir).join("hapscope"));
+    let cache = super::cache_folder().unwrap_or_else(|| std::env::temp_dir().join("hapscope"));
     let named = named.or(std::env::var("HF_ENDPOINT").ok().filter(|url| !url.is_empty()));
     Meanings::with_model(&ModelSource { named, cache, interrupt: recipe.interrupt.clone() }, watch)
         .map_err(Error::input)

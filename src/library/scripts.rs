@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use hapscope_datahub::{RunFolder, StopReason};
+use hapscope_datahub::RunFolder;
 use hapscope_files::{FileError, is_sealed, read_text, replace, sealed};
+use hapscope_live::{Launch, Live};
 use hapscope_recorder::Recorder;
-use hapscope_runner::{Drive, Screenshots};
-use hapscope_scenarios::{Matching, Plan, ReplayOptions, Script, Tool, Transcript};
+use hapscope_runner::Screenshots;
+use hapscope_scenarios::{Matching, Plan, ReplayOptions, Tool};
 
 use super::builder::Builder;
 use super::run::Ready;
-use super::target::Prepared;
 use crate::{Error, Result, Run};
 
 /// Runs a script, or a folder of them: `Replay::script("login.yaml").app("samples/shop").run()`.
@@ -135,7 +135,7 @@ pub struct Recorded {
 impl Record {
     /// Records on `app` into `script`. The script's screens go into a folder beside it.
     pub fn app(app: impl Into<PathBuf>, script: impl Into<PathBuf>) -> Self {
-        Self::new([app], Recorded::default()).output(script).configure(|config| config.explore.seed = None)
+        Self::new([app], Recorded::default()).output(script)
     }
 
     /// The page's port; 0 takes a free one.
@@ -163,28 +163,15 @@ impl Record {
         let Self { recipe, observers, job } = self;
         let script = recipe.output.clone().unwrap_or_default();
         check_free(&script, recipe.force)?;
-        let (mut setup, mut named) = (recipe.setup(None)?, Script::default());
-        let mut secrets = setup.config.rules().secrets()?;
-        named.secrets = job.secrets;
-        named.read_secrets(&mut secrets)?;
-        let mut target = Prepared::new(&mut setup)?.open(&setup, secrets, observers)?;
-
-        let (starts_clean, moves_time, port) = (target.session.may_clear(), target.built_in.is_some(), job.port);
-        let options = hapscope_recorder::Options { script, port, starts_clean, moves_time };
-        let mut transcript = Transcript::new(target.bundle(), target.device.locale.clone());
-        transcript.set_server(target.session.has_server());
-        let started = Recorder::start(transcript, options);
+        let mut live = Live::open(super::session::host(recipe, observers, job.secrets), Launch::default())?;
+        let (touches, port) = (job.touches.then(|| Ok::<_, Error>(live.target()?.session.watch_touches()?)), job.port);
+        let (touches, started) = (touches.transpose()?, Recorder::start(live, script, port));
         let mut recorder = started.map_err(|cause| Error::Input(format!("cannot listen on port {port}: {cause}")))?;
-        if job.touches {
-            let mut touches = target.session.watch_touches()?;
+        if let Some(mut touches) = touches {
             recorder = recorder.following(Box::new(move |wait| touches.next(wait).map_err(|cause| cause.to_string())));
         }
         on_ready(recorder.url());
-        let (mut hub, limits, screenshots) = (target.new_hub(), target.unlimited(), Screenshots::None);
-        let drive = Drive { policy: &mut recorder, hub: &mut hub, record: None, limits, screenshots };
-        let outcome = target.drive(drive, &mut |_| {})?;
-        let interrupted = (outcome.reason == StopReason::Interrupted).then_some(Error::Interrupted);
-        Ok((recorder.finish(&hub)?, outcome.failure.or(interrupted)))
+        recorder.run()
     }
 }
 

@@ -28,6 +28,7 @@ mod rig;
 mod samples;
 mod scripts;
 mod secrets;
+mod sessions;
 mod sharing;
 mod stand_in;
 mod suites;

@@ -72,13 +72,19 @@ fn the_reference_has_every_command_and_flag_in_both_languages() {
     let help = scratch.run(&["-h"]).exits(0).stdout;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let commands = listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help");
-    let commands = Vec::from_iter(commands.map(|name| if name == "device" { vec![name, "serve"] } else { vec![name] }));
+    let verbs = ["start", "look", "do", "log", "reload", "undo", "explore", "test", "sheet", "save", "stop"];
+    let commands = Vec::from_iter(commands.flat_map(|name| match name {
+        "device" => vec![vec![name, "serve"]],
+        "session" => verbs.map(|verb| vec![name, verb]).to_vec(),
+        _ => vec![vec![name]],
+    }));
     let mut real =
         BTreeSet::from_iter(commands.iter().flat_map(|it| flags(&scratch.run(&[it, &["--help"][..]].concat()).stdout)));
     real.remove("--help");
     assert!(real.contains("--steps"));
     for text in ["docs/commands.md", "docs/zh-CN/commands.md"].map(page) {
         assert_eq!(Vec::from_iter(flags(&text).symmetric_difference(&real)), [""; 0]);
-        commands.iter().for_each(|words| assert!(text.contains(&format!("## {}", words.join(" "))), "{words:?}"));
+        let is_there = |name: String| text.contains(&format!("## {name}")) || text.contains(&format!("| `{name}"));
+        commands.iter().for_each(|words| assert!(is_there(words.join(" ")), "{words:?}"));
     }
 }

@@ -13,6 +13,7 @@
 //! | `@interface`, uses of annotations declared in the file, decorators of types | nothing |
 
 mod depth;
+mod previews;
 mod rewrite;
 mod scan;
 #[cfg(test)]
@@ -26,6 +27,7 @@ use swc_ecma_parser::error::{Error as SwcError, SyntaxError};
 use swc_ecma_parser::{Lexer, Parser, StringInput, Syntax, TsSyntax};
 use swc_ecma_visit::{VisitMut, VisitMutWith};
 
+pub use self::previews::previews;
 use crate::LineIndex;
 use rewrite::Rewritten;
 

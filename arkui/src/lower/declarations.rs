@@ -44,6 +44,8 @@ pub struct Ui<'a> {
     entry: Option<(Ident, Vec<ExprOrSpread>)>,
     /// The file's own builders, by name.
     route_builders: Vec<PropOrSpread>,
+    /// Its `@Preview` structs, by name.
+    previews: Vec<PropOrSpread>,
 }
 
 /// Style functions are renamed, since one name may extend several components, and UI code may shadow it.
@@ -86,6 +88,7 @@ pub fn lower(module: &mut Module, path: &str, lines: &LineIndex, structs: &Struc
         in_builder: false,
         entry: None,
         route_builders: Vec::new(),
+        previews: Vec::new(),
     };
     module.visit_mut_with(&mut ui);
 
@@ -99,6 +102,9 @@ pub fn lower(module: &mut Module, path: &str, lines: &LineIndex, structs: &Struc
     // A route map may name a builder that its file does not export.
     if !ui.route_builders.is_empty() {
         export(module, "__builders", make::object(ui.route_builders));
+    }
+    if !ui.previews.is_empty() {
+        export(module, "__previews", make::object(ui.previews));
     }
 }
 
@@ -129,6 +135,9 @@ impl Ui<'_> {
     fn lower_struct(&mut self, name: Option<&Ident>, class: &mut Class) {
         if let (Some(name), Some(args)) = (name, find_decorator(&class.decorators, &["Entry"])) {
             self.entry = Some((name.clone(), args.to_vec()));
+        }
+        if let Some(name) = name.filter(|_| find_decorator(&class.decorators, &["Preview"]).is_some()) {
+            self.previews.push(make::property(&name.sym, Expr::Ident(name.clone())));
         }
         let is_dialog = find_decorator(&class.decorators, &["CustomDialog"]).is_some();
         let mut controller = None;

@@ -5,7 +5,7 @@
 
 use super::{Secrets, placeholder};
 use crate::ui::words::{PASSWORD, PIN, mentions};
-use crate::{Component, Event, Observation, Rect};
+use crate::{Component, Event, Fault, Observation, Rect};
 
 /// What is remembered from one screen to the next.
 #[derive(Clone, Default)]
@@ -32,6 +32,11 @@ impl Secrets {
         Some(&self.values[self.watch.entry.as_ref()?.secret].0)
     }
 
+    /// Whether a field of the current screen is known to take a password.
+    pub fn takes_password(&self, field: &Component) -> bool {
+        self.watch.areas.contains(&field.bounds)
+    }
+
     pub(super) fn learn_passwords(&mut self, event: &Event, seen: &Observation) {
         let areas = std::mem::take(&mut self.watch.areas);
         let is_password = |node: &Component| {
@@ -48,7 +53,9 @@ impl Secrets {
 
         if let Event::Text { at, text } = event {
             // A field that submits itself may be gone before it has shown what kind it is.
-            let is_gone = !fields().any(|node| node.focused) && !nodes.iter().any(|node| node.text.contains(text));
+            let is_gone = !fields().any(|node| node.focused)
+                && !nodes.iter().any(|node| node.text.contains(text))
+                && !seen.faults.iter().any(Fault::ended_app);
             let is_in_one =
                 areas.iter().any(|area| area.contains(*at)) || focused.is_some_and(|it| !it.1.text.is_empty());
             if !text.is_empty() && (is_in_one || is_gone) {

@@ -9,6 +9,7 @@ mod likeness;
 mod outcome;
 mod prompts;
 mod scrolling;
+mod transcribing;
 mod trials;
 mod update;
 mod words;
@@ -184,7 +185,8 @@ impl Replay {
         Self { skips_missing, ..self }
     }
 
-    pub(crate) fn going_anywhere(self) -> Self {
+    /// Takes the recorded screens to say what the targets are, but not where they lead.
+    pub fn going_anywhere(self) -> Self {
         Self { goes_anywhere: true, ..self }
     }
 

@@ -189,6 +189,15 @@ impl Script {
 }
 
 impl Command {
+    /// Reads one step, or a list of them.
+    pub fn parse_all(text: &str) -> Result<Vec<Self>, ScriptError> {
+        match from_yaml::<Vec<IgnoredAny>>(text) {
+            Ok(_) => from_yaml(text),
+            Err(_) if text.trim_start().starts_with(['-', '[']) => from_yaml(text),
+            Err(_) => from_yaml(text).map(|command| vec![command]),
+        }
+    }
+
     /// The command as a file must have it for its texts to be read as they are.
     pub(crate) fn escaped(&self, secrets: &[String]) -> Result<Self, ScriptError> {
         self.map_texts(&|text| Ok(variables::escape(text, secrets))).map_err(ScriptError::Invalid)

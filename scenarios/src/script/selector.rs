@@ -105,7 +105,7 @@ impl Selector {
     }
 
     /// The plainest selector that finds this component: by its words or id, by the row that it is in, or by counting.
-    pub(crate) fn naming(screen: &Screen, component: usize) -> Self {
+    pub fn naming(screen: &Screen, component: usize) -> Self {
         let node = &screen.components[component];
         let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
         // What a list shows first depends on how far it has been scrolled.

@@ -2,12 +2,13 @@
 
 mod connection;
 mod packages;
+pub(super) mod pages;
 mod project;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use hapscope_datahub::{BjcCounts, DeviceKind, Fault, Journal, NodeKind, RunSource, Secrets, SourceMaps};
+use hapscope_datahub::{BjcCounts, DeviceKind, Fault, Journal, RunSource, Secrets, SourceMaps};
 use hapscope_executor::{App, AppSpec, Probes, Session, SessionOptions};
 use hapscope_instrument::{Counting, Source, TestEntry};
 use hapscope_runner::{Observers, Target};
@@ -27,6 +28,8 @@ pub(super) struct Prepared {
     probes: Option<Probes>,
     /// For compiled packages: what the virtual device counts in them, or why it cannot run them.
     compiled: Option<Result<RunSource, String>>,
+    /// The width of screenshots, if not the usual one.
+    pub picture_width: Option<u32>,
 }
 
 /// Whether an app comes with the files that the virtual device needs.
@@ -72,7 +75,15 @@ impl Prepared {
                     source.maps.changes = Some(hapscope_runner::changes_since(&since, folder, source)?);
                 }
                 let (bundle, probes) = (maps.bundle.clone(), has_probes.then(|| Probes::Journal(journal(maps))));
-                return Ok(Self { spec, project: Some(app), bundle, source, probes, compiled: None });
+                return Ok(Self {
+                    spec,
+                    project: Some(app),
+                    bundle,
+                    source,
+                    probes,
+                    compiled: None,
+                    picture_width: None,
+                });
             }
             AppSpec::Packages { packages, .. } => {
                 setup.inputs.add("the app's packages", packages.iter().map(|package| &package.path));
@@ -80,7 +91,8 @@ impl Prepared {
             }
             AppSpec::Installed(bundle) => bundle.clone(),
         };
-        let mut prepared = Self { spec, project: None, bundle, source: None, probes: None, compiled: None };
+        let mut prepared =
+            Self { spec, project: None, bundle, source: None, probes: None, compiled: None, picture_width: None };
         if let Some(folder) = source_folder {
             let source = Source::open(&folder, &setup.config.instrument).map_err(Error::input)?;
             if source.maps.bundle != prepared.bundle {
@@ -118,20 +130,6 @@ impl Prepared {
         }
     }
 
-    /// What has the virtual device open a page after it has started the app.
-    fn page_address(&self, name: &str, is_phone: bool) -> Result<String> {
-        if is_phone {
-            return Err(Error::input("--page needs the virtual device; on a phone, use --uri or a --setup script"));
-        }
-        let nodes = self.source.iter().flat_map(|source| &source.maps.graph.nodes);
-        let pages = nodes.filter(|node| matches!(node.kind, NodeKind::Page | NodeKind::Destination));
-        let known: Vec<&str> = pages.map(|node| node.name.as_str()).collect();
-        if self.source.is_some() && !known.contains(&name) {
-            return Err(Error::Input(format!("the app has no page `{name}`; it has {}", known.join(", "))));
-        }
-        Ok(format!("{}{name}", hapscope_hdc_shim::PAGE_ADDRESS))
-    }
-
     /// Gets the app onto its device.
     pub fn open(mut self, setup: &Setup, secrets: Secrets, mut observers: Observers) -> Result<Target> {
         let (config, copy) = (&setup.config, self.project.as_ref().map(|app| &app.copy));
@@ -139,8 +137,8 @@ impl Prepared {
         warnings.iter().for_each(|warning| observers.warn(warning));
         let syntax_errors = copy.iter().flat_map(|copy| &copy.maps.probes.unparsed).map(Fault::from).collect();
         let mut connection = self.connect(setup, &mut observers)?;
-        let page =
-            config.target.page.as_deref().map(|name| self.page_address(name, connection.is_phone)).transpose()?;
+        let address = |name| pages::address(self.source.as_ref(), name, connection.is_phone);
+        let page = config.target.page.as_deref().map(address).transpose()?;
         let app = self.install(&mut connection, setup, &mut observers)?;
         if self.blocks().is_some() && connection.record.kind == DeviceKind::Virtual {
             self.source = self.source_on(DeviceKind::Virtual, setup).cloned();
@@ -162,8 +160,8 @@ impl Prepared {
             quiet: config.waits.quiet.unwrap_or(defaults.quiet),
             settle_limit: config.waits.settle.unwrap_or(defaults.settle_limit),
             recovery_limit: config.waits.recovery.unwrap_or(defaults.recovery_limit),
+            screenshot_width: self.picture_width.unwrap_or(defaults.screenshot_width),
             interrupt: setup.interrupt.clone(),
-            ..defaults
         };
         let mut target = Target {
             session: Session::open(device, app, options)?,
