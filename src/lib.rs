@@ -19,8 +19,8 @@ pub use hapscope_datahub::{RunFolder, Summary, Verdict};
 pub use hapscope_reporter::{Comparison, Export};
 pub use hapscope_runner::{Error, ErrorKind, Limits, Observer, Result, Update};
 pub use library::{
-    Builder, Campaign, CampaignRun, Compare, Compared, Explore, Explored, Extensions, Generate, Generated, Goal,
-    Record, Replay, Run, Session, Test, Tools, merge,
+    Builder, Campaign, CampaignRun, Compare, Compared, Confirm, Explore, Explored, Extensions, Generate, Generated,
+    Goal, Record, Replay, Run, Session, Test, Tools, merge,
 };
 
 /// What most programs need: `use hapscope::prelude::*`.
@@ -90,6 +90,7 @@ pub mod results {
         ScriptResult, Usage,
     };
     pub use hapscope_reporter::{Fate, FileChange, Noise, Problem};
+    pub use hapscope_datahub::{Confirmation, ConfirmationStatus, LibraryPlace, SharedFault};
     pub use hapscope_runner::SavedScript;
     pub use hapscope_runner::campaign::CampaignRow;
     pub use hapscope_runner::compare::{Measured, PolicyComparison, Trial, TrialOutcome};

@@ -126,7 +126,7 @@ static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\s*#[0-9]+ +(?:pc
 static PLACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.+?):([0-9]+)(?::([0-9]+))?$"));
 static BUILD_ID: LazyLock<Regex> = LazyLock::new(|| pattern(r"\([0-9a-f]{16,}\)$"));
 
-fn pattern(source: &str) -> Regex {
+pub(crate) fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a constant")
 }
 

@@ -4,6 +4,7 @@
 
 pub mod campaign;
 pub mod compare;
+mod confirm;
 pub mod doctor;
 mod error;
 mod git;
@@ -22,6 +23,7 @@ mod variations;
 mod watch;
 mod workbench;
 
+pub use confirm::Claim;
 pub use error::{Error, ErrorKind, Result};
 pub use git::changes_since;
 pub use network::check_har_file;

@@ -157,6 +157,13 @@ impl Recording {
         Ok(())
     }
 
+    /// Has the run count as interrupted if Ctrl-C came after its last step, and so cut the work on its scripts short.
+    pub fn note_late_interrupt(&mut self) {
+        if self.target.interrupt.load(std::sync::atomic::Ordering::Relaxed) {
+            self.reason = StopReason::Interrupted;
+        }
+    }
+
     /// Lets go of the device and closes the folder. `judge` says what the whole run is to be judged by.
     ///
     /// Beside the run it gives what cut it short, if the device was lost or the policy failed.

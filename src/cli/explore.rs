@@ -22,6 +22,9 @@ pub(super) struct Args {
     /// Go on with a run that was killed or interrupted, or make one longer, set up as it was
     #[arg(long)]
     resume: bool,
+    /// Keep each run in the folder that has finished, and make the others from their start: for jobs that may be repeated
+    #[arg(long, requires = "output", conflicts_with_all = ["resume", "like"])]
+    keep_finished: bool,
     /// Replace the run in the folder even if it is unfinished, or of another app
     #[arg(long, conflicts_with = "resume")]
     force: bool,
@@ -128,6 +131,7 @@ impl Args {
         let campaign =
             self.like.into_iter().fold(self.output.into_iter().fold(campaign, Builder::output), Campaign::like);
         let campaign = if self.resume { campaign.resume() } else { campaign };
+        let campaign = if self.keep_finished { campaign.keep_finished() } else { campaign };
         let campaign = campaign.observe_each(move |name| Box::new(Progress::new(quiet, Some(name))));
         match global.job(campaign, &self.flags).interrupt(interrupt::flag()).run()? {
             Explored::One(run) => self.ending.of_run(&run),

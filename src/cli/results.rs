@@ -5,8 +5,9 @@ use std::sync::atomic::Ordering;
 
 use super::flags::CriteriaFlags;
 use super::{Exit, Flags, interrupt, output};
+use crate::config::Shard;
 use crate::record::StopReason;
-use crate::results::Objection;
+use crate::results::{CampaignRow, Objection, SharedFault};
 use crate::{CampaignRun, Error, Explored, Export, Result, Run, RunConfig, RunFolder, Summary, Verdict, text};
 
 #[derive(clap::Args)]
@@ -18,6 +19,17 @@ pub(super) struct Showing {
     /// Open the report in the browser
     #[arg(long)]
     open: bool,
+}
+
+/// It borrows the rows, of which there may be thousands.
+#[derive(serde::Serialize)]
+struct CampaignJson<'a> {
+    format: u32,
+    verdict: Verdict,
+    reasons: Vec<String>,
+    runs: &'a [CampaignRow],
+    missing_shards: &'a [Shard],
+    shared_faults: Vec<SharedFault>,
 }
 
 impl Showing {
@@ -38,12 +50,15 @@ impl Showing {
     }
 
     fn campaign(&self, campaign: &CampaignRun) -> Result<()> {
-        let (CampaignRun { rows, report, .. }, verdict) = (campaign, campaign.verdict());
+        let (CampaignRun { rows, report, missing, .. }, verdict) = (campaign, campaign.verdict());
         let table = text::campaign(rows.iter().map(|row| (&row.entry, row.summary.as_ref())));
         let page = report.as_ref().map(|page| format!("Report: {}\n", page.display())).unwrap_or_default();
-        let reasons = Vec::from_iter(rows.iter().flat_map(|row| row.reasons()));
-        let json = serde_json::json!({ "format": 1, "verdict": verdict, "reasons": reasons, "runs": rows });
-        self.show(&json, &text::printable(&format!("{table}\n{page}")), report.as_deref())
+        let (lack, shared_faults) = (text::missing_shards(missing), campaign.shared_faults());
+        lack.iter().for_each(output::warn);
+        let text = format!("{table}\n{}{page}", text::shared_faults(&shared_faults));
+        let reasons = rows.iter().flat_map(|row| row.reasons()).chain(lack).collect();
+        let json = CampaignJson { format: 1, verdict, reasons, runs: rows, missing_shards: missing, shared_faults };
+        self.show(&json, &text::printable(&text), report.as_deref())
     }
 }
 
@@ -116,8 +131,10 @@ impl CriteriaFlags {
     }
 
     fn judge_all(&self, campaign: &mut CampaignRun) -> Result<Exit> {
-        let mut exits = vec![Exit::Clean];
-        for row in campaign.rows.iter_mut().filter(|row| row.summary.is_some()) {
+        let (mut exits, mut config) = (vec![Exit::Clean], RunConfig::default());
+        self.apply(&mut config);
+        let has_criteria = config.results.baseline.is_some() || !self.fail_under.is_empty() || !self.fail_on.is_empty();
+        for row in campaign.rows.iter_mut().filter(|row| has_criteria && row.summary.is_some()) {
             let mut run = Run::open(campaign.dir.join(row.entry.folder.as_deref().unwrap_or_default()))?;
             exits.push(self.judge(&mut run)?);
             row.summary = Some(run.summary().clone());
@@ -218,7 +235,7 @@ impl ReportArgs {
 
 #[derive(clap::Args)]
 pub(super) struct MergeArgs {
-    /// The folders of runs of one app, made from the same source; or of campaigns
+    /// The folders of runs of one app, made from the same source; or of campaigns; or one folder that holds them
     #[arg(required = true, value_name = "RUN")]
     runs: Vec<PathBuf>,
     /// The folder for the merged run

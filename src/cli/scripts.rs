@@ -9,11 +9,11 @@ use super::results::Ending;
 use super::{Exit, Global, interrupt, output};
 use crate::record::Screen;
 use crate::script::{self, Chooser, Download, Matching, Plan, Tool, Usage};
-use crate::{Builder, Generate, Goal, Record, Replay, Result};
+use crate::{Builder, Confirm, Error, Generate, Goal, Record, Replay, Result, RunFolder};
 
 #[derive(clap::Args)]
 pub(super) struct ReplayArgs {
-    /// A script, or a folder whose scripts (not those of its sub-folders) run in the order of their names
+    /// A script, or a folder whose scripts (not those of its sub-folders) run in the order of their names; or a run, whose faults and findings are then marked as confirmed or not
     script: PathBuf,
     /// A project's folder, a HAP, or an installed bundle's name [default: for a fault's script, as in its run]
     app: Option<PathBuf>,
@@ -40,6 +40,14 @@ pub(super) struct ReplayArgs {
 
 impl ReplayArgs {
     pub fn run(self, global: &Global) -> Result<Exit> {
+        if RunFolder::is_run(&self.script) {
+            if self.update || self.try_alternatives {
+                return Err(Error::input("--update and --try-alternatives are for scripts, and this is a run"));
+            }
+            let confirm = self.app.into_iter().fold(Confirm::of(self.script).force(self.force), Confirm::app);
+            let confirm = global.job(self.output.into_iter().fold(confirm, Builder::output), &self.flags);
+            return self.ending.of_run(&confirm.interrupt(interrupt::flag()).run()?);
+        }
         let replay = Replay::script(self.script).matching(self.matching).update(self.update).force(self.force);
         let replay = self.output.into_iter().fold(self.app.into_iter().fold(replay, Replay::app), Builder::output);
         let replay = global.job(replay.try_alternatives(self.try_alternatives), &self.flags);

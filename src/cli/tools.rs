@@ -10,7 +10,7 @@ use super::{Exit, Global, interrupt, output};
 use crate::device::{Capture, inspect};
 use crate::record::Coverage;
 use crate::results::{Diagnosis, Status};
-use crate::{Result, Tools, text};
+use crate::{Builder, Result, Tools, text};
 
 #[derive(clap::Args)]
 pub(super) struct InstrumentArgs {
@@ -132,6 +132,12 @@ pub(super) struct DoctorArgs {
     /// Also build and install this copy of samples/checkup, and try every input, fault and coverage route on it
     #[arg(long, value_name = "PROJECT")]
     checkup: Option<PathBuf>,
+    /// Write the results and samples of the device's answers, with nothing personal, into a file for a bug report
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Replace a file that holds something else
+    #[arg(long, requires = "output")]
+    force: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -142,6 +148,7 @@ pub(super) struct DoctorArgs {
 impl DoctorArgs {
     pub fn run(self, global: &Global) -> Result<Exit> {
         let tools = global.job(Tools::default(), &self.device).interrupt(interrupt::flag());
+        let tools = self.output.into_iter().fold(tools.force(self.force), Builder::output);
         let (all, is_reached) =
             tools.doctor(self.checkup.as_deref(), &mut if self.json { |_: &_| {} } else { show })?;
         let [failed, limited] =

@@ -4,7 +4,7 @@ use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hapscope_datahub::{Campaign as Index, RunFolder, Verdict, merge_runs};
+use hapscope_datahub::{Campaign as Index, RunFolder, Shard, SharedFault, SharedFaults, Verdict, merge_runs};
 use hapscope_runner::campaign::{Attempt, CampaignRow, Job, Selection, Work, merge_campaigns, parts_in};
 use hapscope_runner::{Observer, Observers};
 
@@ -47,6 +47,8 @@ pub struct CampaignRun {
     pub dir: PathBuf,
     /// What came of each app.
     pub rows: Vec<CampaignRow>,
+    /// The shards that a merged campaign lacks.
+    pub missing: Vec<Shard>,
     /// The first page of the report, if one has been written.
     pub report: Option<PathBuf>,
 }
@@ -54,13 +56,24 @@ pub struct CampaignRun {
 impl CampaignRun {
     /// Opens a stored campaign; none if the folder is not one.
     pub fn open(dir: &Path) -> Result<Option<Self>> {
-        let rows = Index::is_campaign(dir).then(|| CampaignRow::all_in(dir)).transpose()?;
-        Ok(rows.map(|rows| Self { dir: dir.to_owned(), rows, report: None }))
+        Index::is_campaign(dir).then(|| Self::of(dir, CampaignRow::all_in(dir)?)).transpose()
     }
 
-    /// The gravest of its runs' verdicts. An app that could not be run is inconclusive.
+    fn of(dir: &Path, rows: Vec<CampaignRow>) -> Result<Self> {
+        Ok(Self { dir: dir.to_owned(), rows, missing: Index::open(dir)?.missing_shards(), report: None })
+    }
+
+    /// The gravest of its runs' verdicts. An app that could not be run is inconclusive, as is a missing shard.
     pub fn verdict(&self) -> Verdict {
-        self.rows.iter().map(CampaignRow::verdict).max().unwrap_or(Verdict::Passed)
+        let missing = self.missing.first().map(|_| Verdict::Inconclusive);
+        self.rows.iter().map(CampaignRow::verdict).chain(missing).max().unwrap_or(Verdict::Passed)
+    }
+
+    /// The faults of libraries that struck several of its apps, the most widespread first.
+    pub fn shared_faults(&self) -> Vec<SharedFault> {
+        let mut shared = SharedFaults::default();
+        self.rows.iter().flat_map(|row| &row.summary).for_each(|summary| shared.add(summary));
+        shared.finish()
     }
 
     /// Writes the table and each run's report into `dir`, or into the campaign's own folder.
@@ -91,6 +104,12 @@ impl Campaign {
     /// As [`Explore::resume`], for each run.
     pub fn resume(mut self) -> Self {
         self.job.start = Start::Resume;
+        self
+    }
+
+    /// As [`Explore::keep_finished`], for each run.
+    pub fn keep_finished(mut self) -> Self {
+        self.job.start = Start::KeepFinished;
         self
     }
 
@@ -152,7 +171,7 @@ impl Campaign {
             return Err(Error::input("--save-har is for one run, and these are several"));
         }
         let rows = self.many(&dir, &jobs, devices, connection)?;
-        let mut campaign = CampaignRun { dir, rows, report: None };
+        let mut campaign = CampaignRun::of(&dir, rows)?;
         if !setup.config.results.no_report {
             campaign.write_report(None)?;
         }
@@ -186,7 +205,7 @@ impl Campaign {
             None => observers(&row.entry.app).status(format!("done, and {}", row.verdict())),
         };
         let shard = self.job.selection.shard;
-        let may_take_over = recipe.force || *start == Start::Resume;
+        let may_take_over = recipe.force || matches!(start, Start::Resume | Start::KeepFinished);
         let is_gone = |key: &str| key != VIRTUAL && reach(key).is_err();
         Work {
             dir,
@@ -226,11 +245,13 @@ fn keys(connection: &ConnectionConfig, observers: &mut Observers) -> Result<Vec<
 }
 
 /// Joins runs of one app and source into one run, or campaigns into one campaign. No report is written yet.
+///
+/// A folder that only holds runs or campaigns stands for those.
 pub fn merge(dirs: &[PathBuf], output: &Path, force: bool) -> Result<Explored> {
     let dirs = &Vec::from_iter(dirs.iter().flat_map(|dir| parts_in(dir)));
     if dirs.iter().any(|dir| Index::is_campaign(dir)) {
         let rows = merge_campaigns(dirs, output, force)?;
-        return Ok(Explored::Many(CampaignRun { dir: output.to_owned(), rows, report: None }));
+        return Ok(Explored::Many(CampaignRun::of(output, rows)?));
     }
     let (first, rest) = dirs.split_first().ok_or_else(|| Error::input("name the runs to merge"))?;
     Ok(Explored::One(Run::of(merge_runs(&RunFolder::open(first)?, rest, output, force)?).into()))

@@ -15,7 +15,7 @@ use super::extensions::AnyPolicy;
 use super::run::Ready;
 use super::team::Others;
 use crate::config::{VIRTUAL, split_command};
-use crate::{Error, Result, Run};
+use crate::{Error, Result, Run, RunConfig};
 
 const DEFAULT_STEPS: usize = 1000;
 const SHRINK_TIME: Duration = Duration::from_secs(60);
@@ -38,6 +38,8 @@ pub(super) enum Start {
     Settings,
     /// The run in its own folder, if there is one.
     Resume,
+    /// The settings, unless its folder already holds the whole run that they ask for.
+    KeepFinished,
     /// The configuration of this run.
     Like(PathBuf),
 }
@@ -99,14 +101,33 @@ impl Explore {
         self
     }
 
+    /// Keeps the run in the output folder if it is this one and has finished, and otherwise makes it from its start.
+    ///
+    /// On the virtual device the result is then the same however often the job is killed and repeated.
+    pub fn keep_finished(mut self) -> Self {
+        self.job.start = Start::KeepFinished;
+        self
+    }
+
     /// Explores the app. An error means that there is no run; see [`Run::failure`] for one that was cut short.
     pub fn run(self) -> Result<Run> {
-        let Self { recipe, observers, job: Exploring { policy, start, member } } = self;
+        let Self { mut recipe, observers, job: Exploring { policy, start, member } } = self;
         let dir = recipe.run_folder(start == Start::Resume);
         let earlier = (start == Start::Resume && RunFolder::is_run(&dir)).then(|| RunFolder::open(&dir)).transpose()?;
         earlier.iter().try_for_each(RunFolder::check_resumable)?;
         let like = if let Start::Like(run) = &start { Some(RunFolder::open(run)?) } else { None };
         let mut ready = prepare(&recipe, earlier.as_ref().or(like.as_ref()), policy.is_some())?;
+        let stored = (start == Start::KeepFinished).then(|| RunFolder::open(&dir).ok()).flatten();
+        if let Some(stored) = stored.filter(|run| run.info().app == ready.app.bundle && run.info().is_exploration()) {
+            if is_done(&ready, &stored)? {
+                let mut run = Run::of(stored);
+                if !ready.setup.config.results.no_report {
+                    run.write_report(None, false)?;
+                }
+                return Ok(run);
+            }
+            recipe.force = true;
+        }
         // A run that was killed before its first step has nothing to go on from.
         let earlier = earlier.filter(|run| !run.steps().is_empty());
         match &earlier {
@@ -169,6 +190,9 @@ impl Explore {
         let export =
             |dir| recording.export_suite(dir, &|offset, secrets| launch.setup.with_other_seed(offset, secrets));
         let exported = config.results.export_suite.as_deref().map_or(Ok(()), export);
+        if start == Start::KeepFinished {
+            recording.note_late_interrupt();
+        }
         launch.finish(recording, together.and(exported))
     }
 }
@@ -188,6 +212,13 @@ pub(super) fn prepare(recipe: &Recipe, stored: Option<&RunFolder>, has_policy: b
     let arguments = setup.config.policy.stages.iter().filter_map(|line| split_command(line)).flatten();
     setup.inputs.add("a stage's program", Vec::from_iter(arguments.filter(|word| Path::new(word).is_file())));
     Ready::new(setup, &[])
+}
+
+/// Whether a stored run is the whole of the one that is asked for.
+fn is_done(ready: &Ready, run: &RunFolder) -> Result<bool> {
+    let limits = |config: &RunConfig| (config.explore.steps, config.explore.time);
+    let is_as_long = || RunConfig::of_run(run).is_ok_and(|stored| limits(&stored) == limits(&ready.setup.config));
+    Ok(run.is_complete() && is_as_long() && ready.difference_from(run)?.is_none())
 }
 
 fn refuse_to_resume(run: &RunFolder, cause: Option<String>) -> Result<()> {

@@ -5,6 +5,7 @@
 mod builder;
 mod campaign;
 mod compare;
+mod confirm;
 mod explore;
 mod extensions;
 mod generate;
@@ -21,6 +22,7 @@ use std::path::PathBuf;
 pub use self::builder::Builder;
 pub use self::campaign::{Campaign, CampaignRun, Explored, merge};
 pub use self::compare::{Compare, Compared};
+pub use self::confirm::Confirm;
 pub use self::explore::Explore;
 pub use self::extensions::Extensions;
 pub use self::generate::{Generate, Generated, Goal};

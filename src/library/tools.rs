@@ -6,10 +6,11 @@ use hapscope_datahub::{CoverageTotals, Screen, Secrets, SourceMaps};
 use hapscope_executor::Capture;
 use hapscope_files::FileError;
 use hapscope_hdc_shim::{Options, StartError, VirtualDevice};
-use hapscope_runner::doctor::{Checkup, Diagnoses, Diagnosis, Variation, check_device, check_tools, describe};
+use hapscope_runner::doctor::{Checkup, Diagnoses, Diagnosis, Record, Variation, check_device, check_tools, describe};
 use hapscope_runner::{CoverageWatch, Observers};
 
 use super::builder::{Builder, Recipe, Setup};
+use super::scripts::write_unless;
 use super::target::{Connection, Prepared, ProjectApp, running_server};
 use crate::config::{ConnectionConfig, VIRTUAL};
 use crate::{Error, ErrorKind, Result};
@@ -110,17 +111,27 @@ impl Tools {
 
     /// Tests each link to a device and, given a copy of `samples/checkup`, all that a run asks of it.
     ///
-    /// `tell` hears each result at once. The second of what it gives says whether a device was reached.
+    /// `tell` hears each result at once. The second of what it gives says whether a device was reached. If an
+    /// [`output`](Self::output) is named, that file gets the results and samples of the device's answers, with nothing personal.
     pub fn doctor(
         mut self,
         checkup: Option<&Path>,
         tell: &mut dyn FnMut(&Diagnosis),
     ) -> Result<(Vec<Diagnosis>, bool)> {
+        let (mut found, mut record) = (Diagnoses { all: Vec::new(), tell }, Record::default());
+        let is_reached = self.diagnose(checkup, &mut found, &mut record)?;
+        if let Some(file) = &self.recipe.output {
+            let is_users = |old: &str| !old.is_empty() && !old.starts_with(Record::OPENING);
+            write_unless(file, &record.with(&found.all).map_err(Error::input)?, self.recipe.force, is_users)?;
+        }
+        Ok((found.all, is_reached))
+    }
+
+    fn diagnose(&mut self, checkup: Option<&Path>, found: &mut Diagnoses<'_>, record: &mut Record) -> Result<bool> {
         let other =
             |path: &Path| Error::Input(format!("{} is not a copy of hapscope's samples/checkup", path.display()));
         let checkup = checkup.map(|path| Ok::<_, Error>((Checkup::recognise(path).ok_or_else(|| other(path))?, path)));
-        let (checkup, setup, mut found) =
-            (checkup.transpose()?, self.setup_for(None)?, Diagnoses { all: Vec::new(), tell });
+        let (checkup, setup) = (checkup.transpose()?, self.setup_for(None)?);
         let named = &setup.config.connection;
         if named.target.as_deref() != Some(VIRTUAL) {
             let mut built_in = Setup { has_own_profile: false, ..setup.clone() };
@@ -129,26 +140,29 @@ impl Tools {
             found.link("virtual device", built_in.connect(true, &mut self.observers), level);
             let fonts = hapscope_hdc_shim::font_notice().map(String::from);
             found.want("fonts", fonts.map_or(Ok("Chinese text can be painted".into()), Err));
-            check_tools(&mut found);
+            check_tools(found);
             let server = running_server(named, &mut self.observers);
             let server = server.and_then(|server| Ok(format!("{} at {}", server.version()?, server.address())));
             if found.link("hdc server", server, String::clone).is_none() {
-                return Ok((found.all, false));
+                return Ok(false);
             }
         }
         let connection = match setup.connect(false, &mut self.observers) {
             Err(error) if error.kind() == ErrorKind::Input => return Err(error),
             other => found.link("device", other, |connection| describe(connection.device.info())),
         };
-        let Some(mut connection) = connection else { return Ok((found.all, false)) };
-        check_device(&mut connection.device, &mut found);
+        let Some(mut connection) = connection else { return Ok(false) };
+        check_device(&mut connection.device, found);
+        if self.recipe.output.is_some() {
+            *record = Record::of(&mut connection.device);
+        }
         // With no device named, a project would go to the virtual one.
         let key = named.target.clone().or(connection.record.key.clone());
         drop(connection);
         if let Some((checkup, project)) = checkup {
-            run_checkup(&checkup, project, setup, key, &mut found)?;
+            run_checkup(&checkup, project, setup, key, found)?;
         }
-        Ok((found.all, true))
+        Ok(true)
     }
 }
 

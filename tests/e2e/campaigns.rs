@@ -70,6 +70,52 @@ fn shards_split_the_apps_and_merge_joins_them() {
 }
 
 #[test]
+fn a_repeated_job_keeps_what_has_finished_and_makes_a_killed_run_from_its_start() {
+    let scratch = three_apps();
+    let words = |steps| format!("apps/one apps/two -o all --steps {steps} --keep-finished --no-report --exit-zero");
+    let events = |app: &str| Vec::from_iter(stored(&scratch, app).steps().iter().map(|step| step.event.clone()));
+    explore(&scratch, &words(12)).exits(0);
+    let (whole, log) = (events("all/two"), scratch.read("all/two/steps.jsonl"));
+    scratch.write("all/two/steps.jsonl", &log[..log.len() / 2]);
+    std::fs::remove_file(scratch.path("all/two/summary.json")).unwrap();
+    scratch.write("all/one/summary.json", "untouched");
+
+    explore(&scratch, &words(12)).exits(0);
+    assert_eq!((events("all/two"), &*scratch.read("all/one/summary.json")), (whole, "untouched"));
+    explore(&scratch, &words(3)).exits(0);
+    assert_eq!(events("all/one").len(), 3);
+}
+
+#[test]
+fn a_merged_campaign_ranks_its_apps_groups_a_librarys_crash_and_names_what_it_lacks() {
+    let scratch = Scratch::new();
+    let calling = format!("import {{ parse }} from 'dates';\n{}", PAGE.replace("JSON.parse", "parse"));
+    let sound = PAGE.replace("JSON.parse('{')", "JSON.parse('1')");
+    for (name, page) in [("a", &*sound), ("b", &calling), ("c", &calling), ("d", PAGE), ("e", PAGE), ("f", PAGE)] {
+        another_app(&scratch, &format!("apps/{name}"), page);
+        let write = |path: &str, text: &str| scratch.write(&format!("apps/{name}/{path}"), text);
+        write("oh-package.json5", "{ dependencies: { dates: '1.0.0' } }");
+        write("oh_modules/dates/oh-package.json5", "{ name: 'dates', main: 'Index.ets' }");
+        write("oh_modules/dates/Index.ets", "export function parse(text: string) {\n  JSON.parse(text);\n}");
+    }
+    for part in 0..5 {
+        explore(&scratch, &format!("--all apps --shard {part}/6 -o parts/{part} --steps 25 --no-report"));
+    }
+    scratch.write("parts/4/e/screens.pack", "");
+    let merged =
+        scratch.run(&["merge", "parts", "-o", "all", "--json"]).exits(0).complains("lacks 1 shard: 5/6").json();
+    assert_eq!(merged["shared_faults"].as_array().unwrap().len(), 1);
+    assert_eq!(merged["shared_faults"][0]["library"]["name"], "dates");
+    assert_eq!(merged["shared_faults"][0]["apps"], serde_json::json!(["com.example.b", "com.example.c"]));
+    assert!(merged["runs"][4]["error"].as_str().unwrap().contains("screens.pack"));
+    let page = scratch.read("all/report/index.html").replace("&#x2f;", "/").replace('\\', "/");
+    let places = ["d", "e", "a"].map(|app| page.find(&format!("title=\"apps/{app}\"")).unwrap());
+    assert!(places.is_sorted() && page.contains("Index.ets parse"), "{places:?}");
+    scratch.run(&["replay", "all/4-com.example.d/faults/1/repro.yaml", "--no-report"]).exits(1);
+    scratch.run(&["merge", "parts/0", "parts/0", "-o", "twice"]).exits(2).complains("is named twice");
+}
+
+#[test]
 fn each_shard_gives_one_app_a_seed_of_its_own() {
     let scratch = tiny();
     let seeds = |part| {

@@ -2,10 +2,10 @@
 
 use std::process::Stdio;
 
-use hapscope_datahub::{Analysis, Event, StopReason};
+use hapscope_datahub::{Analysis, Event};
 
 use crate::rig::{PAGE_FILE, THROW_LINE, await_steps, explore, quick, stored, tiny};
-use crate::support::{Finished, Scratch, sample};
+use crate::support::{Scratch, sample};
 
 #[test]
 fn the_shop_gives_up_a_planted_crash_at_its_line() {
@@ -122,6 +122,10 @@ fn settings_give_defaults_that_flags_override() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_leaves_a_complete_run_and_its_report() {
+    use hapscope_datahub::StopReason;
+
+    use crate::support::Finished;
+
     let scratch = tiny();
     let mut command = scratch.command(&quick("app -o run --time 1h"));
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

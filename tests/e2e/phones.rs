@@ -3,7 +3,7 @@
 use hapscope_hdc_shim::{Agent, Mishap, Mishaps, Options, VirtualDevice};
 
 use crate::rig::{
-    BUNDLE, KEEPING_PAGE, PAGE_FILE, THROW_LINE, at_level, await_steps, explore_on, package, quick, stored, tiny,
+    BUNDLE, KEEPING_PAGE, PAGE, PAGE_FILE, THROW_LINE, at_level, await_steps, explore_on, package, quick, stored, tiny,
     with_installed,
 };
 use crate::support::{Finished, Scratch};
@@ -48,7 +48,7 @@ fn an_installed_bundle_has_coverage_from_its_copy_and_none_from_an_earlier_run()
 #[test]
 fn the_packages_of_one_bundle_are_one_app() {
     let scratch = tiny();
-    scratch.app("extra", &[("Index", crate::rig::PAGE)]);
+    scratch.app("extra", &[("Index", PAGE)]);
     let manifest = "extra/entry/src/main/module.json5";
     scratch.write(manifest, scratch.read(manifest).replace(r#""name": "entry""#, r#""name": "extra""#));
     scratch.write("extra/build-profile.json5", r#"{ "modules": [{ "name": "extra", "srcPath": "./entry" }] }"#);
@@ -207,4 +207,79 @@ fn generating_answers_a_prompt_unless_a_sentence_does() {
             ])
             .exits(0);
     }
+}
+
+#[test]
+fn a_phone_without_probes_starts_from_what_the_virtual_device_learned() {
+    let scratch = Scratch::new();
+    let idle = "ForEach(['A', 'B', 'C', 'D', 'E', 'F'], (name: string) => { Button(name).onClick(() => {}) })";
+    let useful = "Button('G').onClick(() => { this.count++; })";
+    let page = &PAGE[..PAGE.find("      Button('Add')").unwrap()];
+    scratch.app("app", &[("Index", &format!("{page}{idle}\n{useful}\n}} }} }}"))]);
+    scratch.run(&quick("app -o virtual --steps 40 --no-report")).exits(0);
+    let device = with_installed(&scratch, &["app"], Options::default());
+    let is_found_at_once = |seed: u64, flags: &str| {
+        let words = format!("{BUNDLE} --as-phone -o run --steps 4 --seed {seed} --no-report {flags}");
+        explore_on(&scratch, &device, &words).exits(0);
+        stored(&scratch, "run").steps().iter().any(|step| step.target.as_ref().is_some_and(|it| it.label == "G"))
+    };
+    assert!((0..4).all(|seed| is_found_at_once(seed, "--from virtual")));
+    assert!(!(0..4).all(|seed| is_found_at_once(seed, "")));
+}
+
+#[test]
+fn the_doctors_file_has_the_form_of_the_devices_answers_and_nothing_personal() {
+    let scratch = Scratch::new();
+    let page = PAGE.replace("'Add'", "'Meimei 13800138000'").replace("JSON.parse('{')", "throw new Error('Meimei')");
+    scratch.app("app", &[("Index", &page.replace("about to fail", "Meimei"))]);
+    let device = with_installed(&scratch, &["app"], Options::default());
+    replay_on(&scratch, &device, "tapOn: Fail", &[]).exits(1);
+    replay_on(&scratch, &device, "assertVisible: Fail", &[]).exits(0);
+    let server = format!("--server={}", device.address());
+    scratch.run(&["inspect", &server]).prints("Meimei 13800138000");
+
+    scratch.write("hdc", "");
+    let mut doctor = scratch.command(&["doctor", &server, "-o", "doctor.json"]);
+    Finished::from(doctor.env("HAPSCOPE_HDC", scratch.path("hdc")).output().unwrap()).exits(0).prints("测试");
+    let text = scratch.read("doctor.json");
+    assert!(["Meimei", "13800138000", BUNDLE, "测试"].iter().all(|word| !text.contains(word)), "{text}");
+    let file: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let sample = |name: &str| file["samples"][name].as_str().unwrap();
+    let screen = hapscope_executor::parse_layout(sample("the layout")).unwrap();
+    assert!(screen.components.iter().any(|node| node.kind == "Button" && node.text == "Aaaaaa 99999999999"));
+    assert_eq!(hapscope_executor::parse_fault_log("log", sample("a jscrash log")).unwrap().message, "Aaaaaa");
+
+    scratch.run(&["doctor", &server, "-o", "app/build-profile.json5"]).exits(2).complains("did not write");
+}
+
+#[test]
+fn replaying_a_run_marks_each_fault_as_the_phone_has_it() {
+    let scratch = Scratch::new();
+    let page = |mended: &str, gone: &str| {
+        let buttons = [("Stays", "throw new Error('a')"), ("Mended", mended), (gone, "throw new Error('c')")];
+        let buttons =
+            buttons.map(|(label, action)| format!("      Button('{label}').onClick(() => {{ {action}; }})\n"));
+        format!(
+            "@Entry\n@Component\nstruct Index {{\n  build() {{\n    Column({{ space: 30 }}) {{\n{}    }}\n  }}\n}}\n",
+            buttons.concat()
+        )
+    };
+    scratch.app("app", &[("Index", &page("throw new Error('b')", "Gone"))]);
+    scratch.run(&["explore", "app", "-o", "run", "--steps", "12", "--screenshots", "none"]).exits(1);
+    scratch.app("next", &[("Index", &page("console.info('b')", "x").replace("Button('x')", "Row()"))]);
+    let device = with_installed(&scratch, &["next"], Options::default());
+    let server = format!("--server={}", device.address());
+    scratch
+        .run(&["replay", "run", BUNDLE, &server, "--as-phone", "--no-report"])
+        .exits(1)
+        .complains("not confirmed on");
+
+    let summary: serde_json::Value = serde_json::from_str(&scratch.read("run/summary.json")).unwrap();
+    let status = |message: &str| {
+        let fault = summary["faults"].as_array().unwrap().iter().find(|fault| fault["message"] == message).unwrap();
+        summary["confirmations"][fault["cause"].as_str().unwrap()]["status"].as_str().unwrap()
+    };
+    assert_eq!(["a", "b", "c"].map(status), ["confirmed", "not_confirmed", "untried"]);
+    assert!(scratch.read("run/report/index.html").contains("not confirmed on"));
+    scratch.run(&["replay", "run", "com.example.other", &server]).exits(2).complains("is a run of");
 }

@@ -25,7 +25,7 @@ pub(crate) enum Listing {
 }
 
 impl Listing {
-    pub(super) fn command(self) -> &'static str {
+    pub(crate) fn command(self) -> &'static str {
         match self {
             Self::Folder => "ls /data/log/faultlog/faultlogger",
             Self::Hidumper => "hidumper -s 1201 -a '-p Faultlogger -LogSuffixWithMs'",
@@ -33,7 +33,7 @@ impl Listing {
         }
     }
 
-    fn read_command(self, name: &str) -> String {
+    pub(crate) fn read_command(self, name: &str) -> String {
         match self {
             Self::Folder => format!("cat {}", quote(&format!("{FOLDER}/{name}"))),
             Self::Hidumper => {

@@ -27,6 +27,7 @@ pub(crate) use self::faults::list_fault_logs;
 use self::probes::ProbeChannel;
 pub use self::probes::Probes;
 use self::system::Changes;
+pub(crate) use self::system::{LOCK, POWER};
 pub use self::testing::{TestLaunch, TestRemains};
 use self::vitals::Vitals;
 use crate::app::{Ability, App};

@@ -7,8 +7,8 @@ use crate::error::{Error, Result};
 use crate::shell::quote;
 use crate::uitest::Input;
 
-const POWER: &str = "hidumper -s PowerManagerService -a -s";
-const LOCK: &str = "hidumper -s ScreenlockService -a -all";
+pub(crate) const POWER: &str = "hidumper -s PowerManagerService -a -s";
+pub(crate) const LOCK: &str = "hidumper -s ScreenlockService -a -all";
 const DARK_MODE: &str = "persist.ace.darkmode";
 const LANGUAGE: &str = "persist.global.language";
 

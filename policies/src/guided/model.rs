@@ -126,7 +126,8 @@ impl Model {
         let now = hub.state().map(|_| self.locate(hub, step, candidates, before.as_ref(), &forms));
         self.changed = before.as_ref().map(|at| at.screen.looks) != now.as_ref().map(|at| at.screen.looks);
 
-        let has_coverage = self.code.is_some() && hub.covered_probes() > 0;
+        // An earlier run's probes tell what was worth doing, even if this run has no source.
+        let has_coverage = self.grouping.uses_source && hub.covered_probes() > 0;
         let is_new = self.navigation.graph.state_count() > states || self.history.counts().1 > families;
         let outcome = match () {
             () if has_coverage && !step.new_probes.is_empty() => Outcome::Discovery,

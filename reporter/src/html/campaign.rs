@@ -1,8 +1,9 @@
-//! The table of a campaign: a row for each app, which leads to its own report.
+//! The table of a campaign: a row for each app, the worst first, which leads to its own report.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use hapscope_datahub::{Analysis, Campaign, CampaignEntry, RunFolder, Verdict};
+use hapscope_datahub::{Analysis, Campaign, CampaignEntry, Level, RunFolder, SharedFaults, Summary, Verdict};
 use serde_json::{Value, json};
 
 use super::site::Site;
@@ -15,14 +16,15 @@ use crate::text::uri_path;
 ///
 /// In the campaign's own `report` folder it links to each run's report. Anywhere else it takes them along.
 pub fn write_campaign(campaign: &Path, dir: &Path) -> Result<PathBuf> {
-    let entries = Campaign::open(campaign)?.entries;
+    let index = Campaign::open(campaign)?;
     let home = Campaign::report_dir(campaign);
     let site = Site::create(dir, &home)?;
     let mut rows = Vec::new();
-    let mut shares = Vec::new();
+    let (mut shares, mut shared, mut links) = (Vec::new(), SharedFaults::default(), BTreeMap::new());
     let (mut faults, mut steps) = (0, 0);
-    for (number, entry) in (1..).zip(&entries) {
+    for (number, entry) in (1..).zip(&index.entries) {
         let mut row = json!({ "name": entry.app, "error": entry.error, "verdict": Verdict::Inconclusive });
+        let mut rank = Rank::of(None);
         match open(campaign, entry) {
             Some((folder, Ok(run))) => {
                 let analysis = Analysis::of(&run);
@@ -34,19 +36,57 @@ pub fn write_campaign(campaign: &Path, dir: &Path) -> Result<PathBuf> {
                 row["picture"] = cover(&analysis).and_then(|path| site.picture(&path, &number.to_string())).into();
                 row["faults"] = found.into();
                 row["verdict"] = json!(summary.verdict);
-                row["objections"] = json!(summary.objections);
-                row["summary"] = json!(summary);
+                row["objections"] = json!(summary.objections.iter().take(1).collect::<Vec<_>>());
+                row["summary"] = figures(&summary);
+                links.entry(summary.app.clone()).or_insert_with(|| row["link"].clone());
+                shared.add(&summary);
+                rank = Rank::of(Some(&summary));
             }
             Some((_, Err(cause))) if entry.error.is_none() => row["error"] = cause.to_string().into(),
             _ => {}
         }
-        rows.push(row);
+        rows.push((rank, row));
     }
+    rows.sort_by(|(one, _), (other, _)| other.cmp(one));
     shares.sort_by(f64::total_cmp);
     let middle = |&upper: &f64| upper.midpoint(shares[(shares.len() - 1) / 2]);
     let median: Value = shares.get(shares.len() / 2).map(middle).into();
-    let context = json!({ "rows": rows, "faults": faults, "steps": steps, "median": median });
+    let missing = Vec::from_iter(index.missing_shards().into_iter().map(String::from));
+    let mut context = json!({ "faults": faults, "steps": steps, "median": median, "missing": missing });
+    (context["shared"], context["links"]) = (json!(shared.finish()), json!(links));
+    context["rows"] = rows.into_iter().map(|(_, row)| row).collect();
     site.pages("campaign.html", &context)
+}
+
+/// The greater, the sooner somebody should look at the app.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    verdict: Verdict,
+    faults: usize,
+    errors: usize,
+    findings: usize,
+}
+
+impl Rank {
+    fn of(summary: Option<&Summary>) -> Self {
+        let findings = || summary.iter().flat_map(|it| &it.findings).filter(|finding| !finding.known);
+        Self {
+            verdict: summary.map_or(Verdict::Inconclusive, |summary| summary.verdict),
+            faults: summary.iter().flat_map(|it| &it.faults).filter(|fault| fault.fails_run()).count(),
+            errors: findings().filter(|finding| finding.level >= Level::Error).count(),
+            findings: findings().count(),
+        }
+    }
+}
+
+/// Only what a row shows, since there may be thousands of them.
+fn figures(summary: &Summary) -> Value {
+    let Summary { app, coverage, gaps, graph, steps, seconds, .. } = summary;
+    json!({
+        "app": app, "lines": coverage.lines, "branches": coverage.branches, "pages": coverage.pages,
+        "findings": Rank::of(Some(summary)).findings, "gaps": gaps.len(), "states": graph.states, "steps": steps,
+        "seconds": seconds,
+    })
 }
 
 fn open<'a>(campaign: &Path, entry: &'a CampaignEntry) -> Option<(&'a str, Result<RunFolder>)> {

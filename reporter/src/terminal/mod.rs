@@ -1,5 +1,6 @@
 //! Results as text for a terminal. An app's words in it are safe to print, but for those that say otherwise.
 
+mod campaign;
 mod graph;
 mod screen;
 mod summary;
@@ -12,6 +13,7 @@ use std::ops::Range;
 use console::{Alignment, measure_text_width, pad_str};
 use hapscope_datahub::Fault;
 
+pub use self::campaign::{missing_shards, shared_faults};
 pub use self::graph::{static_graph, static_graph_dot};
 pub use self::screen::screen;
 pub use self::summary::{campaign, comparison, fault_line, summary};
