@@ -89,8 +89,8 @@ pub mod results {
         CheckSummary, FaultSummary, FindingSummary, InventedLines, Objection, PrivacySummary, Ratio, RequestSummary,
         ScriptResult, Usage,
     };
-    pub use hapscope_reporter::{Fate, FileChange, Noise, Problem};
     pub use hapscope_datahub::{Confirmation, ConfirmationStatus, LibraryPlace, SharedFault};
+    pub use hapscope_reporter::{Fate, FileChange, Noise, Problem};
     pub use hapscope_runner::SavedScript;
     pub use hapscope_runner::campaign::CampaignRow;
     pub use hapscope_runner::compare::{Measured, PolicyComparison, Trial, TrialOutcome};
