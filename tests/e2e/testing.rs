@@ -214,14 +214,14 @@ describe('S', () => {
     expect(await (await rows.scrollSearch(ON.text('Row 20'))).getText()).assertEqual('Row 20');
   }, 60000);
   it('misses', 0, async () => { await driver.assertComponentExist(ON.text('Count 2')); });
-  it('meets a gap', 0, async () => { await driver.mouseClick({ x: 1, y: 1 }, 0); });
+  it('meets a gap', 0, async () => { await driver.mouseClick({ x: 1, y: 1 }, 1); });
 });";
     let scratch = project(DEVICE, "import { abilityDelegatorRegistry, Driver, ON } from '@kit.TestKit';", body);
     let summary = test(&scratch, &[]).exits(1).json();
     assert_eq!(results(&summary), ["clicks: passed", "scrolls: passed", "misses: errored", "meets a gap: errored"]);
     let (missed, gapped) = (&summary["tests"]["cases"][2], &summary["tests"]["cases"][3]);
     assert_eq!((&missed["location"], &missed["gaps"]), (&json!(format!("{DEVICE}:17")), &json!([])));
-    assert_eq!(gapped["gaps"], json!(["Driver.mouseClick"]));
+    assert_eq!(gapped["gaps"], json!(["@ohos.UiTest.the right and the middle button of a mouse"]));
     let picture = std::fs::read(scratch.path(&format!("run/{}", missed["screenshot"].as_str().unwrap()))).unwrap();
     assert_eq!(picture[..2], [0xff, 0xd8]);
 }

@@ -18,6 +18,8 @@ const LONG_WAIT_SHARE = 1 / 32;
 const MAX_ROUNDS_PER_MS = 20_000;
 /** So many timers at once come of timers that multiply. A few heavy ones may stand for other threads. */
 const FLOOD_OF_TIMERS = 10_000;
+/** Setting a timer and firing it are a system call each. */
+const OPERATIONS_PER_TIMER = 400;
 
 /** Timers that do more work in one wait than a phone could, at the pace of the work budget, run late. */
 const FREE_OPERATIONS = 30_000_000;
@@ -72,7 +74,8 @@ function runUntil(end: () => number): void {
     if (rounds > MAX_ROUNDS_PER_MS) reportGap(`more than ${MAX_ROUNDS_PER_MS} tasks in a row while no time passes`);
     else if (task) runTask(task);
     const done = __host.beginTask(now());
-    if (round.size > FLOOD_OF_TIMERS && done - round.doneBefore > __host.taskBudget) __host.freeze();
+    const roundWork = done - round.doneBefore + round.size * OPERATIONS_PER_TIMER;
+    if (round.size > FLOOD_OF_TIMERS && roundWork > __host.taskBudget) __host.freeze();
     const excess = done - doneBefore - FREE_OPERATIONS;
     if (excess > 0) moveTo(Math.min(began + Math.floor(excess / OPERATIONS_PER_MS), end()));
     instant = now();

@@ -74,13 +74,14 @@ export function openHandle(
   const pile = known.get(key) ?? { kind, place, handles: new Set(), endsByItself: false, isKnown: false, told: 0 };
   piles.set(source, known.set(key, pile));
   const handle = { pile, owner, opened: now() };
+  if (pile.handles.size >= MOST_PER_PILE) return handle;
   if (!pile.isKnown) {
     after(PROMPTLY_MS, () => {
       if (!pile.isKnown && pile.handles.has(handle)) sign('opened', kind, place);
       pile.isKnown ||= pile.handles.has(handle);
     });
   }
-  if (pile.handles.size < MOST_PER_PILE && pile.handles.add(handle).size >= LEAST_LEFT) crowded.add(pile);
+  if (pile.handles.add(handle).size >= LEAST_LEFT) crowded.add(pile);
   return handle;
 }
 
