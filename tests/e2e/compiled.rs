@@ -9,48 +9,8 @@ use crate::rig::{explore, quick, stored};
 use crate::support::{Finished, Scratch};
 
 /// A page whose two buttons open another page, and call a function of a shared library that throws.
-const ENTRY: &str = r#"
-.record "com.a/entry/ets/Main" | .import UIAbility "@ohos:app.ability.UIAbility" default | .export default
-.function func_main_0 | eval v0 = UIAbility
-defineclasswithbuffer @Main, ["onWindowStageCreate", @start, 1], 0, v0 | stmodulevar 0 | returnundefined
-.function Main | callruntime.supercallforwardallargs callee | return
-.function start 1 | eval a0.loadContent("pages/Index") | returnundefined
-
-.record "com.a/entry/ets/pages/Index" | .source "Index.ts" | .import router "@ohos:router" default
-.import pay "@bundle:com.a/bank/Index" | .import used "@package:pkg_modules/.ohpm/lib@1/pkg_modules/lib/index"
-.function func_main_0 | newlexenv 1 | eval used() | eval v0 = ViewPU
-defineclasswithbuffer @Index, ["initialRender", @render, "getEntryName", @make, 1], 0, v0 | stlexvar 0, 0
-eval registerNamedRoute(@make, "", {}) | returnundefined
-.arrow make | eval new $0(undefined, {}) | return
-.function Index 2 | supercallthisrange 1, a0 | return
-.function render | eval this.observeComponentCreation2(@column, Column)
-eval this.observeComponentCreation2(@next, Button) | eval Button.pop()
-eval this.observeComponentCreation2(@total, Button) | eval Button.pop() | eval Column.pop() | returnundefined
-.arrow column 2 | eval Column.create() | returnundefined
-.arrow next 2 | .line 2 | eval Button.createWithLabel("Next") | eval Button.onClick(@open) | returnundefined
-.arrow open | .line 3 | eval router.pushUrl({ url: "pages/Two" }) | returnundefined
-.arrow total 2 | .line 4 | eval Button.createWithLabel("Total") | eval Button.onClick(@sum) | returnundefined
-.arrow sum | .line 5 | eval pay() | returnundefined
-.arrow never | .line 6 | eval pay() | returnundefined
-
-.record "com.a/entry/ets/pages/Two"
-.function func_main_0 | newlexenv 1 | eval v0 = ViewPU
-defineclasswithbuffer @Two, ["initialRender", @render, "getEntryName", @make, 1], 0, v0 | stlexvar 0, 0
-eval registerNamedRoute(@make, "", {}) | returnundefined
-.arrow make | eval new $0(undefined, {}) | return
-.function Two 2 | supercallthisrange 1, a0 | return
-.function render | eval this.observeComponentCreation2(@text, Text) | eval Text.pop() | returnundefined
-.arrow text 2 | eval Text.create("Second") | returnundefined
-
-.record "pkg_modules/.ohpm/lib@1/pkg_modules/lib/index" | .export used
-.function func_main_0 | eval used = @used | returnundefined
-.function used | returnundefined
-.function unused | returnundefined
-"#;
-
-const BANK: &str = r#".record "com.a/bank/Index" | .export pay
-.function func_main_0 | eval pay = @pay | returnundefined
-.function pay | .line 17 | eval null.balance | returnundefined"#;
+const ENTRY: &str = include_str!("../fixtures/compiled/entry.txt");
+const BANK: &str = include_str!("../fixtures/compiled/bank.txt");
 
 const PAGE: &str = "entry/src/main/ets/pages/Index.ets";
 
