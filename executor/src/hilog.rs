@@ -1,10 +1,74 @@
 //! Reads hilog's lines, and keeps those of one app.
 
+use std::collections::HashMap;
+
 use hapscope_datahub::{LogLevel, LogLine};
+
+use crate::error::Result;
+use crate::hdc::Link;
 
 /// An app that logs in a loop would otherwise fill the run folder. Warnings and worse get as many again.
 const LINES_PER_STEP: usize = 200;
 const MESSAGE_BYTES: usize = 4096;
+/// A phone's whole buffer is megabytes of text, so only this much of its end is read if that is enough.
+const TAIL_LINES: usize = 2000;
+
+/// Gives each line of the log once. hilog cannot start from a given line, so either its buffer is emptied after each
+/// reading, or the lines of the last reading are looked for in the next.
+pub(crate) struct Reader {
+    /// The last reading; `None` where the buffer may be emptied.
+    last: Option<String>,
+}
+
+impl Reader {
+    pub(crate) fn new(may_empty: bool) -> Self {
+        Self { last: (!may_empty).then(String::new) }
+    }
+
+    pub(crate) fn command(&self) -> String {
+        if self.last.is_some() { format!("hilog -z {TAIL_LINES}") } else { "hilog -x; hilog -r >/dev/null".to_owned() }
+    }
+
+    /// Takes the command's output, all of which is then old.
+    pub(crate) fn skip(&mut self, output: String) {
+        self.last = self.last.take().map(|_| output);
+    }
+
+    /// Takes the command's output, and gives the lines that are new.
+    pub(crate) async fn news(&mut self, link: &Link, mut output: String) -> Result<String> {
+        let Some(last) = &mut self.last else { return Ok(output) };
+        if end_of_old(last, &output).is_none() && output.lines().count() >= TAIL_LINES {
+            output = link.shell("hilog -x").await?;
+        }
+        let news = new_lines(last, &output);
+        *last = output;
+        Ok(news)
+    }
+}
+
+/// Where the last of the lines ends that an earlier reading had too. A line may be logged twice in one millisecond.
+fn end_of_old(last: &str, output: &str) -> Option<usize> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    last.split_inclusive('\n').for_each(|line| *counts.entry(line).or_default() += 1);
+    let (mut read, mut end) = (0, None);
+    for line in output.split_inclusive('\n') {
+        read += line.len();
+        if let Some(count) = counts.get_mut(line).filter(|count| **count > 0) {
+            *count -= 1;
+            end = Some(read);
+        }
+    }
+    end
+}
+
+fn new_lines(last: &str, output: &str) -> String {
+    if let Some(end) = end_of_old(last, output) {
+        return output[end..].to_owned();
+    }
+    // Each type of log has its own share of the buffer, so a flood of one type leaves old lines of the others.
+    let since = last.lines().rev().find_map(|line| parse(line, "")).map_or("", |line| line.time);
+    output.split_inclusive('\n').filter(|line| parse(line, "").is_some_and(|line| line.time >= since)).collect()
+}
 
 /// The app's lines among those that `hilog -x` printed: the ones from its processes, known by id or by name.
 pub(crate) fn app_lines(output: &str, bundle: &str, pids: &[u32]) -> Vec<LogLine> {
@@ -99,6 +163,21 @@ mod tests {
         let seen: Vec<_> = lines.iter().map(|line| (&*line.time, line.level, &*line.tag, &*line.message)).collect();
         let first = ("11-15 15:51:02.087", LogLevel::Info, "Cart", "total: 3");
         assert_eq!(seen, [first, ("11-15 15:51:02.088", LogLevel::Error, "OHOS::RS", "by id")]);
+    }
+
+    #[test]
+    fn only_what_follows_the_last_reading_is_new() {
+        let log = |seconds: &str| -> String {
+            seconds
+                .chars()
+                .flat_map(|second| ["01-01 00:00:0".into(), second.to_string(), ".000 1 1 I A0/T: x\n".into()])
+                .collect()
+        };
+        for (last, output, new) in
+            [("", "12", "12"), ("12", "12", ""), ("12", "23", "3"), ("12", "122", "2"), ("34", "156", "56")]
+        {
+            assert_eq!(new_lines(&log(last), &log(output)), log(new), "{last} then {output}");
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ use hapscope_executor::{DeviceOptions, SessionOptions};
 use hapscope_hdc_shim::{Mishap, Options, Profile, VirtualDevice};
 
 use crate::driving::{connect, find, launched, open};
-use crate::rig::{BUNDLE, at_level, await_steps, explore_on, quick, stored, tiny, with_installed};
+use crate::rig::{BUNDLE, PAGE, at_level, await_steps, explore_on, quick, stored, tiny, with_installed};
 use crate::support::{Finished, Scratch};
 
 #[test]
@@ -41,10 +41,57 @@ fn a_secret_does_not_stay_on_the_clipboard() {
         let mut replay = scratch.command(&["replay", "s.yaml", "app", "--server", &phone.address().to_string()]);
         Finished::from(replay.env("KEY", "芝麻开门").output().unwrap()).exits(0);
 
-        let (mut session, screen) = launched(&phone, &DeviceOptions::default());
-        session.step(&Event::Click { at: find(&screen, "Note") }).unwrap();
-        let pasted = session.step(&Event::Key { codes: vec![2072, 2038] }).unwrap().screen;
-        assert_eq!(pasted.components.iter().find(|node| node.is_editable()).unwrap().text, expected);
+        assert!(!is_marked(&phone));
+        assert_eq!(clipboard(&phone), expected);
+    }
+}
+
+fn is_marked(phone: &VirtualDevice) -> bool {
+    connect(phone, &DeviceOptions::default()).shell("ls /data/local/tmp").unwrap().contains("hapscope-pasted")
+}
+
+/// What a new run finds on the clipboard.
+fn clipboard(phone: &VirtualDevice) -> String {
+    let (mut session, screen) = launched(phone, &DeviceOptions::default());
+    session.step(&Event::Click { at: find(&screen, "Note") }).unwrap();
+    let pasted = session.step(&Event::Key { codes: vec![2072, 2038] }).unwrap().screen;
+    pasted.components.iter().find(|node| node.is_editable()).unwrap().text.clone()
+}
+
+#[test]
+fn the_secret_of_a_killed_run_is_overwritten_by_the_next() {
+    let scratch = tiny();
+    let phone = VirtualDevice::start(Options::default()).unwrap();
+    let steps = format!("[{{ tapOn: Note }}, {{ inputText: '${{KEY}}' }}{}]", ", { tapOn: Add }".repeat(1000));
+    scratch.write("s.yaml", format!("version: 1\nsecrets: [KEY]\nsteps: {steps}"));
+    let mut replay =
+        scratch.command(&["replay", "s.yaml", "app", "-o", "run", "--server", &phone.address().to_string()]);
+    replay.env("KEY", "芝麻开门").envs(["TMPDIR", "TMP"].map(|name| (name, scratch.path(""))));
+    let mut replay = replay.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    await_steps(&scratch, "run", 5);
+    replay.kill().and_then(|()| replay.wait()).unwrap();
+    assert!(is_marked(&phone));
+    assert_eq!(clipboard(&phone), "…");
+    assert!(!is_marked(&phone));
+}
+
+#[test]
+fn a_phones_log_is_kept_and_each_line_is_read_once() {
+    let scratch = Scratch::new();
+    // The third tap logs more than is read at first.
+    let logs =
+        "console.warn(`tap ${++this.count}`); for (let i = 0; this.count === 3 && i < 2500; i++) console.info('x');";
+    scratch.app("app", &[("Index", &PAGE.replace("this.count++;", logs))]);
+    let phone = VirtualDevice::start(Options::default()).unwrap();
+    for run in 1..=2 {
+        let mut session = open(&scratch, connect(&phone, &DeviceOptions::default()), SessionOptions::default());
+        let launched = session.step(&Event::LAUNCH).unwrap();
+        let tap = Event::Click { at: find(&launched.screen, "Add") };
+        let steps = [launched].into_iter().chain((0..4).map(|_| session.step(&tap).unwrap()));
+        let taps =
+            steps.map(|seen| String::from_iter(seen.logs.iter().filter_map(|it| it.message.strip_prefix("tap "))));
+        assert_eq!(Vec::from_iter(taps), ["", "1", "2", "3", "4"]);
+        assert_eq!(connect(&phone, &DeviceOptions::default()).shell("hilog -x").unwrap().matches("tap 1").count(), run);
     }
 }
 

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Drive;
 use super::probes::BY_DUMP;
+use super::system::PASTED_MARK;
 use crate::app::{Ability, App, check_bundle};
 use crate::error::{Error, Result};
 use crate::shell::quote;
@@ -17,7 +18,11 @@ impl Drive {
     /// Brings the device to where a run begins: awake, the app stopped, and nothing left over from before.
     pub(super) async fn prepare(&mut self) -> Result<()> {
         self.unlock().await?;
-        self.link.shells([&format!("aa force-stop {}", self.app.bundle), "hilog -r"]).await?;
+        let (stop, log) = (format!("aa force-stop {}", self.app.bundle), self.log.command());
+        let [_, log, pasted] = self.link.shells([&stop, &log, &format!("ls {PASTED_MARK} 2>/dev/null")]).await?;
+        self.log.skip(log);
+        self.changes.has_pasted_secret = pasted.trim() == PASTED_MARK;
+        self.overwrite_clipboard().await?;
         self.changes.first_rotation = self.device.driver.rotation().await?;
         self.ask_for_network().await?;
         self.prepare_sandbox().await?;

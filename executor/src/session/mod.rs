@@ -34,6 +34,7 @@ use crate::app::{Ability, App};
 use crate::device::{Device, DeviceInfo, again};
 use crate::error::Result;
 use crate::hdc::Link;
+use crate::hilog;
 use crate::inspector::Inspector;
 use crate::sandbox::{Route, Sandbox};
 use crate::touches::Touches;
@@ -48,7 +49,7 @@ pub struct SessionOptions {
     pub ability: Option<String>,
     /// The URI that it starts with.
     pub uri: Option<String>,
-    /// Whether the app's data may be cleared. If not, a clean restart is a plain one.
+    /// Whether the app's data and the device's log may be cleared. If not, a clean restart is a plain one.
     pub allow_clear: bool,
     /// The app's probes, if it has any.
     pub probes: Option<Probes>,
@@ -105,6 +106,7 @@ struct Drive {
     entry: Ability,
     options: SessionOptions,
     faults: FaultWatch,
+    log: hilog::Reader,
     probes: Option<ProbeChannel>,
     inspector: Option<Inspector>,
     vitals: Vitals,
@@ -148,6 +150,7 @@ impl Session {
             link,
             app,
             entry,
+            log: hilog::Reader::new(options.allow_clear),
             options,
             faults,
             probes,
@@ -183,7 +186,7 @@ impl Session {
 
     /// Says that the text of the last step was a secret. If it went through the clipboard, that is overwritten at the end.
     pub fn note_secret_typed(&mut self) {
-        self.drive.changes.has_pasted_secret |= self.drive.changes.has_just_pasted;
+        self.runtime.block_on(self.drive.note_secret_typed());
     }
 
     /// Whether any step has been taken.

@@ -68,8 +68,8 @@ impl Drive {
     /// Everything at once, over three connections. A part that arrives is kept even if another fails.
     async fn collect(&mut self) -> Result<Layout> {
         let (pidof, asked_pid) = (format!("pidof {}", self.app.bundle), self.pid);
-        let vitals = self.vitals.command(asked_pid);
-        let shell = self.link.shells([&pidof, &vitals, "hilog -x; hilog -r >/dev/null", self.faults.listing.command()]);
+        let (vitals, log) = (self.vitals.command(asked_pid), self.log.command());
+        let shell = self.link.shells([&pidof, &vitals, &log, self.faults.listing.command()]);
         let probes = async {
             match &mut self.probes {
                 Some(probes) => probes.poll().await,
@@ -86,6 +86,7 @@ impl Drive {
             self.news.performance = PerformanceSample { launch_ms, ..self.vitals.read(pid, &vitals, Instant::now()) };
         }
         let faults = self.collect_faults(&fault_logs).await;
+        let log = self.log.news(&self.link, log).await?;
         self.news.logs.extend(hilog::app_lines(&log, &self.app.bundle, &self.pids));
         faults?;
         match found? {

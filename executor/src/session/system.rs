@@ -9,6 +9,8 @@ use crate::uitest::Input;
 
 pub(crate) const POWER: &str = "hidumper -s PowerManagerService -a -s";
 pub(crate) const LOCK: &str = "hidumper -s ScreenlockService -a -all";
+/// An empty file that exists while a secret is on the clipboard, so that the run after a killed one overwrites it.
+pub(super) const PASTED_MARK: &str = "/data/local/tmp/hapscope-pasted";
 const DARK_MODE: &str = "persist.ace.darkmode";
 const LANGUAGE: &str = "persist.global.language";
 
@@ -121,12 +123,21 @@ impl Drive {
         self.link.shell(&format!("hapscope-system {} {}", event.name(), self.app.bundle)).await
     }
 
+    pub(super) async fn note_secret_typed(&mut self) {
+        if self.changes.has_just_pasted && !std::mem::replace(&mut self.changes.has_pasted_secret, true) {
+            // The next step finds out if the link is broken.
+            let _ = self.link.shell(&format!("touch {PASTED_MARK}")).await;
+        }
+    }
+
     /// uitest writes the clipboard only to paste from it, so a character is typed where nothing takes it.
     pub(super) async fn overwrite_clipboard(&mut self) -> Result<()> {
         if self.changes.has_pasted_secret {
             self.device.driver.input(&Input::Home).await?;
             self.wait(self.options.quiet).await?;
             self.device.driver.input(&Input::Type(Point::new(1, 1), "…")).await?;
+            self.link.shell(&format!("rm -f {PASTED_MARK}")).await?;
+            self.changes.has_pasted_secret = false;
         }
         Ok(())
     }
