@@ -19,7 +19,7 @@ use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, PoisonError, mpsc};
-use std::thread::JoinHandle;
+use std::time::Duration;
 
 use hapscope_arkui::{DeviceError, InstallError};
 pub use hapscope_arkui::{PAGE_ADDRESS, Profile, START_TIME_MS, font_notice, take_font_notice};
@@ -30,6 +30,8 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 /// Apps run on the server's thread. With less than this, each call into one would first have to map a larger stack.
 const STACK_BYTES: usize = 160 << 20;
+/// A server that is stuck, as in a built-in function that does not return, is left to itself after this long.
+const STOP_LIMIT: Duration = Duration::from_secs(if cfg!(test) { 1 } else { 20 });
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -75,7 +77,8 @@ pub struct VirtualDevice {
     tally: SharedTally,
     /// The server runs until this closes.
     control: Option<UnboundedSender<Injection>>,
-    thread: Option<JoinHandle<()>>,
+    /// Hears from the server's thread once that has cleared up.
+    stopped: Mutex<mpsc::Receiver<Result<(), StartError>>>,
 }
 
 impl VirtualDevice {
@@ -89,13 +92,12 @@ impl VirtualDevice {
         let (ready, started) = mpsc::channel();
         let tally = SharedTally::default();
         let counted = tally.clone();
-        let thread = std::thread::Builder::new().name("hdc-shim".into()).stack_size(STACK_BYTES).spawn(move || {
+        std::thread::Builder::new().name("hdc-shim".into()).stack_size(STACK_BYTES).spawn(move || {
             let served = serve(options, listener, &counted, injections, || drop(ready.send(Ok(()))));
-            // Nobody listens any more if the server did start.
             let _ = ready.send(served);
         })?;
-        let device = Self { address, devices, tally, control: Some(control), thread: Some(thread) };
-        started.recv().map_err(io::Error::other)?.map(|()| device)
+        started.recv().map_err(io::Error::other)??;
+        Ok(Self { address, devices, tally, control: Some(control), stopped: Mutex::new(started) })
     }
 
     /// Where the hdc server listens.
@@ -130,7 +132,7 @@ impl VirtualDevice {
 impl Drop for VirtualDevice {
     fn drop(&mut self) {
         self.control = None;
-        let _ = self.thread.take().map(JoinHandle::join);
+        let _ = self.stopped.get_mut().map(|stopped| stopped.recv_timeout(STOP_LIMIT));
     }
 }
 
@@ -162,4 +164,24 @@ fn serve(
         }
         Ok(())
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_that_is_stuck_does_not_hold_up_its_owner() {
+        let device = VirtualDevice::start(Options::default()).unwrap();
+        // The server counts each mishap, and so waits for this lock.
+        let tally = device.tally.clone();
+        let _held = tally.0.lock().unwrap();
+        device.control.as_ref().unwrap().send((Mishap::LockedScreen, mpsc::channel().0)).unwrap();
+        let (dropped, is_dropped) = mpsc::channel();
+        std::thread::spawn(move || {
+            drop(device);
+            dropped.send(())
+        });
+        assert_eq!(is_dropped.recv_timeout(30 * STOP_LIMIT), Ok(()));
+    }
 }
