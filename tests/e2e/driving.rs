@@ -8,7 +8,7 @@ use hapscope_executor::{
 };
 use hapscope_hdc_shim::{Agent, Mishap, Options, VirtualDevice};
 
-use crate::rig::{BUNDLE, KEEPING_PAGE, PAGE, at_level, package, tiny};
+use crate::rig::{BUNDLE, KEEPING_PAGE, PAGE, PAGE_FILE, at_level, package, tiny};
 use crate::support::Scratch;
 
 pub fn connect(phone: &VirtualDevice, options: &DeviceOptions) -> Device {
@@ -87,6 +87,19 @@ fn an_app_that_hangs_while_it_starts_is_a_freeze_on_every_system() {
         let faults = session.step(&Event::LAUNCH).unwrap().faults;
         assert!(faults[0].log_name.starts_with(kind) && faults[0].name == "LIFECYCLE_TIMEOUT", "{faults:?}");
     }
+}
+
+#[test]
+fn a_crash_in_the_systems_script_is_placed_in_the_app() {
+    let scratch = Scratch::new();
+    let page = "@Entry @Component struct Index { build() { Column() { Badge() } } }
+@Component struct Badge { @Consume tone: string; build() { Text(this.tone) } }";
+    scratch.app("app", &[("Index", page)]);
+    let phone = VirtualDevice::start(Options::default()).unwrap();
+    let mut session = open(&scratch, connect(&phone, &DeviceOptions::default()), SessionOptions::default());
+    let fault = session.step(&Event::LAUNCH).unwrap().faults.remove(0);
+    assert!(fault.frames[0].raw.contains("stateMgmt.js"), "{fault:?}");
+    assert_eq!(fault.location().map(|at| &*at.file), Some(PAGE_FILE), "{fault:?}");
 }
 
 #[test]

@@ -258,12 +258,10 @@ fn a_secret_reaches_the_tests_and_not_the_run_folder() {
 fn an_exported_script_passes_as_a_test() {
     let scratch = project(DEVICE, "import counts from './counts.test';", "counts();");
     let export = |text: &str| {
-        scratch.write(
-            "counts.yaml",
-            format!(
-                "version: 1\nappId: com.example.tiny\nsteps:\n- launchApp\n- tapOn: Count 0\n- assertVisible: {text}\n"
-            ),
-        );
+        // Several components have that type, and uitest refuses to be asked about them at once.
+        let steps =
+            format!("[launchApp, tapOn: Count 0, assertVisible: {{ text: Row 1, type: Text }}, assertVisible: {text}]");
+        scratch.write("counts.yaml", format!("version: 1\nappId: com.example.tiny\nsteps: {steps}\n"));
         let file = "app/entry/src/ohosTest/ets/test/counts.test.ets";
         scratch.run(&["export", "counts.yaml", "--to", "hypium", "-o", file, "--force"]).exits(0);
         test(&scratch, &["--timeout", "10m"])

@@ -22,6 +22,13 @@ const LATE_DEVICE_MS: i64 = 5000;
 /// The callbacks of an ability whose time the system itself watches.
 const STARTING_CALLBACKS: [&str; 3] = ["onCreate", "onWindowStageCreate", "onForeground"];
 
+/// ArkUI's state management is a script, whose frames bear the path at which the system was built.
+const STATE_SCRIPT: &str =
+    "/usr1/src/foundation/arkui/ace_engine/frameworks/bridge/declarative_frontend/engine/stateMgmt.js";
+/// Parts of the messages of its errors, and the functions that throw them.
+const STATE_ERRORS: [(&str, &str); 2] =
+    [(": missing @Provide property", "initializeConsume"), ("ForEach: use of default id", "forEachUpdateFunction")];
+
 struct Log {
     /// `<kind>-<bundle>-<uid>-`, which the logs that count against one limit share.
     family: String,
@@ -165,6 +172,9 @@ impl Phone {
             let _ = writeln!(report, "Error code:{code}");
         }
         report += "Stacktrace:\n";
+        if let Some((_, function)) = STATE_ERRORS.iter().find(|(part, _)| fault.message.contains(part)) {
+            let _ = writeln!(report, "    at {function} ({STATE_SCRIPT}:1:1)");
+        }
         for frame in &fault.stack {
             let _ = writeln!(report, "    {}", frame_text(frame, self.api_level() >= 18));
         }
