@@ -138,6 +138,8 @@ export class ThreadWorker extends Port {
   readonly _objects = new Map<string, Record<string, unknown>>();
   private readonly _port: WorkerPort;
   private _isEnding = false;
+  /** It is released only after its host has heard of its exit, and until then may be terminated again. */
+  private _isReleased = false;
 
   constructor(...args: [script?: unknown, options?: { name?: unknown; type?: unknown }]) {
     super();
@@ -200,6 +202,7 @@ export class ThreadWorker extends Port {
         this._isRunning = false;
         this.onexit?.(code);
         this._tell('exit', { type: 'exit', timeStamp: Date.now() });
+        this._isReleased = true;
       });
     });
   }
@@ -226,7 +229,7 @@ export class ThreadWorker extends Port {
   }
 
   terminate(): void {
-    require(this._isRunning, 'worker is nullptr when Terminate', 10200004);
+    require(!this._isReleased, 'worker is nullptr when Terminate', 10200004);
     this._end(0);
   }
 }

@@ -19,7 +19,8 @@ message.add = 50
 equal((await new Promise((done) => adder.onmessage = done)).data, 2)
 adder.postMessage({})
 equal((await new Promise((done) => adder.onerror = done)).message, 'Error: nothing to add')
-await new Promise((done) => adder.onexit = done)
+await new Promise((done) => adder.onexit = () => done(adder.terminate()))
+await fails(() => adder.terminate(), 10200004)
 await fails(() => adder.postMessage({}), 10200004)
 await fails(() => new worker.ThreadWorker('entry/ets/workers/None.ets'), 10200007)
 
