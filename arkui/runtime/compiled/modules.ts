@@ -1,7 +1,7 @@
 /** Runs compiled files, and defines the globals through which they announce their pages and routes. */
 import { branch } from '../core/branch';
 import { MutableBuilder, WrappedBuilder, markBuilders } from '../core/builders';
-import { Component, namedRoutes } from '../core/component';
+import { Component, type StructClass, namedRoutes } from '../core/component';
 import { componentNames } from '../core/element';
 import { currentCursor } from '../core/node';
 import { decode } from '../core/bytes';
@@ -19,7 +19,7 @@ import { View, type ViewClass, ViewPU, ViewV2, pageOf } from './views';
 
 /** Built-in components that are not modelled, and those that only compiled code has. */
 const OTHER_COMPONENTS = `AbilityComponent Animator Calendar Component3D DynamicComponent EmbeddedComponent
-  FormComponent GridContainer IndicatorComponent IsolatedComponent MediaCachedImage Panel Particle PluginComponent
+  FormComponent FormLink GridContainer IndicatorComponent IsolatedComponent MediaCachedImage Panel Particle PluginComponent
   RemoteWindow ToolBarItem UIExtensionComponent UIPickerComponent PageTransition __Recycle__`;
 /** These are also classes, whose instances clip or mask. */
 const OUTLINES = ['Circle', 'Ellipse', 'Rect', 'Path'];
@@ -38,16 +38,22 @@ places.latest = () => support.site;
 /** The files that are being evaluated, each with the builders that it has registered for routes. */
 const running: { scope: ModuleScope; routes: Values }[] = [];
 
-function announcePage(make: () => View, name?: unknown): void {
+function announcePage(make: () => View, name?: unknown): StructClass {
   const page = pageOf(make);
   running.at(-1)?.scope.define({ __entry: () => page });
   if (typeof name === 'string' && name !== '') namedRoutes.set(name, page);
+  return page;
 }
 
 /** A phone runs a page's file again each time that it opens the page, and so gets a new component. */
-function loadDocument(first: View): void {
+function loadDocument(first: View): StructClass {
   const [unused, storage] = [[first], first.$$node.givenStorage];
-  announcePage(() => unused.pop() ?? new (first.constructor as ViewClass)(undefined, {}, storage));
+  return announcePage(() => unused.pop() ?? new (first.constructor as ViewClass)(undefined, {}, storage));
+}
+
+/** The page of a widget, whose data the home screen puts into its storage. */
+function loadEtsCard(first: View): void {
+  Object.assign(loadDocument(first), { __struct: { entry: { storage: first.$$node.givenStorage } } });
 }
 
 /** A builder adds its nodes through its `this`, which the runtime does not always have a component for. */
@@ -94,6 +100,7 @@ defineGlobals({
   NativeViewPartialUpdate: View,
   wrapBuilder,
   loadDocument,
+  loadEtsCard,
   registerNamedRoute: announcePage,
   NavigationBuilderRegister(name: string, { builder }: WrappedBuilder): void {
     Reflect.set(running.at(-1)?.routes ?? {}, name, withOwnArguments(builder));

@@ -204,6 +204,7 @@ impl Session {
             ["key", code] => self.device.key(code.parse()?, &[]),
             ["back"] => self.device.key(KEY_BACK, &[]),
             ["home"] => self.device.home(),
+            ["event", name] => _ = self.device.system_event(&self.bundle, name)?,
             [start @ ("launch" | "restart" | "clear")] => {
                 match start {
                     "restart" => self.device.stop(&self.bundle)?,

@@ -94,7 +94,7 @@ function open(widget: Placed): UiWindow {
   const { abilityName, moduleName, src, data } = widget;
   const window = new UiWindow({ bundleName, abilityName, moduleName, context: applicationContext(), leave(): void {} });
   const file = sourceFile(moduleName, src);
-  const page = file?.endsWith('.ets') ? entryOf(loadFile(file)) : undefined;
+  const page = file !== undefined && /\.e?ts$/.test(file) ? entryOf(loadFile(file)) : undefined;
   if (!page?.__struct.entry) return window;
   const storage = (page.__struct.entry.storage ??= new LocalStorage());
   for (const [key, value] of Object.entries(data)) storage.setOrCreate(key, value);

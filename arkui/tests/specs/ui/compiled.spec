@@ -151,3 +151,34 @@ import { Card, badge, twice } from 'cards';
 texts "twice 2" "inside 1" badge
 tap "twice 2"
 texts "twice 4" "inside 2" badge
+
+=== a widget's page shows its data, and posts an action when it is tapped
+--- module
+{ extensionAbilities: [{ name: "Form", type: "form", srcEntry: "./ets/Form.ets",
+  metadata: [{ name: "ohos.extension.form", resource: "$profile:forms" }] }] }
+--- resources/base/profile/forms.json
+{ "forms": [{ "name": "card", "src": "./ets/Card.ets" }] }
+--- ets/modules.abc
+.record "com.example.spec/entry/ets/pages/Index"
+.function func_main_0 | eval v0 = ViewPU | defineclasswithbuffer @Index, ["initialRender", @render, 1], 0, v0 | sta v1
+eval loadDocument(new v1(undefined, {})) | returnundefined
+.function Index 2 | supercallthisrange 1, a0 | return
+.function render | returnundefined
+.record "com.example.spec/entry/ets/Form" | .import data "@ohos:app.form.formBindingData" default | .export default
+.function func_main_0 | ldhole | sta v0
+defineclasswithbuffer @Form, ["onAddForm", @add, "onFormEvent", @heard, 2], 0, v0 | stmodulevar 0 | returnundefined
+.function Form | lda this | return
+.function add | eval data.createFormBindingData({ title: "added" }) | return
+.function heard 2 | eval console.info("heard " + JSON.parse(a1).title) | returnundefined
+.record "com.example.spec/entry/ets/Card"
+.function func_main_0 | eval v0 = ViewPU | defineclasswithbuffer @Card, ["initialRender", @render, 1], 0, v0 | sta v1
+eval loadEtsCard(new v1(undefined, {}, new LocalStorage()), "com.example.spec/entry/ets/Card") | returnundefined
+.function Card 3 | eval v0 = a0 | eval v1 = a2 | supercallthisrange 2, v0 | sta this
+eval this.__title = this.createLocalStorageProp("title", "none", "title") | lda this | return
+.function render | newlexenv 1 | eval $0 = this
+eval this.observeComponentCreation2(@link, FormLink) | eval FormLink.pop() | returnundefined
+.arrow link 2 | eval FormLink.create({ action: "message", params: { title: $0.__title.get() } }) | returnundefined
+--- steps
+event add-widgets
+event tap-widget
+log "heard added"
