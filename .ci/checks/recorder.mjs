@@ -7,7 +7,7 @@ import { once } from 'node:events';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { launchBrowser } from './browser.mjs';
+import { faintTexts, launchBrowser } from './browser.mjs';
 
 const [hapscope, firstScript, pictures] = process.argv.slice(2);
 const browser = await launchBrowser();
@@ -46,28 +46,16 @@ async function record(script, options) {
 /** Fails if the page scrolls sideways, a control is cut off or small, or text does not stand out from its ground. */
 async function assertLegible(page) {
   const faults = await page.evaluate(() => {
-    const channels = (colour) => colour.match(/[\d.]+/g).map(Number);
-    const light = (colour) => {
-      const linear = (part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4);
-      const [red, green, blue] = channels(colour).map((part) => linear(part / 255));
-      return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
-    };
-    const ground = (node) => {
-      const colour = getComputedStyle(node).backgroundColor;
-      return channels(colour)[3] === 0 ? ground(node.parentElement) : colour;
-    };
     const found = document.documentElement.scrollWidth > innerWidth ? ['the page scrolls sideways'] : [];
     for (const node of document.querySelectorAll('button:enabled, h2, .hint, #notice, #text, #tree, #script')) {
       if (!node.checkVisibility()) continue;
       const [box, name] = [node.getBoundingClientRect(), node.id || node.textContent];
-      const [dark, bright] = [light(getComputedStyle(node).color), light(ground(node))].sort((a, b) => a - b);
-      if (bright / dark < 4.5) found.push(`${name} is faint`);
       if (box.right > innerWidth || box.left < 0) found.push(`${name} is cut off`);
       if (node.matches('#tree, #script') && (box.width < 260 || box.height < 150)) found.push(`${name} is small`);
     }
     return document.getElementById('picture').width < 220 ? [...found, 'the picture is small'] : found;
   });
-  assert.deepEqual(faults, []);
+  assert.deepEqual([...faults, ...(await faintTexts(page))], []);
 }
 
 async function withMouse() {

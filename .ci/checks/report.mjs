@@ -3,70 +3,8 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 
-import { launchBrowser } from './browser.mjs';
-
-const browser = await launchBrowser();
-
-/** Opens a report, hands its page to `use`, and then fails if anything went wrong or left the disk. */
-async function inReport(folder, use, options = {}) {
-  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, locale: 'en-US', ...options });
-  const trouble = [];
-  page.setDefaultTimeout(90_000);
-  page.on('console', (message) => trouble.push(`console: ${message.text()}`));
-  page.on('pageerror', (error) => trouble.push(`error: ${error.stack}`));
-  page.on('request', (request) => /^(file|data):/.test(request.url()) || trouble.push(`request: ${request.url()}`));
-  page.on('requestfailed', (request) => {
-    if (request.failure().errorText !== 'net::ERR_ABORTED') trouble.push(`missing: ${request.url()}`);
-  });
-  await page.goto(pathToFileURL(join(process.argv[2], folder, 'index.html')).href, { waitUntil: 'commit' });
-  if (options.locale) await page.waitForURL(/index\.zh\.html/);
-  await page.waitForLoadState();
-  try {
-    await use(page);
-  } finally {
-    if (trouble.length) console.error(trouble);
-  }
-  assert.deepEqual(trouble, [], folder);
-  await page.close();
-  console.log(`ok ${folder}`);
-}
-
-/** Waits for the view to be drawn, and checks what holds for all of them. */
-async function check(page) {
-  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
-  await page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
-  const found = await page.evaluate(() => ({
-    failure: document.getElementById('failure').textContent,
-    markup: document.querySelectorAll('#broke').length,
-    sideways: document.documentElement.scrollWidth > innerWidth,
-    unfilled: document
-      .querySelector('main')
-      .innerText.match(/\bNaN\b|\[object |\b(arm|event|known|direction)\.[a-z_]+\b/),
-  }));
-  assert.deepEqual(found, { failure: '', markup: 0, sideways: false, unfilled: null }, page.url());
-}
-
-async function go(page, address) {
-  await page.evaluate((hash) => (location.hash = hash), address);
-  await check(page);
-}
-
-async function click(page, selector) {
-  await page.locator(`${selector} >> visible=true`).first().click();
-  await check(page);
-}
-
-async function press(page, key) {
-  await page.keyboard.press(key);
-  await check(page);
-}
-
-function links(page, selector) {
-  return page.$$eval(selector, (all) => all.map((link) => link.getAttribute('href')));
-}
+import { browser, check, click, go, inReport, links, press } from './report-reader.mjs';
 
 /** Visits every view, and in each every entry, file and page. */
 async function walk(page) {
@@ -235,13 +173,16 @@ await inReport('many/report', async (page) => {
   assert.match(await page.innerText('#graph-panel'), /and 2 more/);
 });
 
-await inReport('relative/report', async (page) => {
+/** The command that a fault's entry gives shows the fault again, from another folder. */
+async function replayElsewhere(page) {
   await go(page, 'faults/1');
   const command = await page.textContent('.entry[open] .command');
   const line = `${command.replace('hapscope', '"$HAPSCOPE"')} -o "$1/again" --no-report`;
   const replay = spawnSync('sh', ['-c', line, 'sh', process.argv[2]], { cwd: tmpdir(), encoding: 'utf8' });
   assert.match(replay.stdout, /the app had a fault/, replay.stderr);
-});
+}
+
+await inReport('relative/report', replayElsewhere);
 
 await inReport('edited/comparison', async (page) => {
   assert.equal(await page.innerText('h1'), 'No new faults');
