@@ -43,7 +43,9 @@ def main() -> None:
         _, status, used = os.wait4(merging.pid, 0)
         reports = len(list(merged.glob("*/report/index.html")))
     megabytes = used.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
-    print(f"{reports} runs merged, with their reports: {megabytes:.0f} MB, {used.ru_utime + used.ru_stime:.0f} CPU seconds")
+    print(
+        f"{reports} runs merged, with their reports: {megabytes:.0f} MB, {used.ru_utime + used.ru_stime:.0f} CPU seconds"
+    )
     sys.exit(status != 0 or reports != args.runs)
 
 

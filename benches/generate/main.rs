@@ -1,8 +1,9 @@
 //! Measures `generate` on labelled sentences and usages.
 //!
-//!     cargo bench --bench generate -- PROJECTS --model=DIR [--steps=first|second|fresh] [--usages] [--quick] [--failures]
+//!     cargo bench --bench generate -- PROJECTS --model=DIR [--steps=first|second|fresh] [--usages] [--quick]
 //!
-//! A plain `--steps` takes all three sets, and `--quick` leaves the baselines out.
+//! A plain `--steps` takes all sets, and `--quick` leaves the baselines out. `--failures` lists the sentences that went
+//! wrong, and `--trace` every step.
 
 mod steps;
 #[path = "../support/mod.rs"]

@@ -6,7 +6,7 @@ use std::time::Instant;
 use hapscope_datahub::{Point, Screen};
 use hapscope_scenarios::generate::{Atlas, Meanings, Sentence, StepFollower};
 
-use crate::support::{Result, flag};
+use crate::support::{Result, flag, trace};
 use crate::{Ground, drive};
 
 const WAYS: [&str; 4] = ["All", "Without planning", "Without the model", "By spelling"];
@@ -82,6 +82,7 @@ impl Tally {
             let (started, mut touches) = (Instant::now(), HashMap::new());
             let mut follower = StepFollower::new(sentences.clone(), atlas, matcher, &ground.setting);
             drive(&mut ground.rig, &ground.app, &mut follower, usize::MAX, &mut |before, hub| {
+                trace(hub);
                 touches.extend(
                     hub.last_step().and_then(|step| Some((step.number, (before.clone(), step.target.as_ref()?.index)))),
                 );
@@ -95,8 +96,9 @@ impl Tally {
                 self.wrong += usize::from(is_wrong);
                 self.unwarned += usize::from(is_wrong && result.doubt.is_none());
                 self.needlessly_warned += usize::from(way == 0 && is_right && result.doubt.is_some());
-                if way == 0 && !is_right && flag("failures").is_some() {
-                    eprintln!("  {text} [{meant}]: {} ({:?})", result.remark, result.doubt);
+                if way == 0 && (flag("trace").is_some() || !is_right && flag("failures").is_some()) {
+                    let verdict = if is_right { "right" } else { "WRONG" };
+                    eprintln!("  {verdict}: {text} [{meant}]: {} ({:?})", result.remark, result.doubt);
                 }
             }
             if way == 0 {

@@ -1,6 +1,8 @@
 //! Records scenarios on one profile, and replays them on others in each way of matching.
 //!
-//!     cargo bench --bench replay -- PROJECTS... [--seed=N] [--failures]
+//!     cargo bench --bench replay -- PROJECTS... [--seed=N] [--quick] [--failures] [--trace]
+//!
+//! `--quick` replays by outcome only.
 
 mod judge;
 #[path = "../support/mod.rs"]
@@ -13,7 +15,7 @@ use hapscope_hdc_shim::Profile;
 use hapscope_scenarios::{Matching, Replay, ReplayOptions};
 
 use self::judge::{Effect, Judge};
-use self::support::{App, Result, Rig, flag};
+use self::support::{App, Result, Rig, flag, trace};
 use self::walk::{STEPS, Scenario, Walker};
 
 const SCENARIOS: usize = 5;
@@ -71,6 +73,7 @@ fn replay(rig: &mut Rig, judge: &Judge, scenario: &Scenario, matching: Matching,
     let mut replay = Replay::of(scenario.transcript.plan(), options);
     let (mut effects, mut texts) = (BTreeMap::new(), Vec::new());
     rig.run(&mut replay, |before, hub, hit| {
+        trace(hub);
         let Some(step) = hub.last_step() else { return };
         let number =
             step.reason.summary.strip_prefix("step ").and_then(|rest| rest.split(' ').next()?.parse::<usize>().ok());
@@ -106,7 +109,7 @@ fn record(app: &App, judge: &Judge, seed: u64) -> Result<Vec<(Scenario, Vec<Stri
 
 fn main() -> Result<()> {
     let seed = flag("seed").map_or(Ok(1), |seed| seed.parse())?;
-    let lists_failures = flag("failures").is_some();
+    let [lists_failures, is_quick] = ["failures", "quick"].map(|name| flag(name).is_some());
     let mut table: BTreeMap<&str, [Tally; 3]> = BTreeMap::new();
     for project in support::projects()? {
         let app = App::prepare(&project)?;
@@ -119,9 +122,13 @@ fn main() -> Result<()> {
             let is_translation = profile.locale == OTHER_LANGUAGE;
             for (number, (scenario, recorded_texts)) in (1..).zip(&scenarios) {
                 for (way, matching) in WAYS.into_iter().enumerate() {
+                    let finds_translation = is_translation && way == 0;
+                    if is_quick && matching != Matching::Outcome && !finds_translation {
+                        continue;
+                    }
                     let Replayed { effects, failure, texts } =
                         replay(&mut rig, &judge, scenario, matching, &profile.locale)?;
-                    if is_translation && way == 0 && texts == *recorded_texts {
+                    if finds_translation && texts == *recorded_texts {
                         break;
                     }
                     let is_right = |step: &usize| {
@@ -154,7 +161,7 @@ fn main() -> Result<()> {
     println!("| --- | --: | --: | --: | --: | --: | --: | --: |");
     for (name, tallies) in table {
         let name = name.split_once(". ").map_or(name, |(_, name)| name);
-        println!("| {name} | {} | {} |", tallies[0].scenarios, tallies.map(Tally::cells).join(" | "));
+        println!("| {name} | {} | {} |", tallies[2].scenarios, tallies.map(Tally::cells).join(" | "));
     }
     Ok(())
 }

@@ -34,6 +34,15 @@ pub fn flag(name: &str) -> Option<String> {
         .find_map(|argument| Some(argument.strip_prefix("--")?.strip_prefix(name)?.trim_start_matches('=').to_owned()))
 }
 
+/// With `--trace`, prints the last step and the texts of the screen after it.
+pub fn trace(hub: &Hub) {
+    let Some(step) = hub.last_step().filter(|_| flag("trace").is_some()) else { return };
+    let target = step.target.as_ref().map(ToString::to_string).unwrap_or_default();
+    let texts = hub.screen().components.iter().filter(|node| node.is_reachable() && !node.text.is_empty());
+    let texts = Vec::from_iter(texts.map(|node| node.text.chars().take(12).collect::<String>()).take(12));
+    eprintln!("    {}: {} {target} -> {} {texts:?}", step.reason.summary, step.event, hub.screen().page_name());
+}
+
 /// A project with probes in it, packed for the virtual device.
 pub struct App {
     pub maps: Arc<SourceMaps>,
