@@ -203,6 +203,16 @@ pub struct Step {
 }
 
 impl Step {
+    /// How many of these steps came after the last that reached a new state or ran new code.
+    pub fn idle(steps: &[Self]) -> usize {
+        steps.iter().rev().take_while(|step| !step.new_state && step.new_probes.is_empty()).count()
+    }
+
+    /// A remark on a run that has been `idle` for long: for 200 steps, and for a third of all its `steps`.
+    pub fn idle_remark(idle: usize, steps: usize) -> Option<String> {
+        (idle >= 200.max(steps / 3)).then(|| format!("nothing new in the last {idle} steps"))
+    }
+
     /// Whether a crash or a freeze ended the app's process in this step.
     pub fn ended_app(&self) -> bool {
         self.faults.iter().any(Fault::ended_app)

@@ -109,6 +109,7 @@ impl Progress {
         let covered = hub.coverage().map(|it| it.totals().of_code()).filter(|(_, share)| share.total > 0);
         parts.extend(covered.map(|(unit, share)| format!("{share} of {unit}")));
         parts.extend([plural(hub.graph().state_count(), "state"), plural(hub.faults().len(), "fault")]);
+        parts.extend(Step::idle_remark(Step::idle(hub.steps()), step.number));
         parts.join(", ")
     }
 

@@ -67,6 +67,19 @@ fn the_source_gives_guided_the_keys_and_gestures_that_novelty_lacks() {
 }
 
 #[test]
+fn a_run_says_when_it_has_long_found_nothing_new_and_still_uses_its_budget() {
+    let scratch = Scratch::new();
+    scratch.app("app", &[("Index", "@Entry @Component struct Index { build() { Button('Hello') } }")]);
+    scratch
+        .run(&["explore", "app", "--steps=260", "--no-report", "-o", "run"])
+        .exits(0)
+        .prints("nothing new in the last 2");
+    let summary: Value = serde_json::from_str(&scratch.read("run/summary.json")).unwrap();
+    assert_eq!(summary["steps"], 260);
+    assert!((200..260).contains(&summary["idle_steps"].as_u64().unwrap()), "{summary}");
+}
+
+#[test]
 fn fixed_inputs_are_typed_a_secret_stays_out_of_the_run_and_an_idle_rule_is_reported() {
     let scratch = gate();
     let rules = "[[input]]\nfield = '用户名'\ntext = 'keeper'\n[[input]]\nfield = '口令'\nenv = 'GATE_KEY'\n";

@@ -6,7 +6,7 @@ use super::{
     Analysis, CheckSummary, Confirmations, DeviceRecord, FindingSummary, InventedLines, LibraryPlace, Objection,
     PrivacySummary, RUN_FORMAT, Repro, RequestSummary, RunFolder, ScriptResult, Tally, UncoveredSummary, Verdict,
 };
-use crate::{FaultGroup, FaultKind, Ratio, StopReason};
+use crate::{FaultGroup, FaultKind, Ratio, Step, StopReason};
 
 /// The summary names so many of the causes of uncovered lines.
 const MAX_REMEDIES: usize = 20;
@@ -27,6 +27,8 @@ pub struct Summary {
     pub policy: String,
     pub seed: u64,
     pub steps: usize,
+    /// How many came after the last that reached a new state or ran new code.
+    pub idle_steps: usize,
     /// The loop's wall time.
     pub seconds: f64,
     /// None if the run was killed, or is still going on.
@@ -212,6 +214,7 @@ impl Analysis<'_> {
             policy: info.policy.clone(),
             seed: info.seed,
             steps: run.steps().len(),
+            idle_steps: Step::idle(run.steps()),
             seconds: (info.ending.as_ref().map_or(elapsed, |ending| ending.seconds) * 1000.0).round() / 1000.0,
             stop_reason: info.ending.as_ref().map(|ending| ending.reason),
             stop_detail: info.ending.as_ref().and_then(|ending| ending.detail.clone()),

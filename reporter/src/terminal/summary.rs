@@ -6,7 +6,7 @@ use std::path::Path;
 use console::{style, truncate_str};
 use hapscope_datahub::{
     Answerer, CampaignEntry, DeviceKind, FaultKind, FaultSummary, FindingSummary, GapSummary, Objection,
-    PrivacySummary, Ratio, ScriptResult, Share, StopReason, Summary, Verdict, plural,
+    PrivacySummary, Ratio, ScriptResult, Share, Step, StopReason, Summary, Verdict, plural,
 };
 
 use super::{printable, table};
@@ -55,6 +55,9 @@ pub fn summary(summary: &Summary, dir: &Path, report: Option<&Path>) -> String {
         (plural(summary.graph.states, "state"), plural(summary.graph.transitions, "transition"));
     if summary.tests.is_none() || summary.graph.states > 0 {
         row("pages", &format!("{}, with {states} and {transitions}", share(coverage.pages)));
+    }
+    if summary.tests.is_none() && summary.scripts.is_empty() {
+        Step::idle_remark(summary.idle_steps, summary.steps).inspect(|remark| row("progress", remark));
     }
     if !summary.gaps.is_empty() {
         row("gaps", &format!("the virtual device does not model {}", some_of(&summary.gaps)));

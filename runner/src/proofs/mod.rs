@@ -7,7 +7,7 @@ mod route;
 use std::collections::BTreeMap;
 
 use hapscope_checks::{Experiment, Move};
-use hapscope_datahub::{Fault, Finding, Hub, Level, Proof, Repro, RunFolder, StopReason};
+use hapscope_datahub::{Fault, Finding, Hub, Level, Proof, Repro, RunFolder, Step, StopReason};
 use hapscope_scenarios::{Command, Replay, Script};
 
 use self::route::{Detail, Router};
@@ -96,8 +96,7 @@ impl Recording {
     /// A run that has long found nothing new has time to spare.
     fn allowance(&self) -> usize {
         let steps = self.hub.steps();
-        let idle = steps.iter().rev().take_while(|step| !step.new_state && step.new_probes.is_empty()).count();
-        FREE_STEPS + steps.len() / RUN_STEPS_PER_STEP + idle / 2
+        FREE_STEPS + steps.len() / RUN_STEPS_PER_STEP + Step::idle(steps) / 2
     }
 
     fn script(&self, commands: Vec<Command>) -> Script {
