@@ -110,7 +110,11 @@ impl Script {
         }
         let refuse = |cause: &str| Err(ScriptError::Invalid(cause.to_owned()));
         // A newer script may have commands that we do not know, so its version is read first.
-        match from_yaml::<Head>(text)?.version {
+        let version = match from_yaml::<Head>(text) {
+            Err(_) if from_yaml::<Vec<IgnoredAny>>(text).is_ok() => None,
+            head => head?.version,
+        };
+        match version {
             None => return refuse("line 1: a script starts with `version: 1`, and lists its commands under `steps:`"),
             Some(0) => return refuse("there is no version 0; write `version: 1`"),
             Some(version) if version > Self::VERSION => {

@@ -43,6 +43,12 @@ fn the_schema_and_the_fixtures_have_every_command() {
 }
 
 #[test]
+fn a_bare_list_of_commands_is_told_how_a_script_starts() {
+    let error = Script::parse("- back\n- tapOn: Cart\n").unwrap_err().to_string();
+    assert!(error.contains("starts with `version: 1`"), "{error}");
+}
+
+#[test]
 fn a_newer_version_is_refused_before_its_commands_are_read() {
     let error = Script::parse("version: 3\nsteps:\n  - teleport\n").unwrap_err().to_string();
     assert!(error.contains("needs a newer hapscope"), "{error}");
