@@ -157,7 +157,9 @@ impl Assertions {
                 .filter(|it| is_steady(earlier, it) && !is_replaced(it) && !is_toast(it));
             let texts = went
                 .map(|fact| earlier.components[fact.component].text.trim())
-                .filter(|it| (1..=60).contains(&it.chars().count()));
+                .filter(|it| (1..=60).contains(&it.chars().count()))
+                // What is only covered has not gone, and the tools that a script is exported to may still find it.
+                .filter(|it| screen.components.iter().all(|node| node.text.trim() != *it));
             let is_nowhere =
                 |target: &Selector| others.iter().map(|it| &***it).chain([screen]).all(|it| target.find(it).is_none());
             let mut gone = Vec::from_iter(texts.map(Selector::saying).filter(is_nowhere).take(MOST_GONE));

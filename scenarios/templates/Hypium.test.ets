@@ -10,6 +10,7 @@ import { abilityDelegatorRegistry, Component, Driver, MatchPattern, On, ON, Poin
 const BUNDLE: string = "__BUNDLE__";
 // Give each with `-s NAME VALUE` to `aa test`.
 const SECRETS: string[] = ["__SECRETS__"];
+const OVERLAYS: string = 'Dialog|AlertDialog|ActionSheet|SheetWrapper|MenuWrapper|ModalPage';
 const TIMEOUT_MS: number = 11000;
 
 interface Target {
@@ -72,9 +73,23 @@ function distance(box: Rect, anchors: (Rect | null)[]): number {
 
 class App {
   private driver: Driver = Driver.create();
+  /** The type of the dialog, sheet or menu in front. The driver also finds what lies beneath it, which no one sees. */
+  private overlay: string | null = null;
 
   private async all(on: On): Promise<Component[]> {
-    return (await this.driver.findComponents(on)) ?? [];
+    if (this.overlay === null) {
+      return (await this.driver.findComponents(on)) ?? [];
+    }
+    const inFront = (await this.driver.findComponents(on.within(ON.type(this.overlay)))) ?? [];
+    return inFront.concat((await this.driver.findComponents(on.within(ON.type('Toast')))) ?? []);
+  }
+
+  private async find(target: Target): Promise<Component | null> {
+    this.overlay = null;
+    const front = (await this.all(ON.type(`^(${OVERLAYS})$`, MatchPattern.REG_EXP))).pop();
+    const type = front === undefined ? null : await front.getType();
+    this.overlay = type === target.type ? null : type;
+    return this.locate(target);
   }
 
   private async saying(target: Target): Promise<Component[] | null> {
@@ -126,10 +141,10 @@ class App {
     return named.filter((_: Component, index: number) => texts.some((text: Rect) => holds(boxes[index], text)));
   }
 
-  private async find(target: Target): Promise<Component | null> {
+  private async locate(target: Target): Promise<Component | null> {
     const anchors: (Rect | null)[] = [];
     for (const neighbour of [target.rightOf, target.leftOf, target.below, target.above, target.childOf]) {
-      const anchor = neighbour === undefined ? null : await this.find(neighbour);
+      const anchor = neighbour === undefined ? null : await this.locate(neighbour);
       if (neighbour !== undefined && anchor === null) {
         return null;
       }
@@ -171,7 +186,8 @@ class App {
       await this.wait(300);
       isMet = await this.shows(visible, notVisible);
     }
-    const failure = isMet || isOptional ? '' : `waited in vain for ${JSON.stringify(visible ?? notVisible)}`;
+    const wanted = visible === null ? `${JSON.stringify(notVisible)} to go` : JSON.stringify(visible);
+    const failure = isMet || isOptional ? '' : `waited in vain for ${wanted}`;
     expect(failure).assertEqual('');
     // An older Hypium only notes a failed matcher, and goes on.
     if (failure !== '') {

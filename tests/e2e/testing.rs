@@ -269,3 +269,22 @@ fn an_exported_script_passes_as_a_test() {
     export("Count 1").exits(0);
     export("Count 2").exits(1).prints("waited in vain");
 }
+
+#[test]
+fn an_exported_test_does_not_see_what_lies_under_a_dialog() {
+    let page = "@Entry @Component struct Index {
+      @State note: string = 'Kept';
+      build() { Column() {
+        Text(this.note)
+        Button('Delete').onClick(() => AlertDialog.show({
+          message: 'Sure?', confirm: { value: 'Delete', action: () => { this.note = 'Gone'; } } }))
+      } }
+    }";
+    let scratch = project(DEVICE, "import deletes from './deletes.test';", "deletes();");
+    scratch.app("app", &[("Index", page)]);
+    let steps = "[launchApp, tapOn: Delete, assertNotVisible: Kept, tapOn: Delete, assertVisible: Gone]";
+    scratch.write("deletes.yaml", format!("version: 1\nappId: com.example.tiny\nsteps: {steps}\n"));
+    let file = "app/entry/src/ohosTest/ets/test/deletes.test.ets";
+    scratch.run(&["export", "deletes.yaml", "--to", "hypium", "-o", file]).exits(0);
+    test(&scratch, &["--timeout", "10m"]).exits(0);
+}
