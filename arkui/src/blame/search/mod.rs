@@ -138,6 +138,8 @@ pub struct Search<'a> {
     floor: Cell<Tick>,
     marks: Vec<Mark<'a>>,
     marked: FxHashMap<TermId, Vec<usize>>,
+    /// The answers to what a library asked with none of the app's code on the stack, each with the file that asked.
+    asked_by_libraries: Vec<(usize, String)>,
     /// The statements that were under way at the fault.
     running: RefCell<Vec<StatementId>>,
     invocations: RefCell<Vec<Invocation>>,
@@ -160,6 +162,7 @@ impl<'a> Search<'a> {
             floor: Cell::new(history.born),
             marks: Vec::new(),
             marked: FxHashMap::default(),
+            asked_by_libraries: Vec::new(),
             running: RefCell::default(),
             invocations: RefCell::default(),
             contexts: RefCell::default(),
@@ -194,8 +197,13 @@ impl<'a> Search<'a> {
         let (program, given, mark) = (self.program, &invention.given, self.marks.len());
         let frames = stack::app_frames(&given.stack);
         let mut places = frames.iter().filter_map(|frame| program.statement_at(&frame.file, frame.line, frame.column));
-        let (statement, offset) = places.next()?;
+        let place = places.next();
         self.marks.push(Mark { invention, caller: places.next().map(|(caller, _)| caller) });
+        let Some((statement, offset)) = place else {
+            let is_answer = matches!(given.origin, Origin::Answer | Origin::Injected);
+            self.asked_by_libraries.extend(frames.first().filter(|_| is_answer).map(|it| (mark, it.file.clone())));
+            return None;
+        };
         let terms = program.statements[statement].terms.iter().copied();
         let mut terms: Vec<TermId> = terms.filter(|&term| program.name_of(term) == Some(&given.member)).collect();
         if terms.len() > 1 {
@@ -233,6 +241,16 @@ impl<'a> Search<'a> {
                 && self.callers(function).iter().any(|call| Some(statement_of(call.call())) == *caller);
             invention.tick >= self.floor.get() && !is_for_another
         })
+    }
+
+    /// The latest answer that the library with this entry file got. A client such as axios sends from a promise's
+    /// callback, so nothing tells which of the app's calls it served, and all that it gives may be that answer.
+    fn answer_to_library(&self, entry: &str) -> Option<usize> {
+        let folder = &entry[..=entry.rfind('/')?];
+        let is_its = |(mark, file): &&(usize, String)| {
+            file.starts_with(folder) && self.marks[*mark].invention.tick >= self.floor.get()
+        };
+        self.asked_by_libraries.iter().rfind(is_its).map(|&(mark, _)| mark)
     }
 
     fn origin(&self, mark: usize) -> Origin {

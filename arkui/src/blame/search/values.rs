@@ -47,7 +47,7 @@ impl Search<'_> {
             TermKind::Module(Err(name)) => vec![found(Object::External(name.clone()))],
             TermKind::Module(Ok(path)) => vec![found(match program.file_ids.get(path) {
                 Some(file) => Object::Module(*file),
-                None => Object::External(path.as_str().into()),
+                None => self.answer_to_library(path).map_or(Object::External(path.as_str().into()), Object::Invented),
             })],
             TermKind::Class(class) => vec![found(Object::Class(*class))],
             TermKind::This(class, method) => self.this(*class, *method, context),

@@ -103,6 +103,41 @@ launch
 tap Ask
 crash "of injected: not-json GET https://example.com/story"
 
+=== the same holds for an answer that an installed client fetched from a promise's callback
+--- device
+{ synthetic: true }
+--- /oh_modules/client/oh-package.json5
+{ name: 'client', main: 'index.js' }
+--- /oh_modules/client/index.js
+import { send } from './lib/send.js'
+export default { create: () => ({ get: (url) => Promise.resolve(url).then(send) }) }
+--- /oh_modules/client/lib/send.js
+import http from '@ohos.net.http'
+export const send = (url) => http.createHttp().request(url).then((answer) => ({ data: answer.result }))
+--- page
+import client from 'client'
+const server = client.create()
+@Entry @Component struct Index {
+  friend?: string
+  build() { Column() {
+    Button('Ask').onClick(async () => {
+      const answer = await server.get('https://example.com/story')
+      setTimeout(() => console.info(answer.data.absent.trim()))
+    })
+    Button('Own').onClick(() => console.info(this.friend!.trim()))
+  } }
+}
+--- steps
+tap Ask
+suspect "of the invented answer to GET https://example.com/story"
+network not-json
+launch
+tap Ask
+crash "of injected: not-json GET https://example.com/story"
+launch
+tap Own
+crash "Cannot read property trim of undefined"
+
 === a picture, a download and a socket are invented
 --- device
 { synthetic: true }
