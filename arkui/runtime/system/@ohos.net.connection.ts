@@ -2,7 +2,9 @@
 import { after } from '../host/clock';
 import { Emitter, emit } from '../core/emitter';
 import { hold, letGo } from '../host/handles';
-import { asynchronous, businessError } from '../host/errors';
+import { asynchronous, businessError, permissionError } from '../host/errors';
+import { lacksPackage } from '../host/gap';
+import { isRequested } from '../host/manifest';
 import { simulated } from '../host/invention';
 import { watchConnection } from '../host/network';
 
@@ -13,14 +15,24 @@ interface Handle {
 const [WIFI_ID, BEARER_WIFI] = [100, 1];
 const CAPABILITIES = { notMetered: 11, internet: 12, notVpn: 15, validated: 16 };
 
-function check(handle: Handle): void {
-  if (!__network.isOnline() || handle?.netId !== WIFI_ID) throw businessError(2100001, 'Invalid parameter value.');
+/** A build adds the permissions of an app's libraries to its own, so one that is missing may have asked for this. */
+function demandPermission(): void {
+  if (!isRequested('ohos.permission.GET_NETWORK_INFO') && !lacksPackage()) throw permissionError();
 }
 
-export const hasDefaultNetSync = (): boolean => __network.isOnline();
-export const getDefaultNetSync = (): Handle => ({ netId: __network.isOnline() ? WIFI_ID : 0 });
-export const getAllNetsSync = (): Handle[] => (__network.isOnline() ? [getDefaultNetSync()] : []);
-export const isDefaultNetMeteredSync = (): boolean => false;
+function isOnline(): boolean {
+  demandPermission();
+  return __network.isOnline();
+}
+
+function check(handle: Handle): void {
+  if (!isOnline() || handle?.netId !== WIFI_ID) throw businessError(2100001, 'Invalid parameter value.');
+}
+
+export const hasDefaultNetSync = (): boolean => isOnline();
+export const getDefaultNetSync = (): Handle => ({ netId: isOnline() ? WIFI_ID : 0 });
+export const getAllNetsSync = (): Handle[] => (isOnline() ? [getDefaultNetSync()] : []);
+export const isDefaultNetMeteredSync = (): boolean => (demandPermission(), false);
 
 export function getNetCapabilitiesSync(handle: Handle): object {
   check(handle);
@@ -49,10 +61,9 @@ class NetConnection extends Emitter {
   private _unwatch: (() => void) | undefined;
 
   register = asynchronous(() => {
+    demandPermission();
     hold(this, 'listeners');
-    this._unwatch ??= watchConnection((isOnline) =>
-      isOnline ? this._announce() : emit(this, 'netLost', { netId: WIFI_ID }),
-    );
+    this._unwatch ??= watchConnection((isUp) => (isUp ? this._announce() : emit(this, 'netLost', { netId: WIFI_ID })));
     after(5, () => (__network.isOnline() ? this._announce() : emit(this, 'netUnavailable')));
   });
 

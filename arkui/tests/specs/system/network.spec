@@ -1,12 +1,22 @@
 --- module
-{ requestPermissions: [{ name: 'ohos.permission.INTERNET' }] }
+{ requestPermissions: [{ name: 'ohos.permission.INTERNET' }, { name: 'ohos.permission.GET_NETWORK_INFO' }] }
 
 === without the permission
 --- module
 {}
 --- main
-import http from '@ohos.net.http'
+import { connection, http } from '@kit.NetworkKit'
 await fails(() => http.createHttp().request('https://example.com/'), 201)
+await fails(() => connection.hasDefaultNetSync(), 201)
+await fails(() => connection.getDefaultNet(), 201)
+
+=== a missing package may have asked for the permission to see the network
+--- module
+{}
+--- main
+import { connection } from '@kit.NetworkKit'
+import '@acme/tools'
+equal(connection.hasDefaultNetSync(), false)
 
 === offline
 --- main
