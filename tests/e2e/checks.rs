@@ -45,6 +45,28 @@ fn page(fields: &str, content: &str) -> String {
 }
 
 #[test]
+fn memory_that_is_kept_grows_and_garbage_does_not() {
+    let grows = |keeps: &str| {
+        let page = format!(
+            "const kept: Object[] = [];
+            @Entry @Component struct Index {{ build() {{ Button('Go').onClick(() => {{
+              const ring: Object[] = [new ArrayBuffer(100000)];
+              ring.push(ring);
+              {keeps}
+            }}) }} }}"
+        );
+        let scratch = Scratch::new();
+        scratch.app("app", &[("Index", &page)]);
+        let taps = ["tapOn: Go"; 100].join(", ");
+        scratch.write("taps.yaml", format!("version: 1\nsteps: [launchApp, {taps}]\n"));
+        let summary = scratch.run(&["replay", "taps.yaml", "app", "--json", "--no-report"]).exits(0).json();
+        findings(&summary).iter().any(|finding| finding["check"] == "memory-growth")
+    };
+    assert!(grows("kept.push(ring);"));
+    assert!(!grows(""));
+}
+
+#[test]
 fn the_samples_bugs_are_found_with_no_set_up_and_its_twins_are_not() {
     let (scratch, app) = (Scratch::new(), sample("findings"));
     let summary = scratch.run(&["explore", &app, "-o", "run", "--json", "--no-report"]).exits(0).json();

@@ -251,7 +251,7 @@ impl Device {
 
     /// The size of a running app's heap.
     pub fn memory_bytes(&self, bundle: &str) -> Option<u64> {
-        self.live(bundle)?.process.ask(|running| running.engine.limits.heap_bytes() as u64)
+        self.live(bundle)?.process.ask(|running| running.engine.live_bytes() as u64)
     }
 
     /// The calls and loop turns that a running app has made, to the nearest ten thousand.

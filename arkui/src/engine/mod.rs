@@ -41,6 +41,8 @@ const MAX_SAMPLES: usize = 12;
 
 const MAX_LOOKS: u32 = 50;
 
+const MOST_GARBAGE_BYTES: usize = 768 << 10;
+
 pub(crate) const OUT_OF_MEMORY: &str = "OutOfMemoryError";
 
 /// An error of the app's that nothing handled.
@@ -242,6 +244,8 @@ fn current_stack(ctx: &Ctx<'_>) -> String {
 pub(crate) struct Engine {
     context: Context,
     pub(crate) limits: Rc<Limits>,
+    /// The lowest size that `live_bytes` has seen since it last collected.
+    collected: Cell<usize>,
 }
 
 impl Engine {
@@ -258,7 +262,19 @@ impl Engine {
         runtime.set_interrupt_handler(Some(Box::new(move || polled.poll(&unsafe { Ctx::from_raw(raw) }))));
         runtime.set_host_promise_rejection_tracker(Some(Box::new(track_rejection)));
         context.with(|ctx| stack::install(&ctx, app_code, limits.clone()))?;
-        Ok(Self { context, limits })
+        Ok(Self { context, limits, collected: Cell::new(0) })
+    }
+
+    /// The heap's size, with too little garbage in it to pass for a leak. Cycles pile up for long otherwise.
+    pub(crate) fn live_bytes(&self) -> usize {
+        let (collected, used) = (self.collected.get(), self.limits.heap_bytes());
+        if collected > 0 && used > collected + MOST_GARBAGE_BYTES.max(collected / 12) {
+            self.context.runtime().run_gc();
+        } else if collected > 0 && used >= collected {
+            return used;
+        }
+        self.collected.set(self.limits.heap_bytes());
+        self.collected.get()
     }
 
     /// Runs `work` in the engine. An exception comes back as its message and trace.
