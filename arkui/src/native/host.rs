@@ -143,7 +143,10 @@ fn resources<'js>(natives: &Natives<'js>, host: &Rc<Host>) -> rquickjs::Result<(
     });
     native!(natives, host, "rawFile", move |name: Text| {
         let package = &host.launch.package;
-        package.resources.places(&format!("rawfile/{}", name.0)).find(|place| package.files.contains(place))
+        // `[library].a.png` is a file of a shared library.
+        let in_library = name.0.strip_prefix('[').and_then(|rest| rest.split_once("]."));
+        let name = in_library.map_or(&*name.0, |(_, name)| name);
+        package.resources.places(&format!("rawfile/{name}")).find(|place| package.files.contains(place))
     });
     native!(natives, host, "rawFileNames", move |folder: Text| {
         let package = &host.launch.package;

@@ -21,6 +21,15 @@ equal(manager.getRawFileListSync(''), ['data'])
 await fails(() => manager.getStringSync($r('app.color.ink').id), '9001002')
 await fails(() => manager.getRawFileContentSync('../../module.json5'), '9001005')
 
+=== a raw file may be named with the shared library that holds it
+--- page
+@Entry @Component struct Index {
+  build() { Text(`${$rawfile('[entry].data/a.txt').type}`) }
+}
+--- steps
+see 30000
+no failure
+
 === the profile chooses the locale, colours, screen and API level
 --- device
 { locale: 'en-US', dark: true, width: 1600, height: 2560, density: 2, apiLevel: 12 }
