@@ -56,6 +56,7 @@ export class Element extends UiNode {
   uiStates: Set<UiState> | undefined;
   private update: Update | undefined;
   private bindings: Record<string, ((value: unknown) => void) | undefined> | undefined;
+  private lazy: LazyItems[] | undefined;
   private cleanups: (() => void)[] | undefined;
   /** The JSON that the scene last got. */
   sentProps = '';
@@ -165,7 +166,7 @@ export class Element extends UiNode {
 
   /** The `LazyForEach` and virtual `Repeat` among the children, for a component that `buildsLazily`. */
   lazyItems(): LazyItems[] {
-    return lazyItemsOf(this);
+    return (this.lazy ??= lazyItemsOf(this));
   }
 
   // What the frame calls.
@@ -202,6 +203,7 @@ export class Element extends UiNode {
   }
 
   override childrenChanged(): void {
+    this.lazy = undefined;
     unsentChildren.add(this);
   }
 

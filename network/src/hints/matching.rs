@@ -40,23 +40,39 @@ impl Hints {
         let in_path: BTreeSet<&str> = tokens(path).collect();
         let values = [query, body].into_iter().flat_map(|text| text.split(|c: char| !c.is_ascii_alphanumeric()));
         let elsewhere: BTreeSet<&str> = values.collect();
-        let rank = |endpoint: &Endpoint| {
+        // There may be tens of thousands of endpoints, so the two weightiest measures thin them out first.
+        let mut candidates = Vec::from_iter(&self.endpoints);
+        let frames = keep_best(&mut candidates, |endpoint| frames_in(endpoint, &request.stack));
+        let found = keep_best(&mut candidates, |endpoint| {
+            let own = endpoint.words.iter().flat_map(|word| tokens(word));
+            BTreeSet::from_iter(own.filter(|token| in_path.contains(token))).len()
+        });
+        if frames + found == 0 {
+            return Vec::new();
+        }
+        keep_best(&mut candidates, |endpoint| {
             let words = || endpoint.words.iter().map(String::as_str);
-            let own: BTreeSet<&str> = words().flat_map(tokens).collect();
             let missing: BTreeSet<&str> = words().flat_map(path_tokens).filter(|it| !in_path.contains(it)).collect();
             let mut methods = words().filter(|word| METHODS.iter().any(|it| it.eq_ignore_ascii_case(word))).peekable();
             let has_method = match methods.peek() {
                 Some(_) => methods.any(|word| word.eq_ignore_ascii_case(&request.method)),
                 None => request.method == "GET",
             };
-            let found = own.intersection(&in_path).count();
-            let rest = words().filter(|word| elsewhere.contains(word)).count() + own.intersection(&elsewhere).count();
-            ((frames_in(endpoint, &request.stack), found, has_method, Reverse(missing.len())), rest)
-        };
-        let mut ranked: Vec<_> = self.endpoints.iter().map(|endpoint| (rank(endpoint), endpoint)).collect();
-        let best = ranked.iter().map(|((rank, _), _)| *rank).max().filter(|(frames, found, ..)| frames + found > 0);
-        ranked.retain(|((rank, _), _)| Some(*rank) == best);
-        ranked.sort_by_key(|((_, rest), endpoint)| Reverse((*rest, endpoint.calls.len())));
-        ranked.into_iter().map(|(_, endpoint)| endpoint).collect()
+            (has_method, Reverse(missing.len()))
+        });
+        candidates.sort_by_cached_key(|endpoint| {
+            let words = || endpoint.words.iter().map(String::as_str);
+            let own = BTreeSet::from_iter(words().flat_map(tokens).filter(|token| elsewhere.contains(token)));
+            Reverse((words().filter(|word| elsewhere.contains(word)).count() + own.len(), endpoint.calls.len()))
+        });
+        candidates
     }
+}
+
+/// Keeps the endpoints with the highest score, and gives that.
+fn keep_best<S: Ord + Copy + Default>(endpoints: &mut Vec<&Endpoint>, score: impl Fn(&Endpoint) -> S) -> S {
+    let scores = Vec::from_iter(endpoints.iter().map(|endpoint| score(endpoint)));
+    let (best, mut scores) = (scores.iter().copied().max().unwrap_or_default(), scores.iter());
+    endpoints.retain(|_| scores.next() == Some(&best));
+    best
 }
