@@ -9,6 +9,7 @@ mod test_cases;
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use console::{Alignment, measure_text_width, pad_str};
 use hapscope_datahub::Fault;
@@ -20,6 +21,11 @@ pub use self::summary::{campaign, comparison, fault_line, summary};
 pub use self::test_cases::test_status;
 
 const SHOWN_FRAMES: usize = 16;
+
+/// A file that a summary names with slashes, as this system writes its path.
+fn file_in(dir: &Path, file: &str) -> PathBuf {
+    dir.join(PathBuf::from_iter(file.split('/')))
+}
 
 /// `text` with its control characters escaped, since an app's messages could otherwise drive the terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {

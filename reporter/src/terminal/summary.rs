@@ -9,7 +9,7 @@ use hapscope_datahub::{
     PrivacySummary, Ratio, ScriptResult, Share, Step, StopReason, Summary, Verdict, plural,
 };
 
-use super::{printable, table};
+use super::{file_in, printable, table};
 use crate::text::noise_sentence;
 use crate::{Comparison, Fate};
 
@@ -215,7 +215,7 @@ fn fault_lines(faults: &[FaultSummary], dir: &Path) -> String {
             let _ = writeln!(text, "      after a failure of the network: {}", fault_line(&fault.injected.join(", ")));
         }
         if let Some(script) = &fault.script {
-            let _ = writeln!(text, "      {}", style(format!("script: {}", dir.join(script).display())).dim());
+            let _ = writeln!(text, "      {}", style(format!("script: {}", file_in(dir, script).display())).dim());
         }
     }
     text += &more_line(new.len());
@@ -252,7 +252,7 @@ fn finding_lines(findings: &[FindingSummary], dir: &Path) -> String {
         let notes = [
             more.map(|more| format!("and {more} more, which the report lists")),
             of_check[0].advice.as_ref().map(|advice| printable(&advice.fix.en).into_owned()),
-            of_check[0].script.as_ref().map(|script| format!("script: {}", dir.join(script).display())),
+            of_check[0].script.as_ref().map(|script| format!("script: {}", file_in(dir, script).display())),
         ];
         notes.iter().flatten().for_each(|note| _ = writeln!(text, "      {}", style(note).dim()));
     }

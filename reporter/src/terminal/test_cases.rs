@@ -51,7 +51,7 @@ fn failure(case: &CaseSummary, dir: &Path) -> String {
         let names = case.gaps[..case.gaps.len().min(MAX_GAPS)].join(", ");
         lines.push(format!("it may pass on a phone: the virtual device does not model {}", fault_line(&names)));
     }
-    lines.extend(case.screenshot.iter().map(|file| format!("screenshot: {}", dir.join(file).display())));
+    lines.extend(case.screenshot.iter().map(|file| format!("screenshot: {}", super::file_in(dir, file).display())));
     let details: String = lines.iter().map(|line| format!("        {line}\n")).collect();
     format!("{} {}\n{details}", test_status(case.status), fault_line(&case.title()))
 }
