@@ -59,7 +59,7 @@ impl Explore {
         Self { recipe, observers, job: Exploring { start, ..Exploring::default() } }
     }
 
-    pub(super) fn as_member(mut self, member: Member) -> Self {
+    pub(super) fn member(mut self, member: Member) -> Self {
         self.job.member = Some(member);
         self
     }

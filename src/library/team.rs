@@ -63,7 +63,7 @@ impl Others {
                 config.results = ResultsConfig::default();
                 config.results.no_report = true;
             });
-            std::thread::spawn(move || Explore::of(recipe, Observers::default(), start).as_member(member).run())
+            std::thread::spawn(move || Explore::of(recipe, Observers::default(), start).member(member).run())
         };
         Ok(Self { threads: members.into_iter().map(spawn).collect(), stop, _folder: folder })
     }

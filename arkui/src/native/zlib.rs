@@ -47,11 +47,14 @@ impl<T> Drop for Pinned<T> {
     }
 }
 
+/// A gzip header and the texts that it points into.
+type Header = (Pinned<z::gz_header>, Vec<Vec<u8>>);
+
 struct Stream {
     raw: Pinned<z::z_stream>,
     deflates: bool,
-    /// A gzip header and the texts that it points into. A copy of the stream shares them.
-    header: Option<Rc<(Pinned<z::gz_header>, Vec<Vec<u8>>)>>,
+    /// A copy of the stream shares it.
+    header: Option<Rc<Header>>,
 }
 
 impl Drop for Stream {

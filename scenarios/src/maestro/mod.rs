@@ -57,7 +57,6 @@ pub(crate) struct Step {
 }
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "each step is made once, and shared")]
 enum Work {
     Action(Action),
     Group(Group),

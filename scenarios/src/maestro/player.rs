@@ -122,10 +122,7 @@ impl Player {
                 return Progress::Failed(format!("the flow has not ended after {MAX_STEPS} steps"));
             }
             let outcome = match &step.work {
-                Work::Action(action) => self.act(action, hub).map(|last| {
-                    self.enter(Phase::Over);
-                    last
-                }),
+                Work::Action(action) => self.act(action, hub).inspect(|_| self.enter(Phase::Over)),
                 Work::Group(group) => self.go_through(group, hub).map(|()| None),
             };
             let mut failure = None;
