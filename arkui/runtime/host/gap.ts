@@ -36,12 +36,6 @@ const TAKES_LISTENER = /\.(?:on|off|once|(?:on|add|remove|register|unregister|se
 const SETS_UP = /(?:\.(?:init|setup|setUp|prepare|install|register|config|start)|Init)\w*$/;
 
 let isStarting = true;
-let isPackageMissing = false;
-
-/** Whether the app has imported a package that is not there. */
-export function lacksPackage(): boolean {
-  return isPackageMissing;
-}
 
 /** Until the app loads its first page, no call of a missing package fails, since that could leave it without one. */
 export function endStart(): void {
@@ -126,7 +120,6 @@ export function inert(name: string): unknown {
 
 /** As `inert`, for a whole package that is missing. All that is read from it counts as the one gap `whole`. */
 export function inertPackage(name: string, whole: string): unknown {
-  isPackageMissing = true;
   return makeInert({ name, listed: whole, origin: 'package', depth: 0 });
 }
 

@@ -98,8 +98,16 @@ function missingModule(name: string): Namespace {
   return Object.defineProperty(namespace, 'default', { value });
 }
 
+let isPackageMissing = false;
+
+/** Whether the app has imported a package that cannot be run. */
+export function lacksPackage(): boolean {
+  return isPackageMissing;
+}
+
 /** A module of the app's or of a library that cannot be run. All that it exports counts as the one gap. */
 export function inertModule(specifier: string, gap: string): Namespace {
+  isPackageMissing = true;
   const exported = (key: string): unknown => inertPackage(key === 'default' ? specifier : `${specifier}.${key}`, gap);
   return Object.create(gapPrototype(specifier, exported)) as Namespace;
 }

@@ -3,10 +3,10 @@ import { after } from '../host/clock';
 import { Emitter, emit } from '../core/emitter';
 import { hold, letGo } from '../host/handles';
 import { asynchronous, businessError, permissionError } from '../host/errors';
-import { lacksPackage } from '../host/gap';
 import { isRequested } from '../host/manifest';
 import { simulated } from '../host/invention';
 import { watchConnection } from '../host/network';
+import { lacksPackage } from '../host/system-modules';
 
 interface Handle {
   netId: number;
