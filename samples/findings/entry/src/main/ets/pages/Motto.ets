@@ -1,10 +1,11 @@
+import { preferences } from '@kit.ArkData';
 import { promptAction } from '@kit.ArkUI';
 import { settings } from '../model/Store';
 
 @Entry
 @Component
 struct Motto {
-  private store = settings(getContext(this), 'profile');
+  private store: preferences.Preferences = settings(getContext(this), 'profile');
   @State text: string = this.store.getSync('motto', '') as string;
 
   build() {
