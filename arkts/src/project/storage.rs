@@ -54,6 +54,8 @@ impl Storage for Folder {
         };
         match read() {
             Err(cause) if matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(Vec::new()),
+            // Systems differ in the error that they give for a file.
+            Err(_) if folder.is_file() => Ok(Vec::new()),
             listing => listing.map_err(FileError::at(&folder)),
         }
     }
