@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -19,6 +19,9 @@ const MAX_HOST_FILES: usize = 64;
 const MAX_DESCRIPTORS: usize = 30_000;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 const MAX_WRITTEN_BYTES: u64 = 1 << 30;
+
+/// In the sandbox's root, this and a descriptor name a file that the app has deleted and still holds open.
+const DELETED: &str = "deleted-";
 
 const ACCESS_MODE: u32 = 0o3;
 const WRITE_ONLY: u32 = 0o1;
@@ -80,6 +83,54 @@ impl OpenFiles {
 
     fn get(&mut self, descriptor: i32) -> Outcome<&mut OpenFile> {
         self.open.get_mut(&descriptor).ok_or(Errno("EBADF"))
+    }
+
+    fn paths(&mut self) -> impl Iterator<Item = (i32, &mut PathBuf)> {
+        self.open.iter_mut().filter_map(|(descriptor, open)| match &mut open.content {
+            Content::Sandbox { path, .. } => Some((*descriptor, path)),
+            Content::Packaged(_) => None,
+        })
+    }
+
+    /// Moves a file or a folder. What is open there stays open.
+    fn rename(&mut self, from: &Path, to: &Path) -> io::Result<()> {
+        fs::rename(from, to)?;
+        for (_, path) in self.paths() {
+            if let Ok(rest) = path.strip_prefix(from) {
+                *path = to.iter().chain(rest).collect();
+            }
+        }
+        Ok(())
+    }
+
+    /// On a phone an open file outlives its name. Not every host has that, so such a file is moved aside.
+    fn remove(&mut self, path: &Path, root: &Path) -> io::Result<()> {
+        let is_folder = fs::metadata(path)?.is_dir();
+        let mut is_moved = false;
+        loop {
+            let held = self.paths().find(|(_, open)| open.starts_with(path) && open.is_file());
+            let Some((descriptor, open)) = held.map(|(descriptor, open)| (descriptor, open.clone())) else { break };
+            self.rename(&open, &root.join(format!("{DELETED}{descriptor}")))?;
+            is_moved = true;
+        }
+        match (is_folder, is_moved) {
+            (true, _) => fs::remove_dir_all(path),
+            (false, false) => fs::remove_file(path),
+            (false, true) => Ok(()),
+        }
+    }
+
+    fn close(&mut self, descriptor: i32, root: &Path) -> Outcome<()> {
+        self.holding.retain(|held| *held != descriptor);
+        let Content::Sandbox { path, file } = self.open.remove(&descriptor).ok_or(Errno("EBADF"))?.content else {
+            return Ok(());
+        };
+        drop(file);
+        let is_deleted = path.strip_prefix(root).is_ok_and(|name| name.to_string_lossy().starts_with(DELETED));
+        if is_deleted && self.paths().all(|(_, other)| *other != path) {
+            fs::remove_file(path)?;
+        }
+        Ok(())
     }
 
     fn host_file(&mut self, descriptor: i32) -> Outcome<&mut File> {
@@ -216,11 +267,7 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> rquickjs::Result<
     call!("openAsset", |host, source: Text| {
         host.files.borrow_mut().add(Content::Packaged(host.assets.read(&source.0).ok_or(Errno("ENOENT"))?), 0)
     });
-    call!("close", |host, descriptor: i32| {
-        let mut files = host.files.borrow_mut();
-        files.holding.retain(|held| *held != descriptor);
-        files.open.remove(&descriptor).map(drop).ok_or(Errno("EBADF"))
-    });
+    call!("close", |host, descriptor: i32| host.files.borrow_mut().close(descriptor, host.launch.sandbox.root()));
     call!("read", |host, descriptor: i32, length: f64, at: Option<f64>| {
         host.files.borrow_mut().read(descriptor, length as u64, offset(at)).map(Bytes)
     });
@@ -246,9 +293,10 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> rquickjs::Result<
         Ok(if parents { fs::create_dir_all(path) } else { fs::create_dir(path) }?)
     });
     call!("remove", |host, path: Text| {
-        let path = host.writable(&path.0)?;
-        Ok(if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }?)
+        Ok(host.files.borrow_mut().remove(&host.writable(&path.0)?, host.launch.sandbox.root())?)
     });
-    call!("rename", |host, from: Text, to: Text| Ok(fs::rename(host.writable(&from.0)?, host.writable(&to.0)?)?));
+    call!("rename", |host, from: Text, to: Text| {
+        Ok(host.files.borrow_mut().rename(&host.writable(&from.0)?, &host.writable(&to.0)?)?)
+    });
     Ok(())
 }

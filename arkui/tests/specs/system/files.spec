@@ -101,3 +101,17 @@ watcher.stop()
 fs.mkdirSync(`${context.filesDir}/b`)
 await sleep(5)
 equal(heard, [CREATED, DELETED])
+
+=== a file stays open when it is renamed, and when it is deleted
+--- main
+import fs from '@ohos.file.fs'
+const [first, second] = ['first', 'second'].map((name) => `${context.filesDir}/${name}`)
+const file = fs.openSync(first, fs.OpenMode.CREATE | fs.OpenMode.READ_WRITE)
+fs.renameSync(first, second)
+fs.writeSync(file.fd, 'kept')
+equal(fs.readTextSync(second), 'kept')
+fs.unlinkSync(second)
+equal([fs.accessSync(second), fs.readSync(file.fd, new ArrayBuffer(9), { offset: 0 })], [false, 4])
+fs.mkdirSync(second)
+fs.closeSync(file)
+equal(fs.statSync(second).isDirectory(), true)
