@@ -145,6 +145,22 @@ impl Atlas {
         elsewhere.chain([(from, (0, None))]).collect()
     }
 
+    /// Of the ways that can be begun from here, whatever their place, the one that starts the shortest route to a goal.
+    /// A page with other data is another place, though its tabs and buttons lead where they did.
+    pub(super) fn borrowed_way(
+        &self,
+        goal: PlaceId,
+        can_begin: &dyn Fn(&Way) -> bool,
+        is_usable: &dyn Fn(&Way) -> bool,
+    ) -> Option<&Way> {
+        let mut lengths = HashMap::new();
+        let ranked = self.ways.iter().filter(|(_, way)| is_usable(way) && can_begin(way)).filter_map(|(key, way)| {
+            let rest = lengths.entry(way.to).or_insert_with(|| Some(self.routes(way.to, is_usable).get(&goal)?.0));
+            Some((((*rest)? + way.cost() as usize, *key), way))
+        });
+        ranked.min_by_key(|(rank, _)| *rank).map(|(_, way)| way)
+    }
+
     fn add(&mut self, step: &Step, screen: &Arc<Screen>) {
         let last = self.last.take().filter(|_| !step.event.is_lifecycle());
         if step.event == (Event::Restart { clean: true }) {

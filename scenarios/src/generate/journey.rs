@@ -60,9 +60,12 @@ impl Journey {
         if here == goal.place {
             return self.approach(goal.approach.clone()).unwrap_or(Leg::Arrived);
         }
-        let routes = atlas.routes(here, &|way: &Way| !self.spent.contains(&(way.from, way.action)));
+        let is_usable = |way: &Way| !self.spent.contains(&(way.from, way.action));
+        let routes = atlas.routes(here, &is_usable);
         let wanted = self.errand.as_ref().map_or(goal.place, |errand| errand.from);
-        let Some(way) = routes.get(&wanted).and_then(|&(_, first)| first) else { return Leg::Lost };
+        let can_begin = |way: &Way| way.step.before.page_name() == hub.screen().page_name() && is_at_hand(way, hub);
+        let own = routes.get(&wanted).and_then(|&(_, first)| first);
+        let Some(way) = own.or_else(|| atlas.borrowed_way(wanted, &can_begin, &is_usable)) else { return Leg::Lost };
         if let Some(needed) = way.needs.as_ref().filter(|_| !self.has_run_errand && self.errand.is_none()) {
             self.errand = Some(Way::clone(needed));
             return self.next(atlas, hub);
