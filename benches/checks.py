@@ -10,13 +10,13 @@ FOLDER holds a project as `before` and as `after` a commit. It needs Linux or ma
 
 import argparse
 import json
-import os
 import random
-import subprocess
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import mean, median
 from typing import Any
+
+from measure import measure
 
 SAMPLE = 20
 
@@ -27,11 +27,10 @@ def explore(options: argparse.Namespace, app: Path, name: str, *flags: str) -> d
     if not timing.exists():
         words = [options.hapscope, "explore", app, "-o", folder, "--steps", options.steps, "--seed", options.seed]
         words += ["--shrink-time", "0s", *flags]
-        child = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, _, usage = os.wait4(child.pid, 0)
+        cpu = measure(words, shows_errors=False).cpu
         if not (folder / "summary.json").exists():
             raise SystemExit(f"{app} could not be explored")
-        timing.write_text(str(usage.ru_utime + usage.ru_stime))
+        timing.write_text(str(cpu))
     return {**json.loads((folder / "summary.json").read_bytes()), "cpu": float(timing.read_text())}
 
 

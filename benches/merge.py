@@ -8,12 +8,13 @@ The runs are one run of the project under many names. It needs a Unix.
 import argparse
 import json
 import os
-import resource
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from measure import measure
 
 
 def write_shards(run: Path, parts: Path, count: int) -> None:
@@ -38,15 +39,10 @@ def main() -> None:
         flags = [f"--steps={args.steps}", "--shrink-time=0s", "--screenshots=none", "--no-report", "--exit-zero"]
         subprocess.run([args.hapscope, "explore", args.project, "-o", run, *flags], check=True, capture_output=True)
         write_shards(run, parts, args.runs)
-        merging = subprocess.Popen([args.hapscope, "merge", parts, "-o", merged], stdout=subprocess.DEVNULL)
-        used: resource.struct_rusage
-        _, status, used = os.wait4(merging.pid, 0)
+        used = measure([args.hapscope, "merge", parts, "-o", merged])
         reports = len(list(merged.glob("*/report/index.html")))
-    megabytes = used.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
-    print(
-        f"{reports} runs merged, with their reports: {megabytes:.0f} MB, {used.ru_utime + used.ru_stime:.0f} CPU seconds"
-    )
-    sys.exit(status != 0 or reports != args.runs)
+    print(f"{reports} runs merged, with their reports: {used.megabytes:.0f} MB, {used.cpu:.0f} CPU seconds")
+    sys.exit(used.status != 0 or reports != args.runs)
 
 
 if __name__ == "__main__":

@@ -10,16 +10,15 @@ PACKAGES is a folder of NAME.hap and NAME.app, and SOURCES one of projects named
 
 import argparse
 import json
-import os
-import resource
 import subprocess
 import tempfile
-import time
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from measure import measure
 
 LARGE_BYTES = 20 << 20
 METHODS_PER_FILE = 40
@@ -35,20 +34,15 @@ class Run:
         return {(fault["message"], fault["suspect"]) for fault in self.summary["faults"]}
 
 
-def cpu_so_far() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def run(hapscope: str, *words: object) -> Run:
     quiet = ["-t", "virtual", "-q", "--no-report", "--screenshots", "none"]
     quiet += ["--shrink-time", "0s"] if words[0] == "explore" else []
     with tempfile.TemporaryDirectory() as scratch:
-        folder, before = Path(scratch, "run"), cpu_so_far()
-        subprocess.run([hapscope, *map(str, words), *quiet, "-o", folder], stdout=subprocess.DEVNULL, check=False)
+        folder = Path(scratch, "run")
+        cpu = measure([hapscope, *words, *quiet, "-o", folder]).cpu
         steps = (folder / "steps.jsonl").read_text(encoding="utf-8").split("\n")[:-1]
         summary = json.loads((folder / "summary.json").read_text(encoding="utf-8"))
-        return Run(summary, [json.loads(step)["screen"] for step in steps], cpu_so_far() - before)
+        return Run(summary, [json.loads(step)["screen"] for step in steps], cpu)
 
 
 def explore(options: argparse.Namespace) -> None:
@@ -144,27 +138,11 @@ def large(options: argparse.Namespace) -> None:
             archive.writestr("module.json", json.dumps({"app": {"bundleName": "com.a"}, "module": module}))
             archive.writestr("resources/base/profile/pages.json", json.dumps({"src": ["pages/Index"]}))
             archive.writestr("ets/modules.abc", code)
-        began = time.monotonic()
-        words = [
-            options.hapscope,
-            "explore",
-            package,
-            "-t",
-            "virtual",
-            "--steps",
-            "1",
-            "-q",
-            "--no-report",
-            "-o",
-            folder,
-        ]
-        _, _, usage = os.wait4(subprocess.Popen(words, stdout=subprocess.DEVNULL).pid, 0)
-        seconds, pages = (
-            time.monotonic() - began,
-            json.loads((folder / "summary.json").read_bytes())["coverage"]["pages"],
-        )
-    print(f"{len(code) >> 20} MB of bytecode: {pages['covered']} page in {seconds:.1f} s", end=" ")
-    print(f"({usage.ru_utime + usage.ru_stime:.1f} s of CPU) and {usage.ru_maxrss >> 10} MB")
+        flags = ["-t", "virtual", "--steps", "1", "-q", "--no-report"]
+        used = measure([options.hapscope, "explore", package, *flags, "-o", folder])
+        pages = json.loads((folder / "summary.json").read_bytes())["coverage"]["pages"]
+    print(f"{len(code) >> 20} MB of bytecode: {pages['covered']} page in {used.wall:.1f} s", end=" ")
+    print(f"({used.cpu:.1f} s of CPU) and {used.megabytes:.0f} MB")
 
 
 def main() -> None:

@@ -5,13 +5,13 @@ python3 benches/scaling.py HAPSCOPE
 It needs Linux or macOS.
 """
 
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+
+from measure import measure
 
 SAMPLES = Path(__file__).resolve().parent.parent / "samples"
 CODE = "entry/src/main/ets"
@@ -53,11 +53,10 @@ def cost(write: Callable[[Path, int], int], count: int) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as scratch:
         app, run = Path(scratch, "app"), Path(scratch, "run")
         words = [sys.argv[1], "explore", app, "-o", run, "--steps", write(app, count), "--shrink-time", "0s"]
-        child = subprocess.Popen([*map(str, words), "--exit-zero", "--quiet"], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
+        used = measure([*words, "--exit-zero", "--quiet"])
+    if used.status != 0:
         sys.exit(f"{write.__name__} failed for {count}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    return used.cpu, used.megabytes
 
 
 def main() -> None:

@@ -8,14 +8,13 @@ python3 benches/speed.py cores HAPSCOPE EARLIER APP... [--steps N]
 
 import argparse
 import json
-import os
-import subprocess
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean, median
+
+from measure import measure
 
 # Release 0.1.0 has no other network, and no such flag.
 OFFLINE = ("--network", "offline")
@@ -35,14 +34,13 @@ class Run:
 
 def explore(hapscope: str, app: Path, *flags: object) -> Run:
     with tempfile.TemporaryDirectory() as scratch:
-        folder, began = Path(scratch, "run"), time.monotonic()
+        folder = Path(scratch, "run")
         words = [hapscope, "explore", app, "-o", folder, "--shrink-time", "0s", *flags]
-        child = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        _, _, usage = os.wait4(child.pid, 0)
-        wall, summary = time.monotonic() - began, json.loads((folder / "summary.json").read_bytes())
+        used = measure(words, shows_errors=False)
+        summary = json.loads((folder / "summary.json").read_bytes())
     lines = summary["coverage"]["lines"]
     share = 100 * lines["covered"] / lines["total"] if lines else 0
-    return Run(summary["steps"], share, usage.ru_utime + usage.ru_stime, wall)
+    return Run(summary["steps"], share, used.cpu, used.wall)
 
 
 def cpu(options: argparse.Namespace) -> None:
