@@ -25,7 +25,7 @@ pub use records::{
     RESERVED_PREFIX, RunningAbility, START_TIME_MS, Touch, TouchPhase, UTC_OFFSET_MINUTES, Want,
 };
 
-pub use scene::{ImageFormat, font_notice, take_font_notice};
+pub use scene::{Detail, ImageFormat, font_notice, take_font_notice};
 
 /// An app's thread that panics must not take the device with it, and no lock here guards a half-made change.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -60,7 +60,7 @@ impl App {
     /// With `inspect`, components come with their source positions.
     pub fn install(&self, profile: Profile, inspect: bool) -> Result<Rig> {
         let server = VirtualDevice::start(Options { profile, seed: 1, ..Options::default() })?;
-        let mut device = Device::connect(&Server::new(server.address()), None, &DeviceOptions::default())?;
+        let mut device = Device::connect(&Server::built_in(server.address()), None, &DeviceOptions::default())?;
         let app = device.install(&[Package::open(&self.folder.path().join("source.hap"))?])?;
         let probes = Some(Probes::Journal(Journal::new(&self.maps.probes)));
         let options = SessionOptions { allow_clear: true, probes, inspect, ..SessionOptions::default() };

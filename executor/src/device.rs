@@ -76,7 +76,7 @@ impl Device {
             return Err(Error::file(agent, "there is no such agent file or folder"));
         }
         let key = again(|| server.choose(key))?;
-        let link = Link::new(server.address(), &key, options.patience);
+        let link = Link::new(server, &key, options.patience);
         let runtime = Arc::new(runtime()?);
         let info = again(|| runtime.block_on(describe(&link, &key)))?;
         runtime.block_on(link.remove_abandoned_forwards());

@@ -126,7 +126,8 @@ impl Inspector {
                 tokio_tungstenite::client_async(format!("ws://{address}"), stream).await.map_err(broken)?.0
             }
         };
-        socket.send(Message::text(r#"{"type":"tree"}"#)).await.map_err(broken)?;
+        let question = if self.link.is_built_in { r#"{"type":"tree","lean":true}"# } else { r#"{"type":"tree"}"# };
+        socket.send(Message::text(question)).await.map_err(broken)?;
         // The picture that follows each tree is passed over at the next question.
         while let Some(message) = socket.next().await {
             if let Some(elements) = message.map_err(broken)?.to_text().ok().and_then(elements) {

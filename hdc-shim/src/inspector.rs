@@ -29,6 +29,9 @@ pub async fn serve(phone: Rc<Phone>, stream: Stream, pid: u32, bundle: String) -
         let tree = phone.act(|device| (device.foreground() == Some(&bundle)).then(|| device.inspector_tree()));
         let tree = tree.unwrap_or_else(|| json!({ "$type": "root", "$children": [] }).to_string());
         socket.send(Message::text(format!(r#"{{"type":"root","content":{tree}}}"#))).await?;
+        if request["lean"] == true {
+            continue;
+        }
         let image = STANDARD.encode(phone.screenshot(ImageFormat::Png, SNAPSHOT_SCALE));
         let snapshot = json!({ "type": "snapShot", "format": "png", "pixelMapBase64": image });
         socket.send(Message::text(snapshot.to_string())).await?;

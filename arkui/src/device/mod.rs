@@ -213,8 +213,8 @@ impl Device {
     }
 
     /// The screen as `uitest dumpLayout` gives it.
-    pub fn dump_layout(&mut self) -> String {
-        self.look(|scene| scene.dump())
+    pub fn dump_layout(&mut self, detail: crate::Detail) -> String {
+        self.look(|scene| scene.dump(detail))
     }
 
     /// The screen as the ArkUI inspector gives it, with source lines.

@@ -19,6 +19,15 @@ const BLANK_ATTRIBUTES: &str = "accessibilityId backgroundColor backgroundImage 
     description enabled focused hitTestBehavior hostWindowId id key longClickable opacity origBounds scrollable \
     selected text type zIndex";
 
+/// How much a layout dump says of each node.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// All that a phone's says.
+    Full,
+    /// What a driver needs, without empty and usual values. That is a fifth as long.
+    Lean,
+}
+
 struct Entry<'a> {
     number: u32,
     kind: &'a str,
@@ -35,7 +44,8 @@ struct Entry<'a> {
 struct Writer {
     out: Vec<u8>,
     density: f32,
-    window_id: String,
+    detail: Detail,
+    window_id: u32,
     /// `ROOT100,0,2` for the node being written.
     path: Vec<u8>,
 }
@@ -60,12 +70,18 @@ impl Writer {
     }
 
     fn text(&mut self, name: &str, value: &str) -> &mut Self {
-        let _ = serde_json::to_writer(&mut self.key(name).out, value);
+        if self.detail == Detail::Full || !value.is_empty() {
+            let _ = serde_json::to_writer(&mut self.key(name).out, value);
+        }
         self
     }
 
     fn flag(&mut self, name: &str, value: bool) -> &mut Self {
-        self.key(name).raw(if value { "\"true\"" } else { "\"false\"" })
+        match (value, self.detail) {
+            (true, _) => self.key(name).raw("\"true\""),
+            (false, Detail::Full) => self.key(name).raw("\"false\""),
+            (false, Detail::Lean) => self,
+        }
     }
 
     fn rect(&mut self, name: &str, rect: Rect) -> &mut Self {
@@ -84,13 +100,13 @@ impl Writer {
     }
 
     fn start_window(&mut self, id: u32) {
-        self.window_id = id.to_string();
+        self.window_id = id;
         self.path = format!("ROOT{id}").into_bytes();
     }
 
     /// Writes a node up to its list of children. Returns what `close` needs.
     fn open(&mut self, entry: &Entry<'_>, index: usize) -> usize {
-        let (props, outer_path) = (entry.props, self.path.len());
+        let outer_path = self.path.len();
         if entry.window.is_none() {
             self.path.push(b',');
             push_number(&mut self.path, index as i64);
@@ -104,36 +120,57 @@ impl Writer {
                 .text("bundleName", &window.bundle)
                 .text("pagePath", &window.page_path);
         }
-        let _ = match props.background {
-            0 => self.out.write_all(b",\"backgroundColor\":\"#00000000\""),
-            colour => write!(self.out, ",\"backgroundColor\":\"#{colour:08X}\""),
+        self.main_attributes(entry);
+        if self.detail == Detail::Full {
+            self.other_attributes(entry);
+        }
+        self.raw("},\"children\":[");
+        outer_path
+    }
+
+    /// What a node is, where, and what can be done with it.
+    fn main_attributes(&mut self, entry: &Entry<'_>) {
+        let (props, is_full) = (entry.props, self.detail == Detail::Full);
+        self.text("type", entry.kind).rect("bounds", entry.visible);
+        if is_full || entry.whole != entry.visible {
+            self.rect("origBounds", entry.whole);
+        }
+        self.text("text", &props.text).text("hint", &props.hint).text("description", &props.description);
+        self.text("id", &props.id).flag("clickable", props.clickable).flag("longClickable", props.long_clickable);
+        self.flag("checkable", props.checkable).flag("checked", props.checked).flag("selected", props.selected);
+        self.flag("focused", entry.focused).flag("scrollable", entry.scrollable);
+        if is_full || !props.is_enabled() {
+            self.text("enabled", if props.is_enabled() { "true" } else { "false" });
+        }
+        if is_full || props.background != 0 {
+            let _ = write!(self.key("backgroundColor").out, "\"#{:08X}\"", props.background);
+        }
+        let hit_test = match props.hit_test {
+            _ if entry.kind == "root" => "",
+            HitTest::Default if !is_full => "",
+            HitTest::Default => "HitTestMode.Default",
+            HitTest::Block => "HitTestMode.Block",
+            HitTest::Transparent => "HitTestMode.Transparent",
+            HitTest::None => "HitTestMode.None",
         };
-        self.text("backgroundImage", props.background_image.as_ref().map_or("empty source", |image| &image.source));
-        self.raw(",\"blur\":\"\"").rect("bounds", entry.visible);
-        self.flag("checkable", props.checkable).flag("checked", props.checked).flag("clickable", props.clickable);
-        self.text("description", &props.description).flag("enabled", props.is_enabled()).flag("focused", entry.focused);
-        self.key("hashcode").raw("\"");
-        self.out.extend_from_slice(self.window_id.as_bytes());
-        self.raw(":").number(entry.number).raw("\"").key("hierarchy").raw("\"");
+        self.text("hitTestBehavior", hit_test);
+        if is_full || props.z_index != 0.0 {
+            self.key("zIndex").raw("\"").number(props.z_index as i32).raw("\"");
+        }
+    }
+
+    /// What follows from the tree itself, repeats another attribute, or is only for the eye.
+    fn other_attributes(&mut self, entry: &Entry<'_>) {
+        let (props, window) = (entry.props, self.window_id);
+        self.key("hashcode").raw("\"").number(window).raw(":").number(entry.number).raw("\"");
+        self.key("hostWindowId").raw("\"").number(window).raw("\"").key("hierarchy").raw("\"");
         self.out.extend_from_slice(&self.path);
-        self.raw("\"").text("hint", &props.hint).key("hitTestBehavior").raw(match props.hit_test {
-            _ if entry.kind == "root" => "\"\"",
-            HitTest::Default => "\"HitTestMode.Default\"",
-            HitTest::Block => "\"HitTestMode.Block\"",
-            HitTest::Transparent => "\"HitTestMode.Transparent\"",
-            HitTest::None => "\"HitTestMode.None\"",
-        });
-        self.key("hostWindowId").raw("\"");
-        self.out.extend_from_slice(self.window_id.as_bytes());
-        self.raw("\"").text("id", &props.id).text("key", &props.id).flag("longClickable", props.long_clickable);
+        self.raw("\"").text("key", &props.id).flag("visible", true).text("blur", "");
+        self.text("backgroundImage", props.background_image.as_ref().map_or("empty source", |image| &image.source));
         let _ = match props.opacity {
             None => self.out.write_all(b",\"opacity\":\"1.000000\""),
             Some(opacity) => write!(self.out, ",\"opacity\":\"{:.6}\"", opacity.clamp(0.0, 1.0)),
         };
-        self.rect("origBounds", entry.whole).flag("scrollable", entry.scrollable).flag("selected", props.selected);
-        self.text("text", &props.text).text("type", entry.kind).flag("visible", true);
-        self.key("zIndex").raw("\"").number(props.z_index as i32).raw("\"},\"children\":[");
-        outer_path
     }
 
     fn close(&mut self, outer_path: usize) {
@@ -165,14 +202,10 @@ impl Writer {
 
 impl Scene {
     /// What `uitest dumpLayout` gives for this screen.
-    pub fn dump(&mut self) -> String {
+    pub fn dump(&mut self, detail: Detail) -> String {
         self.layout();
-        let mut writer = Writer {
-            out: Vec::with_capacity(1 << 16),
-            density: self.density,
-            window_id: String::new(),
-            path: Vec::new(),
-        };
+        let mut writer =
+            Writer { out: Vec::with_capacity(1 << 16), density: self.density, detail, window_id: 0, path: Vec::new() };
         writer.raw("{\"attributes\":{");
         for (index, name) in BLANK_ATTRIBUTES.split_whitespace().enumerate() {
             writer.raw(if index == 0 { "\"" } else { ",\"" }).raw(name).raw("\":\"\"");

@@ -24,6 +24,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::binding::install;
+pub use self::dump::Detail;
 use self::geometry::Pair;
 use self::images::Images;
 use self::layout::{Constraint, Pass};

@@ -123,7 +123,7 @@ fn text_is_painted_inside_its_box() {
 fn a_dump_has_the_attributes_of_a_phone_and_no_others() {
     let wrapper = json!({ "internal": true, "clip": true, "height": 20, "align": [0, 0] });
     let leaf = json!({ "width": 50, "height": 60, "text": "a\"b", "id": "name", "debugLine": "Index.ets(1:1)" });
-    let dump: Value = serde_json::from_str(&showing(&[wrapper, leaf]).dump()).unwrap();
+    let dump: Value = serde_json::from_str(&showing(&[wrapper, leaf]).dump(Detail::Full)).unwrap();
     let [app, status_bar] = dump["children"].as_array().unwrap().as_slice() else { panic!("{dump}") };
     assert_eq!(app["attributes"]["pagePath"], "pages/Index");
     assert_eq!(status_bar["attributes"]["bundleName"], "com.ohos.sceneboard");
@@ -144,7 +144,7 @@ fn deep_nests_that_stretch_their_children_are_laid_out() {
     let level = |depth| json!({ "layout": if depth % 2 == 0 { "row" } else { "column" }, "alignItems": "stretch" });
     let mut nested: Vec<Value> = (0..200).map(level).collect();
     nested.push(json!({ "width": 10, "height": 10, "id": "leaf" }));
-    assert!(showing(&nested).dump().contains(r#""id":"leaf""#));
+    assert!(showing(&nested).dump(Detail::Full).contains(r#""id":"leaf""#));
 }
 
 /// Members of `Props`, a line each, with `?` for a number.
@@ -221,9 +221,9 @@ proptest! {
             scene
         };
         let mut scene = build(true);
-        let dump = scene.dump();
+        let dump = scene.dump(Detail::Full);
         prop_assert!(serde_json::from_str::<Value>(&dump).is_ok());
-        prop_assert_eq!(dump, build(false).dump());
+        prop_assert_eq!(dump, build(false).dump(Detail::Full));
         prop_assert_eq!(scene.hit([20.0, 120.0]).last().copied(), scene.front);
         prop_assert!(scene.paint(0.25).is_some());
     }

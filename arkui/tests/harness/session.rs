@@ -113,7 +113,11 @@ impl Session {
     }
 
     fn screen(&mut self) -> Outcome<Screen> {
-        Screen::parse(&self.device.dump_layout(), &self.bundle, self.device.profile().density)
+        Screen::parse(
+            &self.device.dump_layout(hapscope_arkui::Detail::Full),
+            &self.bundle,
+            self.device.profile().density,
+        )
     }
 
     fn collect(&mut self) {
@@ -306,7 +310,7 @@ impl Session {
             }
             ["show"] => self.picture().map(|picture| println!("{picture}")),
             ["dump"] => {
-                println!("{}", self.device.dump_layout());
+                println!("{}", self.device.dump_layout(hapscope_arkui::Detail::Full));
                 Ok(())
             }
             ["shot", path] => Ok(std::fs::write(path, self.device.screenshot(ImageFormat::Png, 0.4))?),

@@ -10,13 +10,16 @@ use tokio::task::JoinHandle;
 
 use super::channel::Channel;
 use super::forwards::Ledger;
-use super::refusal;
+use super::{Server, refusal};
 use crate::error::{Error, Result, brief, within};
 use crate::shell;
 
 /// Each command costs a connection, and a connection's greeting costs a round trip. Opening a few ahead of need
 /// takes that round trip off the step.
 const SPARE_CHANNELS: usize = 3;
+
+/// Has the virtual device keep a connection open, and end each reply on it with an empty message.
+const LASTING: &str = "hapscope-lasting";
 
 /// The way to one device through the hdc server. Clones share their connections and forwards.
 #[derive(Clone)]
@@ -25,13 +28,30 @@ pub(crate) struct Link {
     pub(super) key: Arc<str>,
     /// How long an ordinary reply may take.
     pub(crate) patience: Duration,
+    /// See [`Server::built_in`].
+    pub(crate) is_built_in: bool,
     spares: Arc<Mutex<VecDeque<JoinHandle<Result<Channel>>>>>,
+    /// The lasting connections that are between two commands.
+    idle: Arc<Mutex<Vec<Channel>>>,
     ledger: Arc<Mutex<Ledger>>,
 }
 
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Link {
-    pub(crate) fn new(address: SocketAddr, key: &str, patience: Duration) -> Self {
-        Self { address, key: key.into(), patience, spares: Arc::default(), ledger: Arc::default() }
+    pub(crate) fn new(server: &Server, key: &str, patience: Duration) -> Self {
+        let (spares, idle, ledger) = Default::default();
+        Self {
+            address: server.address(),
+            key: key.into(),
+            patience,
+            is_built_in: server.is_built_in,
+            spares,
+            idle,
+            ledger,
+        }
     }
 
     /// The same link, for a command that is expected to take this much longer.
@@ -45,12 +65,13 @@ impl Link {
     }
 
     pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.ledger)
     }
 
     /// Forgets the spare connections, which may have died with whatever broke the last command.
     pub(crate) fn reset(&self) {
-        self.spares.lock().unwrap_or_else(PoisonError::into_inner).drain(..).for_each(|spare| spare.abort());
+        lock(&self.spares).drain(..).for_each(|spare| spare.abort());
+        lock(&self.idle).clear();
     }
 
     /// Connects again to a device on the network. A device on a cable comes back by itself.
@@ -63,7 +84,7 @@ impl Link {
     /// A connection on which the command has been sent.
     pub(super) async fn start(&self, key: &str, command: &str) -> Result<Channel> {
         let spare = {
-            let mut spares = self.spares.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut spares = lock(&self.spares);
             let spare = spares.pop_front();
             while !self.key.is_empty() && spares.len() < SPARE_CHANNELS {
                 spares.push_back(tokio::spawn(Channel::open(self.address)));
@@ -86,6 +107,22 @@ impl Link {
         within(self.patience, command, async { self.start(key, command).await?.reply().await }).await
     }
 
+    /// The same on a lasting connection. One whose command fails or is given up is not used again.
+    async fn exchange_lasting(&self, command: &str) -> Result<Vec<u8>> {
+        within(self.patience, command, async {
+            let idle = lock(&self.idle).pop();
+            let mut channel = match idle {
+                Some(channel) => channel,
+                None => self.start(&self.key, LASTING).await?,
+            };
+            channel.send(&[command.as_bytes(), &[0]]).await?;
+            let reply = channel.reply().await?;
+            lock(&self.idle).extend(channel.is_open().then_some(channel));
+            Ok(reply)
+        })
+        .await
+    }
+
     async fn status(&self, key: &str, command: &str) -> Result<String> {
         let reply = shell::text(self.exchange(key, command).await?);
         refusal(&self.key, command, &reply).map_or(Ok(reply), Err)
@@ -106,7 +143,11 @@ impl Link {
     pub(crate) async fn batch(&self, bundle: Option<&str>, commands: &[impl AsRef<str>]) -> Result<Vec<Vec<u8>>> {
         let sandbox = bundle.map(|bundle| format!("-b {bundle} ")).unwrap_or_default();
         let command = format!("shell {sandbox}{}", shell::batch(commands));
-        let output = self.exchange(&self.key, &command).await?;
+        let output = if self.is_built_in {
+            self.exchange_lasting(&command).await
+        } else {
+            self.exchange(&self.key, &command).await
+        }?;
         shell::split(&output, commands.len()).ok_or_else(|| {
             refusal(&self.key, &command, &shell::text(output)).unwrap_or_else(|| Error::CutOff(brief(&command)))
         })

@@ -16,6 +16,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Server {
     address: SocketAddr,
+    pub(super) is_built_in: bool,
 }
 
 /// A device that the server knows.
@@ -42,7 +43,14 @@ impl Server {
     /// The server at this address.
     #[must_use]
     pub fn new(address: SocketAddr) -> Self {
-        Self { address }
+        Self { address, is_built_in: false }
+    }
+
+    /// The server of a built-in virtual device. It is asked for two shortcuts that a phone lacks: connections that last
+    /// for many commands, and layouts without the parts that nobody reads.
+    #[must_use]
+    pub fn built_in(address: SocketAddr) -> Self {
+        Self { address, is_built_in: true }
     }
 
     /// The server that the user named as `HOST:PORT`, `HOST` or `PORT`; else the local one, as `hdc` finds it.
@@ -127,7 +135,7 @@ impl Server {
     }
 
     fn ask(&self, command: &str) -> Result<String> {
-        runtime()?.block_on(Link::new(self.address, "", PATIENCE).server_command(command))
+        runtime()?.block_on(Link::new(self, "", PATIENCE).server_command(command))
     }
 }
 

@@ -62,7 +62,7 @@ impl Drive {
 
     /// The screen alone.
     pub(super) async fn look(&mut self) -> Result<Layout> {
-        Layout::parse(&self.device.driver.layout().await?)
+        Layout::parse(&self.device.driver.lean_layout().await?)
     }
 
     /// Everything at once, over three connections. A part that arrives is kept even if another fails.
@@ -76,7 +76,7 @@ impl Drive {
                 None => Ok(Found::Hits(Vec::new())),
             }
         };
-        let (dump, shell, found) = tokio::join!(self.device.driver.layout(), shell, probes);
+        let (dump, shell, found) = tokio::join!(self.device.driver.lean_layout(), shell, probes);
         let found = found.map(|found| self.keep_hits(found));
         let [pids, vitals, log, fault_logs] = shell?;
 

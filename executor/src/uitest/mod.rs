@@ -121,8 +121,16 @@ impl Driver {
     /// The layout dump, as JSON text.
     pub(crate) async fn layout(&mut self) -> Result<String> {
         match &mut self.rpc {
-            Some(rpc) => rpc.layout().await,
+            Some(rpc) => rpc.layout(false).await,
             None => self.dump("true").await,
+        }
+    }
+
+    /// The same, perhaps without what `parse_layout` has no use for.
+    pub(crate) async fn lean_layout(&mut self) -> Result<String> {
+        match &mut self.rpc {
+            Some(rpc) => rpc.layout(self.link.is_built_in).await,
+            None => self.layout().await,
         }
     }
 

@@ -77,10 +77,11 @@ impl Rpc {
         .await
     }
 
-    /// The layout dump, as JSON text.
-    pub(crate) async fn layout(&mut self) -> Result<String> {
-        let api = "captureLayout";
-        let body = within(self.patience, api, self.exchange("Captures", json!({ "api": api, "args": [] }))).await?;
+    /// The layout dump, as JSON text. Only the virtual device knows a lean one.
+    pub(crate) async fn layout(&mut self, is_lean: bool) -> Result<String> {
+        let (api, args) = ("captureLayout", is_lean.then_some("lean"));
+        let params = json!({ "api": api, "args": args.as_slice() });
+        let body = within(self.patience, api, self.exchange("Captures", params)).await?;
         // A layout is long and its reader checks it, so it is not scanned here only to find its end.
         let layout = body.strip_prefix(br#"{"result":"#).and_then(|rest| rest.trim_ascii_end().strip_suffix(b"}"));
         match layout.filter(|layout| layout.ends_with(b"]}")) {

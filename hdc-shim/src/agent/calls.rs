@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use hapscope_arkui::TouchPhase;
+use hapscope_arkui::{Detail, TouchPhase};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -143,7 +143,10 @@ impl Session<'_> {
             Err(error) => Err(Exception { code: 401, message: format!("Illegal message: {error}") }),
             Ok(Request { method, params }) => match (method.as_str(), params.api.as_str()) {
                 // The layout is JSON already, and large: it is passed on without being parsed.
-                ("Captures", "captureLayout") => return format!(r#"{{"result":{}}}"#, self.phone.layout()),
+                ("Captures", "captureLayout") => {
+                    let detail = if params.args[0] == "lean" { Detail::Lean } else { Detail::Full };
+                    return [r#"{"result":"#, &self.phone.layout_in(detail), "}"].concat();
+                }
                 ("Captures", _) => self.captures(envelope, &params),
                 ("Gestures", _) => self.gesture(&params),
                 ("CtrlCmd", "getDisplaySize") => Ok(self.display_size()),

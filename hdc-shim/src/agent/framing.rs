@@ -33,6 +33,11 @@ impl Envelope {
     }
 }
 
+/// Whether what has been received is whole frames.
+pub fn holds_frame(received: &[u8]) -> bool {
+    received.starts_with(HEAD) && received.ends_with(TAIL)
+}
+
 /// Removes the first request from what has been received, if all of it is there.
 pub fn take_request(received: &mut Vec<u8>) -> io::Result<Option<(Envelope, Vec<u8>)>> {
     received.drain(..received.len() - received.trim_ascii_start().len());

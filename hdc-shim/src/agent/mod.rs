@@ -14,12 +14,12 @@ use hapscope_arkui::ImageFormat;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::Instant;
 
-use crate::Agent;
 use crate::hdc::forward::Stream;
 use crate::phone::files::{FileError, TEMP_FOLDER, View};
 use crate::phone::mishaps::Delivery;
 use crate::phone::processes::Role;
 use crate::phone::{Life, Phone};
+use crate::{Agent, Clock};
 use calls::Session;
 pub use calls::{Objects, call_from_test};
 use framing::Envelope;
@@ -95,10 +95,18 @@ pub async fn serve(phone: Rc<Phone>, objects: Rc<Objects>, mut stream: Stream) -
     let mut session = Session { phone: &phone, objects: &objects, capture: None };
     let mut received = Vec::with_capacity(4096);
     let mut replied = Instant::now();
+    let mut unsent = Vec::new();
     loop {
         while let Some((envelope, body)) = framing::take_request(&mut received)? {
             let delivery = phone.request().await;
-            let reply = envelope.wrap_json(session.answer(envelope, &body).await);
+            let mut reply = envelope.wrap_json(session.answer(envelope, &body).await);
+            // The next call is here already, and takes no time. One write then wakes the client once.
+            let may_wait = phone.options.clock == Clock::Virtual && session.capture.is_none();
+            if may_wait && delivery == Delivery::Whole && framing::holds_frame(&received) {
+                unsent.append(&mut reply);
+            } else if !unsent.is_empty() {
+                reply.splice(..0, unsent.drain(..));
+            }
             if envelope == Envelope::Plain && reply.len() > SHORT_REPLY_BYTES {
                 // A phone takes a while over a layout. HapTest asks for one while a click is still unanswered, and
                 // can tell the two replies apart only if they come in separate reads.

@@ -29,13 +29,15 @@ pub struct Channel {
     stream: BufReader<TcpStream>,
     /// What becomes of the next thing sent.
     pub delivery: Delivery,
+    /// Set for a client that keeps its connection, and wants each reply whole with a mark at its end: the reply so far.
+    pub held: Option<Vec<u8>>,
 }
 
 impl Channel {
     /// Greets a client, and gives the connect key that it answers with.
     pub async fn open(stream: TcpStream, id: u32) -> io::Result<(Self, String)> {
         stream.set_nodelay(true)?;
-        let mut channel = Self { stream: BufReader::new(stream), delivery: Delivery::Whole };
+        let mut channel = Self { stream: BufReader::new(stream), delivery: Delivery::Whole, held: None };
         let mut greeting = [&BANNER[..], b"\0\0\0H", &id.to_be_bytes()].concat();
         greeting.resize(HANDSHAKE_BYTES, 0);
         channel.send(&greeting).await?;
@@ -61,7 +63,19 @@ impl Channel {
         let _ = tokio::io::copy(&mut self.stream, &mut tokio::io::sink()).await;
     }
 
+    /// Sends what has been held back, and the empty message that ends it.
+    pub async fn end_reply(&mut self) -> io::Result<()> {
+        let Some(held) = self.held.as_mut().map(std::mem::take) else { return Ok(()) };
+        self.deliver(&[held, framed(&[])].concat()).await
+    }
+
     async fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let Some(held) = &mut self.held else { return self.deliver(bytes).await };
+        held.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    async fn deliver(&mut self, bytes: &[u8]) -> io::Result<()> {
         match std::mem::take(&mut self.delivery) {
             Delivery::Whole => return self.stream.write_all(bytes).await,
             Delivery::Cut => self.stream.write_all(&bytes[..bytes.len() / 2]).await?,

@@ -70,7 +70,11 @@ impl Server {
             let line = channel::text(&channel.receive().await?);
             match line.trim() {
                 "alive" => lasting = true,
-                _ => self.command(&mut channel, &key, &line).await?,
+                "hapscope-lasting" => (lasting, channel.held) = (true, Some(Vec::new())),
+                _ => {
+                    self.command(&mut channel, &key, &line).await?;
+                    channel.end_reply().await?;
+                }
             }
             if !lasting {
                 return Ok(());

@@ -3,7 +3,7 @@
 //! Every path from the wire is normalised here before it meets the host's file system, so none leads outside.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::Phone;
@@ -50,6 +50,26 @@ impl From<io::Error> for FileError {
             io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Self::Full,
             _ => Self::Other,
         }
+    }
+}
+
+/// The last bytes of a file. A file that only grows, such as a journal, is read in this way at every step.
+#[derive(Default)]
+pub struct FileEnd {
+    /// How many bytes lie before them.
+    pub skipped: u64,
+    pub bytes: Vec<u8>,
+}
+
+impl FileEnd {
+    pub fn of(mut file: impl Read + Seek, offset: u64) -> io::Result<Self> {
+        let length = file.seek(SeekFrom::End(0))?;
+        let mut end = Self { skipped: offset.min(length), bytes: vec![0; length.saturating_sub(offset) as usize] };
+        if !end.bytes.is_empty() {
+            file.seek(SeekFrom::Start(offset))?;
+            file.read_exact(&mut end.bytes)?;
+        }
+        Ok(end)
     }
 }
 
@@ -158,14 +178,23 @@ impl Phone {
     }
 
     pub fn read_file(&self, view: &View, path: &str) -> Result<Vec<u8>, FileError> {
+        Ok(self.read_from(view, path, 0)?.bytes)
+    }
+
+    /// The end of a file, from an offset or from its very end if that comes first.
+    pub fn read_from(&self, view: &View, path: &str, offset: u64) -> Result<FileEnd, FileError> {
         let absolute = view.absolute(path);
-        if absolute == "/dev/null" {
-            return Ok(Vec::new());
-        }
-        match below(&absolute, "/proc") {
-            Some(name) => self.proc_file(name).map(String::into_bytes).ok_or(FileError::NotFound),
-            None => Ok(fs::read(self.locate(view, path)?)?),
-        }
+        Ok(match below(&absolute, "/proc") {
+            _ if absolute == "/dev/null" => FileEnd::default(),
+            Some(name) => FileEnd::of(Cursor::new(self.proc_file(name).ok_or(FileError::NotFound)?), offset)?,
+            None => {
+                let host = self.locate(view, path)?;
+                if host.is_dir() {
+                    return Err(FileError::IsFolder);
+                }
+                FileEnd::of(fs::File::open(host)?, offset)?
+            }
+        })
     }
 
     pub fn write_file(&self, view: &View, path: &str, bytes: &[u8], append: bool) -> Result<(), FileError> {

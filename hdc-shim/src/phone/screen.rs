@@ -1,6 +1,6 @@
 //! What is on the screen, and the lock screen that may be in front of it.
 
-use hapscope_arkui::{ImageFormat, Profile, Want};
+use hapscope_arkui::{Detail, ImageFormat, Profile, Want};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -65,8 +65,12 @@ impl Phone {
 
     /// The layout as uitest dumps it.
     pub fn layout(&self) -> String {
+        self.layout_in(Detail::Full)
+    }
+
+    pub fn layout_in(&self, detail: Detail) -> String {
         if !self.is_locked() {
-            return self.act(|device| device.dump_layout());
+            return self.act(|device| device.dump_layout(detail));
         }
         let (width, height) = self.profile().screen();
         let bounds = format!("[0,0][{width},{height}]");

@@ -13,11 +13,12 @@ mod text;
 mod uitest;
 mod watch;
 
+use std::io::Cursor;
 use std::rc::Rc;
 use std::str::FromStr;
 
 use crate::phone::Phone;
-use crate::phone::files::{FileError, View};
+use crate::phone::files::{FileEnd, FileError, View};
 use crate::shell::Streams;
 
 pub use bm::{install, uninstall};
@@ -152,8 +153,17 @@ impl<'a> Call<'a> {
 
     /// Hands over the content of each named file, or standard input if none is named.
     fn each_input(&self, operands: &[&str], mut action: impl FnMut(&str, Vec<u8>)) -> Outcome {
+        self.each_end(operands, 0, |path, end| action(path, end.bytes))
+    }
+
+    /// The same, from an offset on.
+    fn each_end(&self, operands: &[&str], offset: u64, mut action: impl FnMut(&str, FileEnd)) -> Outcome {
         self.each(if operands.is_empty() { &["-"] } else { operands }, |path| {
-            action(path, if path == "-" { self.streams.input.take() } else { self.phone.read_file(self.view, path)? });
+            let end = match path {
+                "-" => FileEnd::of(Cursor::new(self.streams.input.take()), offset)?,
+                _ => self.phone.read_from(self.view, path, offset)?,
+            };
+            action(path, end);
             Ok(())
         })
     }

@@ -7,6 +7,7 @@ use regex::bytes::RegexBuilder;
 use sha2::Sha256;
 
 use super::{Call, Failure, Flags, Outcome, number, status};
+use crate::phone::files::FileEnd;
 use crate::phone::hex;
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -105,12 +106,16 @@ pub fn head_or_tail(call: &mut Call) -> Outcome {
         _ => length.saturating_sub(count)..length,
     };
     let mut separator = "";
-    call.each_input(&flags.operands, |path, bytes| {
+    let skips_bytes = call.name == "tail" && flags.has('c') && amount.starts_with('+');
+    let offset = if skips_bytes { count.saturating_sub(1) as u64 } else { 0 };
+    call.each_end(&flags.operands, offset, |path, FileEnd { bytes, .. }| {
         if titled {
             call.print(format!("{separator}==> {path} <==\n"));
             separator = "\n";
         }
-        if flags.has('c') {
+        if skips_bytes {
+            call.print(bytes);
+        } else if flags.has('c') {
             call.print(&bytes[range(bytes.len())]);
         } else {
             let lines: Vec<_> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
@@ -122,11 +127,12 @@ pub fn head_or_tail(call: &mut Call) -> Outcome {
 pub fn wc(call: &Call) -> Outcome {
     let flags = Flags::parse(call.args, "lwc")?;
     let all = !"lwc".chars().any(|letter| flags.has(letter));
-    call.each_input(&flags.operands, |path, bytes| {
+    let offset = if all || flags.has('l') || flags.has('w') { 0 } else { u64::MAX };
+    call.each_end(&flags.operands, offset, |path, FileEnd { skipped, bytes }| {
         let count = |letter| match letter {
             'l' => bytes.iter().filter(|&&byte| byte == b'\n').count(),
             'w' => bytes.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count(),
-            _ => bytes.len(),
+            _ => skipped as usize + bytes.len(),
         };
         let shown = "lwc".chars().filter(|&letter| all || flags.has(letter)).map(|letter| count(letter).to_string());
         let columns: Vec<_> = shown.chain((path != "-").then(|| path.to_owned())).collect();

@@ -41,7 +41,7 @@ impl Setup {
             let options = Options { seed: config.seed(), shares_host_files: false, ..config.device_options()? };
             let profile = options.profile.clone();
             let built_in = VirtualDevice::start(options).map_err(Error::input)?;
-            (Server::new(built_in.address()), None, Some(profile), Some(built_in))
+            (Server::built_in(built_in.address()), None, Some(profile), Some(built_in))
         } else if self.has_own_profile {
             let flags = "--screen, --locale, --dark, --api-level, --stand-ins, --har and --network";
             return Err(Error::Input(format!("only the built-in virtual device can be set up by {flags}")));
