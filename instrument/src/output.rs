@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs;
-use std::io::{Cursor, Write};
+use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use hapscope_arkts::{Archive, Project, UNBUILT_LIST, is_installed, is_source};
@@ -103,7 +103,7 @@ impl Instrumented {
         for path in self.compiled.iter().filter(|path| !self.originals.contains_key(*path)) {
             project.read_text(path)?;
         }
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        let mut zip = ZipWriter::new(BufWriter::new(fs::File::create(file).map_err(InstrumentError::io(file))?));
         let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Stored);
         let mut add = |name: &str, bytes: &[u8]| {
             zip.start_file(name, options).map_err(InstrumentError::io(file))?;
@@ -122,8 +122,7 @@ impl Instrumented {
                 None => add(&name, &fs::read(&from).map_err(InstrumentError::io(&from))?)?,
             }
         }
-        let package = zip.finish().map_err(InstrumentError::io(file))?;
-        fs::write(file, package.into_inner()).map_err(InstrumentError::io(file))
+        zip.finish().map_err(InstrumentError::io(file))?.flush().map_err(InstrumentError::io(file))
     }
 
     /// The sources among these files that a build is sure to leave out.

@@ -145,12 +145,14 @@ impl<'a> Field<'a> {
             return example.to_owned();
         }
         let values = self.fitting_values();
+        let is_free_text = values.contains(&"12") && values.len() > 3;
+        if is_free_text || values.len() == 1 {
+            return values[0].to_owned();
+        }
         let patterns = self.constants.iter().flat_map(|file| &file.patterns).filter(|pattern| pattern.starts_with('^'));
         let patterns: Vec<_> =
             patterns.take(8).flat_map(|text| RegexBuilder::new(text).size_limit(1 << 18).build()).collect();
-        let is_free_text = values.contains(&"12") && values.len() > 3;
-        let matched =
-            values.iter().find(|value| !is_free_text && patterns.iter().any(|pattern| pattern.is_match(value)));
+        let matched = values.iter().find(|value| patterns.iter().any(|pattern| pattern.is_match(value)));
         (*matched.unwrap_or(&values[0])).to_owned()
     }
 

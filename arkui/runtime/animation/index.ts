@@ -5,7 +5,7 @@ import { TransitionEffect, animateTo, followAnimation, followTransition } from '
 
 defineGlobals({ animateTo, animateToImmediately: animateTo, TransitionEffect });
 
-observeUpdates((element, first, previous) => {
+observeUpdates('transition animation', (element, first, previous) => {
   if (first && element.attrs.transition) followTransition(element);
   if (!first && element.attrs.animation) followAnimation(element, previous);
 });

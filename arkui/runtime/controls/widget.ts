@@ -1,5 +1,5 @@
 /** A component that is made of several scene nodes, described anew whenever it changes. */
-import { Element, defineComponent, unsentChildren } from '../core/element';
+import { Element, defineComponent, sceneIds, unsentChildren } from '../core/element';
 import type { ElementClass, UiCode } from '../core/element';
 import { afterLayout } from '../core/frame';
 import type { Cursor, Fragment } from '../core/node';
@@ -46,16 +46,18 @@ export class Widget extends Element {
   }
 
   override arrange(children: Element[]): void {
+    const view = this.view(children);
+    if (view === children) return __scene.children(this.id, sceneIds(children));
     let unnamed = 0;
     const place = (list: Child[]): number[] => {
       const ids: number[] = [];
       for (const child of list) {
         if (child instanceof Element) ids.push(child.id);
-        else if (child) ids.push(this.show(child.key ?? unnamed++, child, place(child.children ?? [])));
+        else if (child) ids.push(this.show(child.key ?? unnamed++, child, child.children ? place(child.children) : []));
       }
       return ids;
     };
-    __scene.children(this.id, place(this.view(children)));
+    __scene.children(this.id, place(view));
   }
 
   private show(key: string | number, part: Part, children: number[]): number {
@@ -63,8 +65,8 @@ export class Widget extends Element {
     if (!node) this.shown.set(key, (node = { id: this.part(part.type ?? 'Stack'), props: '', children: '', part }));
     node.part = part;
     const role: Props = part.type ? { type: part.type, clickable: part.tap ? true : undefined } : { internal: true };
-    const props = JSON.stringify({ ...role, ...part.props });
-    if (props !== node.props) __scene.set(node.id, (node.props = props));
+    const props = JSON.stringify(Object.assign(role, part.props));
+    if (props !== node.props) __scene.set(node.id, (node.props = props), undefined);
     // Children are sent even if they are the same, since another part may have had them in between.
     const list = children.join();
     if (list !== '' || node.children !== '') __scene.children(node.id, children);

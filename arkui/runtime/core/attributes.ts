@@ -1,7 +1,7 @@
 // Which attributes the runtime acts on. Any other that is more than visual is a gap.
 
 import { reportGap } from '../host/gap';
-import { type Element, common } from './element';
+import { type Element, acceptAttribute, common } from './element';
 
 /** The lists as they were declared. A process looks up few names, so they are not taken apart. */
 let modelled = ' ';
@@ -20,10 +20,14 @@ export function modelledAttributes(): string[] {
 modelAttributes('onAppear onDisAppear onAttach onDetach stateStyles attributeModifier reuse reuseId');
 
 export function reportUnknownAttributes(element: Element): void {
-  if (element.takesAnyAttribute()) return;
+  if (!element.isSpecial || element.takesAnyAttribute()) return;
   for (const name in element.attrs) {
     if (isKnown[name]) continue;
-    if (common.accepts(name) || modelled.includes(` ${name} `) || name.endsWith('Earlier')) isKnown[name] = true;
-    else reportGap(`${element.type}.${name}`);
+    if (common.accepts(name) || modelled.includes(` ${name} `) || name.endsWith('Earlier')) {
+      isKnown[name] = true;
+      acceptAttribute(name);
+    } else {
+      reportGap(`${element.type}.${name}`);
+    }
   }
 }

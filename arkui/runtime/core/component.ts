@@ -207,8 +207,10 @@ export class ComponentNode extends Fragment {
   /** Calls the method of this name, and those that a decorator has tied to the same moment. False if there is none. */
   private reach(moment: Moment, ...args: unknown[]): boolean {
     const methods = this.component as unknown as Record<PropertyKey, unknown>;
-    const decorated = (methods[Symbol.for(moment)] ?? []) as string[];
-    const found = [moment, ...decorated].map((name) => methods[name]).filter((method) => typeof method === 'function');
+    const decorated = methods[Symbol.for(moment)] as string[] | undefined;
+    if (decorated === undefined && methods[moment] === undefined) return false;
+    const names = decorated ? [moment, ...decorated] : [moment];
+    const found = names.map((name) => methods[name]).filter((method) => typeof method === 'function');
     if (found.length === 0) return false;
     const outer = owners.running;
     owners.running = this.life;

@@ -17,6 +17,17 @@ export const unsentChildren = new Set<Element>();
 /** Elements created since the last frame, which owe an `onAppear`. */
 export const appearing: Element[] = [];
 
+/** The attributes that have been met, are no gaps, and need only be stored. Most elements carry no other. */
+const plainAttributes: Record<string, true | undefined> = Object.create(null);
+const observedAttributes = new Set(['stateStyles', 'attributeModifier', 'onAppear', 'onAttach']);
+
+const isGesture = (attribute: string): boolean => attribute === 'gesture' || attribute.endsWith('Gesture');
+
+/** Says that an attribute is no gap. */
+export function acceptAttribute(name: string): void {
+  if (!observedAttributes.has(name) && !isGesture(name)) plainAttributes[name] = true;
+}
+
 const bySceneId = new Map<number, Element>();
 const NO_OPTIONS = Object.freeze({});
 
@@ -45,7 +56,7 @@ export function allElements(): Element[] {
  */
 export class Element extends UiNode {
   /** The main scene node. */
-  readonly id: number;
+  declare readonly id: number;
   /** The latest constructor arguments. */
   args: unknown[] = [];
   /** The latest arguments of each attribute, in the order of first use. */
@@ -53,11 +64,15 @@ export class Element extends UiNode {
   /** `path(line:column)` of the UI statement; empty for an element that the runtime made. */
   debugLine = '';
   /** Pressed, focused, selected...: what `stateStyles` and attribute modifiers look at. */
-  uiStates: Set<UiState> | undefined;
-  private update: Update | undefined;
-  private bindings: Record<string, ((value: unknown) => void) | undefined> | undefined;
-  private lazy: LazyItems[] | undefined;
-  private cleanups: (() => void)[] | undefined;
+  declare uiStates: Set<UiState> | undefined;
+  /** Set once it has carried an attribute that is not plain. */
+  declare isSpecial: true | undefined;
+  // Most elements never set these, and a field that is only declared costs nothing until then.
+  declare private update: Update | undefined;
+  declare private bindings: Record<string, ((value: unknown) => void) | undefined> | undefined;
+  declare private lazy: LazyItems[] | undefined;
+  declare private cleanups: (() => void)[] | undefined;
+  declare private hadChildren: boolean | undefined;
   /** The JSON that the scene last got. */
   sentProps = '';
 
@@ -79,9 +94,12 @@ export class Element extends UiNode {
   }
 
   set(name: string, ...args: unknown[]): this {
-    // Gestures add up, where other attributes replace.
-    const earlier = name === 'gesture' || name.endsWith('Gesture') ? this.attrs[name] : undefined;
-    if (earlier !== undefined) (this.attrs[`${name}Earlier`] ??= []).push(earlier);
+    if (plainAttributes[name] === undefined) {
+      this.isSpecial = true;
+      // Gestures add up, where other attributes replace.
+      const earlier = this.attrs[name];
+      if (earlier !== undefined && isGesture(name)) (this.attrs[`${name}Earlier`] ??= []).push(earlier);
+    }
     this.attrs[name] = args;
     return this;
   }
@@ -125,7 +143,12 @@ export class Element extends UiNode {
   /** The element's own state changed: `props` and `arrange` run in the next frame. */
   changed(): void {
     unsentProps.add(this);
-    unsentChildren.add(this);
+    this.arrangeAgain();
+  }
+
+  /** The plain arrangement changes only with the children, which say so themselves. */
+  private arrangeAgain(): void {
+    if (this.arrange !== plainArrangement) unsentChildren.add(this);
   }
 
   /** Only what `props` returns has changed. */
@@ -174,9 +197,9 @@ export class Element extends UiNode {
   start(update: Update, children: UiCode | undefined): void {
     this.update = update;
     this.run(true);
-    appearing.push(this);
+    if (this.isSpecial) appearing.push(this);
     this.buildChildren(children);
-    unsentChildren.add(this);
+    this.arrangeAgain();
   }
 
   override refresh(): void {
@@ -189,17 +212,17 @@ export class Element extends UiNode {
     if (!first) this.attrs = {};
     reading(this, () => {
       this.update?.(this);
-      if (this.attrs.stateStyles !== undefined || this.attrs.attributeModifier !== undefined) applyStyles(this);
+      if (this.isSpecial && (this.attrs.stateStyles ?? this.attrs.attributeModifier)) applyStyles(this);
       this.updated(first, previous);
     });
-    for (const observer of updateObservers) observer(this, first, previous);
+    if (this.isSpecial) for (const observer of updateObservers) observer(this, first, previous);
   }
 
   sendProps(): void {
-    const json = JSON.stringify(Object.assign(this.props(), { debugLine: this.debugLine }));
+    const json = JSON.stringify(this.props());
     if (json === this.sentProps) return;
+    __scene.set(this.id, json, this.sentProps === '' ? this.debugLine : undefined);
     this.sentProps = json;
-    __scene.set(this.id, json);
   }
 
   override childrenChanged(): void {
@@ -214,7 +237,7 @@ export class Element extends UiNode {
   override dispose(): void {
     if (this.disposed) return;
     super.dispose();
-    for (const cleanup of this.cleanups ?? []) cleanup();
+    if (this.cleanups) for (const cleanup of this.cleanups) cleanup();
     bySceneId.delete(this.id);
     __scene.remove(this.id);
     if (this.attrs.onDisAppear !== undefined) this.emit('onDisAppear');
@@ -255,9 +278,9 @@ export class Element extends UiNode {
     if (children.length > 0 || this.hadChildren) __scene.children(this.id, sceneIds(children));
     this.hadChildren = children.length > 0;
   }
-
-  private hadChildren = false;
 }
+
+const plainArrangement = Element.prototype.arrange;
 
 export function sceneIds(elements: Element[]): number[] {
   return elements.map((element) => element.id);
@@ -266,8 +289,15 @@ export function sceneIds(elements: Element[]): number[] {
 type UpdateObserver = (element: Element, first: boolean, previous: Element['attrs']) => void;
 const updateObservers: UpdateObserver[] = [];
 
-/** For attributes that any component may carry (`bindSheet`, `onAreaChange`). It runs for each update: be quick. */
-export function observeUpdates(observer: UpdateObserver): void {
+/**
+ * For attributes that any component may carry (`bindSheet`, `onAreaChange`), named with spaces between. The observer
+ * hears of each update of an element that carries one or has done so, and may hear of others.
+ */
+export function observeUpdates(attributes: string, observer: UpdateObserver): void {
+  for (const name of attributes.split(' ')) {
+    observedAttributes.add(name);
+    plainAttributes[name] = undefined;
+  }
   updateObservers.push(observer);
 }
 

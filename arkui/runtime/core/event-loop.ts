@@ -42,7 +42,8 @@ function runUntil(end: () => number): void {
   let rounds = 0;
   /** A phone runs all the timers that are due before it looks at anything else, its watchdog included. */
   let round = { size: 0, left: 0, doneBefore: 0 };
-  const [began, doneBefore] = [now(), __host.beginTask(now())];
+  const began = now();
+  const doneBefore = __host.beginTask(began);
   let frames = 0;
   let lastFrame = now();
   for (;;) {
@@ -81,12 +82,17 @@ function runUntil(end: () => number): void {
     instant = now();
     if (busy && callsPending()) lastActivity = now();
   }
-  moveTo(end());
+  restAt(end());
+}
+
+function restAt(time: number): void {
+  moveTo(time);
   __host.beginTask(now());
 }
 
 export function advanceTo(time: number): void {
-  runUntil(() => time);
+  if (needsFrame() || nextDue() <= time) runUntil(() => time);
+  else restAt(time);
 }
 
 /** The same, but time stands still from the instant at which `stops` holds. */

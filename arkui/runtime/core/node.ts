@@ -2,7 +2,7 @@
 
 import type { Component } from './component';
 import type { Element } from './element';
-import { type Reader, type Signal, reading, unsubscribe } from './reactive';
+import { type Reader, type Signal, alsoReading, unsubscribe } from './reactive';
 import type { UiHost } from './window';
 
 /** Where new nodes go while UI code runs. */
@@ -31,7 +31,7 @@ function withCursor(next: Cursor | undefined, code: () => void): void {
   const outer = cursor;
   cursor = next;
   try {
-    reading(undefined, code);
+    alsoReading(undefined, code);
   } finally {
     cursor = outer;
   }
@@ -61,18 +61,18 @@ export function thenBuildChildren(code: () => void): void {
   } finally {
     postponed = outer;
   }
-  for (const render of mine) thenBuildChildren(render);
+  if (mine.length > 0) for (const render of mine) thenBuildChildren(render);
 }
 
 export abstract class UiNode implements Reader {
   /** Creation order, which puts parents before their children. */
   readonly order: number = ++created;
   readonly sources: Signal[] = [];
-  readonly parent: UiNode | undefined;
+  declare readonly parent: UiNode | undefined;
   /** The custom component whose UI code made this node. */
-  readonly owner: Component | undefined;
+  declare readonly owner: Component | undefined;
   /** Set on a root by its window, and inherited by every node below. */
-  host: UiHost | undefined;
+  declare host: UiHost | undefined;
   children: UiNode[] = [];
   disposed = false;
 

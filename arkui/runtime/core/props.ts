@@ -21,8 +21,6 @@ interface DumpProps {
   hint?: string;
   id?: string;
   description?: string;
-  /** `path(line:column)`, for the inspector tree. */
-  debugLine?: string;
   /** Leaves the node out of dumps; its children take its place. */
   internal?: boolean;
   clickable?: boolean;

@@ -11,6 +11,7 @@ __host.link = (require, load) => {
   const scope: ModuleScope = {
     require,
     import: load,
+    exports: namespace,
     define(getters) {
       for (const name in getters) expose(namespace, name, getters[name]);
     },

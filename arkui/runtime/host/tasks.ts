@@ -134,6 +134,7 @@ function noteRejection(promise: Promise<unknown>, reason: unknown): void {
 export function endCall(): void {
   reportCaps();
   reportLeaks();
+  if (unhandled.size === 0) return;
   for (const each of unhandled) {
     if (each.promise.deref() !== undefined && now() - each.since < HANDLER_PATIENCE_MS) continue;
     unhandled.delete(each);
@@ -176,6 +177,18 @@ function reportCaught(error: Error): void {
     sign('caught', `${name}: ${message}`, placeOf(stack));
 }
 
+/** Sorts out the errors that the present task has left. */
+function noteErrors(): void {
+  for (const [promise, reason] of rejected) {
+    rejected.delete(promise);
+    mistakes.delete(reason as Error);
+    noteRejection(promise, reason);
+  }
+  mistakes.forEach(reportCaught);
+  mistakes.clear();
+  origins.clear();
+}
+
 /** So much work in one task costs a phone several frames. Probes count too, and about double the app's own. */
 const HEAVY_WORK = 1_500_000;
 /** The work so far that a phone would do on other threads. */
@@ -200,15 +213,6 @@ export function runTask<T>(run: () => T): T | undefined {
   const work = __host.work() - workElsewhere - before;
   const spot = work >= HEAVY_WORK && isWatched ? __host.hotSpot() : undefined;
   if (spot) sign('work', spot[0], spot[1], work);
-  for (const [promise, reason] of rejected) {
-    rejected.delete(promise);
-    mistakes.delete(reason as Error);
-    noteRejection(promise, reason);
-  }
-  if (origins.size + mistakes.size > 0) {
-    mistakes.forEach(reportCaught);
-    mistakes.clear();
-    origins.clear();
-  }
+  if (rejected.size + origins.size + mistakes.size > 0) noteErrors();
   return result;
 }

@@ -34,6 +34,7 @@ export interface BoundGesture {
 /** Every gesture on an element, through the three attributes or a `gestureModifier`. */
 export function gesturesOf(element: Element): BoundGesture[] {
   const found: BoundGesture[] = [];
+  if (!element.isSpecial && !element.attrs.gestureModifier) return found;
   const add = (binding: BoundGesture['binding'], gesture: unknown, mask: unknown): void => {
     if (gesture instanceof Gesture) found.push({ gesture, binding, mask });
   };

@@ -41,7 +41,7 @@ for (const binding of ['gesture', 'priorityGesture', 'parallelGesture']) {
 }
 defineCommonAttribute('onDragStart', (props) => (props.longClickable = true));
 
-observeUpdates((element, first) => {
+observeUpdates('defaultFocus', (element, first) => {
   if (!first || element.attrs.defaultFocus?.[0] !== true) return;
   afterLayout(() => {
     const target = element.disposed || __scene.visibleRatio(element.id) === 0 ? undefined : firstFocusable(element);

@@ -39,9 +39,14 @@ interface Touch {
 
 let current: Touch | undefined;
 
+/** The attributes that have reactions are all observed, so only a special element can have one. */
+function reactionsOf(element: Element, kind: keyof typeof reactions): ((at: Point) => void)[] {
+  return element.isSpecial ? reactions[kind].flatMap((reaction) => reaction(element) ?? []) : [];
+}
+
 /** What a tap on an element does, if anything. */
 function tapAction(element: Element): ((at: Point) => void) | undefined {
-  const extras = reactions.tap.flatMap((reaction) => reaction(element) ?? []);
+  const extras = reactionsOf(element, 'tap');
   if (!element.tap && typeof element.attr('onClick') !== 'function' && extras.length === 0) return undefined;
   return (at) => {
     if (element.disposed) return;
@@ -66,7 +71,7 @@ function builtIn(contact: Contact, rival: () => Claim, hit: number[], depth: num
   const element = elementOf(id);
   if (!element) return [];
   const found: Recognizer[] = [];
-  const [finger] = contact.fingers;
+  const finger = contact.fingers[0];
   const own = element.id === id;
   const tap = own ? tapAction(element) : element instanceof Widget ? element.partAt(id)?.tap : undefined;
   if (tap) found.push(tapRecognizer(contact, judged(element, contact, rival(), 'CLICK'), () => tap(finger.at)));
@@ -77,7 +82,7 @@ function builtIn(contact: Contact, rival: () => Claim, hit: number[], depth: num
   if (element.attrs.onDragStart ?? element.parentElement()?.attrs.onItemDragStart ?? movableItem(element)) {
     found.push(load<typeof DragAndDrop>('input/drag-and-drop.ts').carrier(contact, rival(), element));
   }
-  for (const act of reactions.longPress.flatMap((reaction) => reaction(element) ?? [])) {
+  for (const act of reactionsOf(element, 'longPress')) {
     found.push(pressRecognizer(contact, rival(), LONG_PRESS_MS, () => (act(finger.at), {})));
   }
   return found;
@@ -91,7 +96,7 @@ function recognizersAt(contact: Contact, hit: number[]): Recognizer[] {
   hit.forEach((id, depth) => {
     const element = elementOf(id);
     const gestures = element?.id === id ? gesturesOf(element) : [];
-    if (gestures.some(({ mask }) => enumName('GestureMask', mask) === 'IgnoreInternal')) {
+    if (gestures.length > 0 && gestures.some(({ mask }) => enumName('GestureMask', mask) === 'IgnoreInternal')) {
       for (const dropped of [...first, ...rest]) dropped.cancel?.();
       [first, rest] = [[], []];
     }
@@ -133,7 +138,7 @@ function deliver({ elements, down }: Touch, kind: TouchKind, changed: Finger): v
 
 function setPressed({ elements }: Touch, on: boolean): void {
   for (const element of elements) {
-    if (element.attrs.stateStyles ?? element.attrs.attributeModifier) element.setUiState('pressed', on);
+    if (element.isSpecial && (element.attrs.stateStyles ?? element.attrs.attributeModifier)) element.setUiState('pressed', on);
   }
 }
 
@@ -143,10 +148,7 @@ function begin(finger: Finger): void {
   const { x, y } = finger.at;
   if (__scene.keyboardAt(x, y) === 'hide') blur();
   const hit = __scene.hit(x, y);
-  const elements = hit.flatMap((id) => {
-    const element = elementOf(id);
-    return element?.id === id ? element : [];
-  });
+  const elements = hit.map(elementOf).filter((element, depth): element is Element => element?.id === hit[depth]);
   const contact = new Contact(finger.at);
   contact.fingers.push(finger);
   current = { contact, elements, down: new Set([finger]), recognizers: recognizersAt(contact, hit) };

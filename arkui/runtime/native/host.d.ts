@@ -2,6 +2,8 @@
 interface ModuleScope {
   require(specifier: string): object;
   import(specifier: string): Promise<object>;
+  /** The module's namespace, to which a file of the runtime assigns. */
+  exports: object;
   define(getters: Record<string, () => unknown>): void;
   reexport(namespace: object): void;
   settle(names: string[]): void;

@@ -6,8 +6,8 @@
 interface SceneNative {
   /** A new node without a parent. `type` is what dumps show. */
   create(type: string): number;
-  /** Replaces all the properties of a node with the JSON of a `Props` (`visual/props.ts`). */
-  set(id: number, propsJson: string): void;
+  /** Replaces all the properties of a node with the JSON of a `Props` (`visual/props.ts`). Its line stays once given. */
+  set(id: number, propsJson: string, debugLine: string | undefined): void;
   /** Replaces the children of a node. A child that had another parent leaves it. */
   children(id: number, ids: number[]): void;
   /** Adds a child that covers the node, outside its layout, and stays when the other children are replaced. */

@@ -13,6 +13,8 @@ declare const __files: {
   truncate(fd: number, length: number): void;
   /** A file's size, or -1 for a folder. */
   stat(path: string): number;
+  /** The same without an error, which costs more than the look. */
+  statIfAny(path: string): number | undefined;
   list(path: string): string[];
   makeFolder(path: string, parents: boolean): void;
   /** Removes a file, or a folder with all that it holds. */

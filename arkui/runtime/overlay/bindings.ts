@@ -76,7 +76,7 @@ function track(element: Element, attribute: string): void {
   if (flag === true || bound.get(element)?.has(attribute)) afterLayout(() => follow(element, attribute));
 }
 
-observeUpdates((element) => {
+observeUpdates('bindSheet bindContentCover bindPopup bindMenu bindContextMenu', (element) => {
   const { attrs } = element;
   if (attrs.bindSheet) track(element, 'bindSheet');
   if (attrs.bindContentCover) track(element, 'bindContentCover');

@@ -44,7 +44,7 @@ export function fontOf(value: unknown, defaults: Font = {}): Font {
 
 /** `fontSize`, `fontColor`, `fontWeight`, `font` and the like of an element, over some defaults. */
 export function fontProps({ attrs }: Attributed, defaults: Font = {}): Font {
-  const font = fontOf(attrs.font?.[0], defaults);
+  const font = attrs.font ? fontOf(attrs.font[0], defaults) : { ...defaults };
   if (attrs.fontSize) font.size = positive(attrs.fontSize[0]) ?? font.size;
   if (attrs.maxFontScale) font.maxScale = numeric(resolve(attrs.maxFontScale[0]));
   // Only a size in fp, which a plain number is, follows the system's.

@@ -30,7 +30,7 @@ function pixelsOf(source: string): [number, number] | undefined {
 
 export class ImageElement extends Element {
   /** The source that `onComplete` or `onError` was last called for. */
-  private announced: string | undefined;
+  declare private announced: string | undefined;
 
   protected source(): string {
     return imageSource(this.args[0]) ?? '';

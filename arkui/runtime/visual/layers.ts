@@ -60,7 +60,7 @@ function follow(host: Element, side: Side, previous: unknown): void {
   );
 }
 
-observeUpdates((element, _first, previous) => {
+observeUpdates('overlay background', (element, _first, previous) => {
   if (element.attrs.overlay ?? previous.overlay) follow(element, 'overlay', previous.overlay?.[0]);
   if (element.attrs.background ?? previous.background) follow(element, 'background', previous.background?.[0]);
 });

@@ -37,19 +37,17 @@ export function runsOf(children: Element[], font: Font): Run[] {
 
 export class TextElement extends Element {
   /** Set through a `TextController`. */
-  styled: RunSource | undefined;
-  private hadInlines = false;
+  declare styled: RunSource | undefined;
+  declare private hadInlines: boolean | undefined;
 
   protected override updated(): void {
     if (this.args.length > 1) control(this.options<Fields>(1).controller, this);
   }
 
+  /** Spans are no nodes of the scene, so a text is never arranged. `props` sends the few that are. */
   override childrenChanged(): void {
     this.propsChanged();
   }
-
-  /** Spans are no nodes of the scene; `props` sends the few that are. */
-  override arrange(): void {}
 
   override props(): Props {
     const { attrs } = this;

@@ -6,7 +6,8 @@ import type { Element } from '../core/element';
 import { afterEveryLayout } from '../core/frame';
 import { fields } from './units';
 
-modelAttributes('onAreaChange onSizeChange onVisibleAreaChange onVisibleAreaApproximateChange');
+const EVENTS = 'onAreaChange onSizeChange onVisibleAreaChange onVisibleAreaApproximateChange';
+modelAttributes(EVENTS);
 
 interface Area {
   width: number;
@@ -52,7 +53,7 @@ function tellVisibility(element: Element, told: Told, thresholds: unknown, callb
   if (thresholds.some(crossed)) call(callback, ratio > before, ratio);
 }
 
-observeUpdates((element) => {
+observeUpdates(EVENTS, (element) => {
   const { attrs } = element;
   const watches =
     attrs.onAreaChange ?? attrs.onSizeChange ?? attrs.onVisibleAreaChange ?? attrs.onVisibleAreaApproximateChange;

@@ -48,7 +48,7 @@ impl Running {
         // The engine lets nobody catch this error, and a phone runs out of memory long before it.
         let too_long = value.as_ref().err().and_then(|error| error.strip_prefix("string too long "));
         let halt = self.engine.limits.halt().or_else(|| Some((Halt::out_of_memory(), too_long?.to_owned())));
-        self.host.write_blocks(halt.is_some() || method == "dump");
+        self.host.write_journal(halt.is_some() || method == "dump");
         let Some((halt, trace)) = halt else {
             return Reply { value: value.map(Some), outbox: self.host.take_outbox() };
         };

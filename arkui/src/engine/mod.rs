@@ -307,8 +307,7 @@ fn track_rejection<'js>(ctx: Ctx<'js>, promise: Value<'js>, reason: Value<'js>, 
 
 /// Evaluates `host/bootstrap.ts`, which imports nothing and loads the rest of the runtime.
 pub(crate) fn boot(ctx: &Ctx<'_>) -> rquickjs::Result<()> {
-    let scope: Object = ctx.eval("({ define() {}, settle() {} })")?;
-    runtime_files::load(ctx, "host/bootstrap.ts")?.get::<Function>()?.call((scope,))
+    runtime_files::load(ctx, "host/bootstrap.ts")?.get::<Function>()?.call(())
 }
 
 #[cfg(test)]

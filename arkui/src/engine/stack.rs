@@ -97,21 +97,25 @@ fn ark_wording(message: &str) -> Option<String> {
 fn trace<'js>(sites: &Array<'js>, app_code: &CodeCache) -> rquickjs::Result<String> {
     let mut stack = String::new();
     let mut runtime_frames = 0;
+    let Some(first) = sites.iter::<Object>().next().transpose()? else { return Ok(stack) };
+    let method = |name: &str| first.get::<_, Function>(name);
+    let (file_name, function_name) = (method("getFileName")?, method("getFunctionName")?);
+    let (line_number, column_number) = (method("getLineNumber")?, method("getColumnNumber")?);
     for site in sites.iter::<Object>() {
         let site = site?;
-        let ask = |method: &str| site.get::<_, Function>(method)?.call::<_, Value>((This(site.clone()),));
-        let Some(file) = ask("getFileName")?.get::<Option<String>>()? else { continue };
+        let ask = |method: &Function<'js>| method.call::<_, Value>((This(site.clone()),));
+        let Some(file) = ask(&file_name)?.get::<Option<String>>()? else { continue };
         let in_runtime = file.starts_with(RUNTIME_ROOT);
         if (in_runtime && runtime_frames >= RUNTIME_FRAMES) || file.contains(PROBE_FOLDER) {
             continue;
         }
         let number = |method| ask(method).map(|value| value.as_int().map_or(1, |number| number.max(1) as u32));
         let code = if in_runtime { &*runtime_files::CODE } else { app_code };
-        let Some((line, column)) = code.original(&file, number("getLineNumber")?, number("getColumnNumber")?) else {
+        let Some((line, column)) = code.original(&file, number(&line_number)?, number(&column_number)?) else {
             continue;
         };
         runtime_frames = if in_runtime { runtime_frames + 1 } else { RUNTIME_FRAMES };
-        let function = ask("getFunctionName")?.get::<Option<String>>()?.filter(|name| !name.is_empty());
+        let function = ask(&function_name)?.get::<Option<String>>()?.filter(|name| !name.is_empty());
         let file = file.split(PART_MARK).next().unwrap_or_default();
         let _ = writeln!(stack, "    at {} ({file}:{line}:{column})", function.as_deref().unwrap_or("anonymous"));
     }

@@ -73,7 +73,7 @@ fn lower(path: &str, text: &str, bare_fields: BareFields) -> Result<Lowered, Low
     let mut program = Program::Module(module);
     typescript(Config { no_empty_export: true, ..Config::default() }, unresolved, top_level).process(&mut program);
 
-    let mut body = modules::lower(program.expect_module());
+    let mut body = modules::lower(program.expect_module(), path.starts_with(RUNTIME_ROOT));
     if has_marks {
         body.visit_mut_with(&mut threads::Calls);
     }

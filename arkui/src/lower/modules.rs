@@ -16,19 +16,24 @@ pub const LOADER: &str = "__module";
 const THREAD: &str = "__thread";
 
 /// The statements of the module's function.
-pub fn lower(module: Module) -> Vec<Stmt> {
-    let mut linker = Linker::default();
+pub fn lower(module: Module, is_runtime: bool) -> Vec<Stmt> {
+    let mut linker = Linker { is_runtime, ..Linker::default() };
     for item in module.body {
         match item {
             ModuleItem::Stmt(stmt) => linker.body.push(stmt),
             ModuleItem::ModuleDecl(decl) => linker.declaration(decl),
         }
+        linker.body.append(&mut linker.assignments);
     }
     linker.finish()
 }
 
 #[derive(Default)]
 struct Linker {
+    /// An app's export is a getter at first, so that reading it too early throws. The runtime's are only assigned.
+    is_runtime: bool,
+    /// Those that follow the present declaration.
+    assignments: Vec<Stmt>,
     imports: Imports,
     requires: Vec<Stmt>,
     exports: Vec<PropOrSpread>,
@@ -58,6 +63,10 @@ impl Linker {
     }
 
     fn export(&mut self, name: &str, value: Expr, settled: bool) {
+        if settled && self.is_runtime {
+            let target = make::member_at(DUMMY_SP, make::member(make::ident(LOADER), "exports"), name);
+            return self.assignments.push(make::statement(DUMMY_SP, make::assign(DUMMY_SP, target.into(), value)));
+        }
         self.exports.push(make::property(name, make::thunk(value)));
         if settled {
             self.settled.push(make::string(name));
@@ -71,6 +80,10 @@ impl Linker {
                 let settled = decl.as_var().is_none_or(|var| var.kind == VarDeclKind::Const);
                 for id in declared_names(&decl) {
                     self.export(&id.sym.clone(), Expr::Ident(id), settled);
+                }
+                // A module in a cycle may call a function before this one's body has run.
+                if decl.is_fn_decl() {
+                    self.requires.splice(..0, self.assignments.drain(..));
                 }
                 self.body.push(Stmt::Decl(decl));
             }
@@ -140,10 +153,11 @@ impl Linker {
 
     fn finish(mut self) -> Vec<Stmt> {
         let mut stmts = vec![make::statement(DUMMY_SP, make::string("use strict"))];
-        stmts.push(make::statement(DUMMY_SP, loader_call(DUMMY_SP, "define", make::object(self.exports))));
+        let tell = |method, argument| make::statement(DUMMY_SP, loader_call(DUMMY_SP, method, argument));
+        stmts.extend((!self.exports.is_empty()).then(|| tell("define", make::object(self.exports))));
         stmts.append(&mut self.requires);
         stmts.append(&mut self.body);
-        stmts.push(make::statement(DUMMY_SP, loader_call(DUMMY_SP, "settle", make::array(self.settled))));
+        stmts.extend((!self.settled.is_empty()).then(|| tell("settle", make::array(self.settled))));
         stmts.visit_mut_with(&mut self.imports);
         stmts
     }

@@ -88,7 +88,7 @@ impl Host {
 
     /// Adds to the journal the blocks that have run for the first time and, if `in_full`, how often each has run.
     /// A project's own probes count for it, and its libraries are not measured.
-    pub(crate) fn write_blocks(&self, in_full: bool) {
+    pub(super) fn write_blocks(&self, in_full: bool) {
         let compiled = &self.launch.package.compiled;
         if compiled.modules.is_empty() {
             return;

@@ -20,6 +20,10 @@ const MAX_DESCRIPTORS: usize = 30_000;
 const MAX_FILE_BYTES: u64 = 256 << 20;
 const MAX_WRITTEN_BYTES: u64 = 1 << 30;
 
+/// The file to which probes add a record at each first hit. Only the host reads it, between two calls.
+const JOURNAL: &str = "/hapscope.journal";
+const JOURNAL_BUFFER_BYTES: usize = 64 << 10;
+
 /// In the sandbox's root, this and a descriptor name a file that the app has deleted and still holds open.
 const DELETED: &str = "deleted-";
 
@@ -47,6 +51,8 @@ pub(super) struct OpenFiles {
     /// The descriptors that hold a file of the host, oldest first.
     holding: Vec<i32>,
     written: u64,
+    /// The probes' journal, and its records that have yet to be written. One task may add thousands.
+    journal: Option<(i32, Vec<u8>)>,
 }
 
 struct Errno(&'static str);
@@ -122,6 +128,7 @@ impl OpenFiles {
 
     fn close(&mut self, descriptor: i32, root: &Path) -> Outcome<()> {
         self.holding.retain(|held| *held != descriptor);
+        self.journal.take_if(|(journal, _)| *journal == descriptor);
         let Content::Sandbox { path, file } = self.open.remove(&descriptor).ok_or(Errno("EBADF"))?.content else {
             return Ok(());
         };
@@ -192,7 +199,26 @@ impl OpenFiles {
         if is_full { Err(Errno("ENOSPC")) } else { Ok(()) }
     }
 
+    /// Whoever reads the journal tells of what it lacks.
+    pub(super) fn flush_journal(&mut self) {
+        if let Some((descriptor, records)) = self.journal.as_mut().filter(|(_, records)| !records.is_empty()) {
+            let (descriptor, records) = (*descriptor, std::mem::take(records));
+            _ = self.write_through(descriptor, &records, None);
+        }
+    }
+
     fn write(&mut self, descriptor: i32, bytes: &[u8], offset: Option<u64>) -> Outcome<usize> {
+        let Some((_, records)) = self.journal.as_mut().filter(|(journal, _)| *journal == descriptor) else {
+            return self.write_through(descriptor, bytes, offset);
+        };
+        records.extend_from_slice(bytes);
+        if records.len() > JOURNAL_BUFFER_BYTES {
+            self.flush_journal();
+        }
+        Ok(bytes.len())
+    }
+
+    fn write_through(&mut self, descriptor: i32, bytes: &[u8], offset: Option<u64>) -> Outcome<usize> {
         let OpenFile { flags, position, .. } = *self.get(descriptor)?;
         let at = if flags & APPEND != 0 { self.size(descriptor)? } else { offset.unwrap_or(position) };
         let end = at.saturating_add(bytes.len() as u64);
@@ -221,6 +247,7 @@ impl Host {
         if let Some(bytes) = self.assets.installed(path) {
             return self.files.borrow_mut().add(Content::Packaged(bytes), 0);
         }
+        let is_journal = path.ends_with(JOURNAL) && flags & APPEND != 0;
         let changes = flags & (ACCESS_MODE | CREATE | TRUNCATE) != 0;
         let path = if changes { self.writable(path)? } else { self.readable(path)? };
         if path.is_dir() && changes {
@@ -229,7 +256,12 @@ impl Host {
         if !path.is_dir() {
             OpenOptions::new().write(true).create(flags & CREATE != 0).truncate(flags & TRUNCATE != 0).open(&path)?;
         }
-        self.files.borrow_mut().add(Content::Sandbox { path, file: None }, flags)
+        let mut files = self.files.borrow_mut();
+        let descriptor = files.add(Content::Sandbox { path, file: None }, flags)?;
+        if is_journal {
+            files.journal = Some((descriptor, Vec::new()));
+        }
+        Ok(descriptor)
     }
 
     /// A file's size, or -1 for a folder.
@@ -257,6 +289,9 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> rquickjs::Result<
         ($name:literal, |$host:ident, $($arg:ident: $kind:ty),*| $body:expr) => {
             native!(natives, host, $name, move |ctx: Ctx<'js>, $($arg: $kind),*| {
                 host.limits.check(&ctx)?;
+                if $name != "write" {
+                    host.files.borrow_mut().flush_journal();
+                }
                 let run = |$host: &Host| -> Outcome<_> { $body };
                 run(&host).map_err(|Errno(name)| fail(&ctx, name))
             })
@@ -287,6 +322,7 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> rquickjs::Result<
         Ok(files.host_file(descriptor)?.set_len(length as u64)?)
     });
     call!("stat", |host, path: Text| host.stat(&path.0));
+    call!("statIfAny", |host, path: Text| Ok(host.stat(&path.0).ok()));
     call!("list", |host, path: Text| host.list(&path.0));
     call!("makeFolder", |host, path: Text, parents: bool| {
         let path = host.writable(&path.0)?;

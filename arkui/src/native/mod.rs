@@ -135,6 +135,12 @@ impl Host {
         self.outbox.replace(Outbox { now, ..Outbox::default() })
     }
 
+    /// Brings the journal up to date. Only `in_full` does it get a compiled package's counts.
+    pub(crate) fn write_journal(&self, in_full: bool) {
+        self.files.borrow_mut().flush_journal();
+        self.write_blocks(in_full);
+    }
+
     pub(crate) fn close_files(&self) {
         self.files.take();
         self.databases.take();

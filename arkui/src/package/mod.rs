@@ -4,24 +4,26 @@ mod compiled;
 mod manifest;
 mod resources;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use hapscope_arkts::parent;
 use hapscope_arkts::{Archive, ArchiveError, Project, ProjectError, normalise};
 use hapscope_files::parse_json5;
 use hapscope_network::Hints;
+use rustc_hash::FxHashMap;
 
 use self::compiled::Compiled;
 pub(crate) use self::manifest::Manifest;
 pub(crate) use self::resources::Resources;
 use self::resources::Translation;
-use crate::Profile;
 use crate::engine::code::CodeCache;
+use crate::{Profile, lock};
 
 /// The newest package format that this device reads.
 const FORMAT: u64 = 1;
 const MARKER: &str = "source.json";
 const SOURCES: &str = "src";
+const MOST_RESOLVED: usize = 50_000;
 
 /// Where the user's stand-ins appear among an app's files.
 pub(crate) const STAND_INS: &str = "stand-ins";
@@ -57,6 +59,8 @@ pub(crate) struct Package {
     pub(crate) resources: Resources,
     project: Project,
     pub(crate) code: Arc<CodeCache>,
+    /// Each launch asks for the same imports.
+    resolved: Mutex<FxHashMap<String, Option<String>>>,
     hints: OnceLock<Hints>,
     translations: OnceLock<Vec<Translation>>,
 }
@@ -81,8 +85,8 @@ impl Package {
         let project = Project::in_archive(files.clone())?;
         let manifest = Manifest::of(&project)?;
         let resources = Resources::read(&project, &files, &manifest.resource_folders)?.with_ids(&compiled.modules);
-        let (code, hints, translations) = Default::default();
-        Ok(Self { files, compiled, manifest, resources, project, code, hints, translations })
+        let (code, resolved, hints, translations) = Default::default();
+        Ok(Self { files, compiled, manifest, resources, project, code, resolved, hints, translations })
     }
 
     /// What the app expects of its servers. It is worked out when the first answer has to be invented.
@@ -109,6 +113,15 @@ impl Package {
 
     /// The file that `specifier` names when `importer` imports it. A stand-in comes before anything else.
     pub(crate) fn resolve(&self, importer: &str, specifier: &str) -> Option<String> {
+        let mut resolved = lock(&self.resolved);
+        // An app that makes up specifiers without end must not fill the host's memory.
+        if resolved.len() >= MOST_RESOLVED {
+            resolved.clear();
+        }
+        resolved.entry([importer, "\0", specifier].concat()).or_insert_with(|| self.find(importer, specifier)).clone()
+    }
+
+    fn find(&self, importer: &str, specifier: &str) -> Option<String> {
         let may_stand_in = !specifier.starts_with('.') && self.files.below(STAND_INS).next().is_some();
         let stand_in = may_stand_in.then(|| self.project.source_at(&join(STAND_INS, specifier)?)).flatten();
         let found = stand_in.or_else(|| self.resolve_compiled(importer, specifier));

@@ -10,7 +10,7 @@ use super::Scene;
 use super::geometry::{Pair, Rect, pair};
 use super::images::Image;
 use super::paint::{path_reach, transform_path};
-use super::props::{Props, lenient};
+use super::props::lenient;
 use super::system_ui::{Keyboard, NAVIGATION_BAR};
 use super::text::Paragraph;
 use super::tree::Id;
@@ -56,7 +56,7 @@ pub(crate) fn install(ctx: &Ctx<'_>, shared: Rc<RefCell<Scene>>) -> rquickjs::Re
     }
     define! {
         "create": |scene, kind: String| scene.tree.create(kind);
-        "set": |scene, id: Id, json: String| scene.tree.set(id, lenient::<Props>(&json).with_font_scale(scene.font_scale));
+        "set": |scene, id: Id, json: String, debug_line: Option<String>| scene.set(id, json, debug_line);
         "children": |scene, id: Id, children: Vec<Id>| scene.tree.set_children(id, children);
         "remove": |scene, id: Id| scene.remove(id);
         "layer": |scene, id: Id, layer: Id| scene.tree.add_layer(id, layer);

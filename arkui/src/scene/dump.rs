@@ -285,7 +285,7 @@ impl Scene {
         }
         let [[left, top], [right, bottom]] =
             [placed.bounds.min, placed.bounds.max].map(|at| at.map(|vp| (vp * self.density).round()));
-        let line = match node.props.debug_line.as_str() {
+        let line = match node.debug_line.as_deref().unwrap_or_default() {
             "" => String::new(),
             line => json!({ "$line": line }).to_string(),
         };

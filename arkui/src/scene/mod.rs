@@ -19,6 +19,7 @@ mod text;
 mod tree;
 mod view;
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -29,7 +30,7 @@ use self::geometry::Pair;
 use self::images::Images;
 use self::layout::{Constraint, Pass};
 pub use self::paint::{ImageFormat, font_notice, take_font_notice};
-use self::props::{KeyboardAvoid, Window};
+use self::props::{KeyboardAvoid, Props, Window, lenient};
 pub(crate) use self::survey::Shape;
 use self::system_ui::{Keyboard, NAVIGATION_BAR, STATUS_BAR};
 use self::tree::{Id, Tree};
@@ -38,9 +39,14 @@ use crate::{Assets, Profile};
 /// The room left between a focused field and the keyboard.
 const KEYBOARD_CLEARANCE: f32 = 16.0;
 
+const MOST_KNOWN_PROPS: usize = 4096;
+const LONGEST_KNOWN_PROPS: usize = 1024;
+
 /// The windows of one app process, and the system's around them. Without a front window it is the home screen.
 pub(crate) struct Scene {
     tree: Tree,
+    /// By their JSON. Rows, and pages that are opened again, have the same ones.
+    known_props: FxHashMap<String, Rc<Props>>,
     images: Images,
     screen: Pair,
     density: f32,
@@ -61,6 +67,7 @@ impl Scene {
     pub fn new(profile: &Profile, assets: Arc<dyn Assets>) -> Self {
         let mut scene = Self {
             tree: Tree::default(),
+            known_props: FxHashMap::default(),
             images: Images::new(assets),
             screen: [0.0; 2],
             density: 1.0,
@@ -86,6 +93,19 @@ impl Scene {
 
     fn front_window(&self) -> Option<&Window> {
         self.windows.get(&self.front?)
+    }
+
+    fn set(&mut self, id: Id, json: String, debug_line: Option<String>) {
+        if self.known_props.len() >= MOST_KNOWN_PROPS {
+            self.known_props.clear();
+        }
+        let read = |json: &String| Rc::new(lenient::<Props>(json).with_font_scale(self.font_scale));
+        let is_long = json.len() > LONGEST_KNOWN_PROPS;
+        let props = if is_long { read(&json) } else { self.known_props.entry(json).or_insert_with_key(read).clone() };
+        self.tree.set(id, props);
+        if let (Some(node), Some(line)) = (self.tree.get_mut(id), debug_line) {
+            node.debug_line = Some(line.into());
+        }
     }
 
     fn remove(&mut self, id: Id) {

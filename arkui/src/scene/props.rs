@@ -91,7 +91,6 @@ pub(super) struct Props {
     pub hint: String,
     pub id: String,
     pub description: String,
-    pub debug_line: String,
     pub internal: bool,
     pub clickable: bool,
     pub long_clickable: bool,

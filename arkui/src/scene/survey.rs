@@ -154,7 +154,7 @@ impl Scene {
         shapes.push(Shape {
             kind: if props.internal { String::new() } else { node.type_name().to_owned() },
             parent,
-            source: Source::of(&props.debug_line),
+            source: node.debug_line.as_deref().and_then(Source::of),
             bounds: self.pixels(placed.bounds),
             clips: props.clip,
             scroll_room,

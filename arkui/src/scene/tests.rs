@@ -39,7 +39,7 @@ fn screen(dark: bool) -> (Scene, Id) {
     let profile = Profile { width: 200, height: 400, density: 1.0, dark, ..Profile::default() };
     let mut scene = Scene::new(&profile, Arc::new(Halves));
     let root = scene.tree.create("root".into());
-    scene.tree.set(root, lenient(r#"{"align":[0,0],"padding":[100,0,0,0]}"#));
+    scene.set(root, r#"{"align":[0,0],"padding":[100,0,0,0]}"#.to_owned(), None);
     scene.windows.insert(root, lenient(r#"{"bundle":"com.example","ability":"Main","pagePath":"pages/Index"}"#));
     scene.front = Some(root);
     (scene, root)
@@ -47,7 +47,7 @@ fn screen(dark: bool) -> (Scene, Id) {
 
 fn add(scene: &mut Scene, parent: Id, props: &str) -> Id {
     let id = scene.tree.create("Stack".into());
-    scene.tree.set(id, lenient(props));
+    scene.set(id, props.to_owned(), None);
     scene.tree.set_children(parent, [&scene.tree[parent].children[..], &[id]].concat());
     id
 }
@@ -122,7 +122,7 @@ fn text_is_painted_inside_its_box() {
 #[test]
 fn a_dump_has_the_attributes_of_a_phone_and_no_others() {
     let wrapper = json!({ "internal": true, "clip": true, "height": 20, "align": [0, 0] });
-    let leaf = json!({ "width": 50, "height": 60, "text": "a\"b", "id": "name", "debugLine": "Index.ets(1:1)" });
+    let leaf = json!({ "width": 50, "height": 60, "text": "a\"b", "id": "name" });
     let dump: Value = serde_json::from_str(&showing(&[wrapper, leaf]).dump(Detail::Full)).unwrap();
     let [app, status_bar] = dump["children"].as_array().unwrap().as_slice() else { panic!("{dump}") };
     assert_eq!(app["attributes"]["pagePath"], "pages/Index");

@@ -15,9 +15,10 @@ pub(super) type Id = u32;
 /// Nodes nested deeper than this are not laid out or shown, which bounds every recursion over the tree.
 pub(super) const MAX_DEPTH: usize = 256;
 
-#[derive(Default)]
 pub(super) struct Node {
     pub kind: String,
+    /// `path(line:column)` of the UI statement that made it.
+    pub debug_line: Option<Rc<str>>,
     pub props: Rc<Props>,
     pub parent: Option<Id>,
     pub children: Rc<[Id]>,
@@ -38,6 +39,28 @@ pub(super) struct Node {
 }
 
 impl Node {
+    fn new(kind: String, props: Rc<Props>) -> Self {
+        let (debug_line, parent, children, memo, origin, size, margin, insets, drawing) = Default::default();
+        let (left_out, is_layer, scrolled, scroll_limit) = Default::default();
+        Self {
+            kind,
+            debug_line,
+            props,
+            parent,
+            children,
+            memo,
+            origin,
+            size,
+            margin,
+            insets,
+            left_out,
+            is_layer,
+            scrolled,
+            scroll_limit,
+            drawing,
+        }
+    }
+
     pub fn content_box(&self) -> Rect {
         Rect::sized(self.size).inset(self.insets)
     }
@@ -51,6 +74,8 @@ impl Node {
 pub(super) struct Tree {
     nodes: FxHashMap<Id, Box<Node>>,
     last_id: Id,
+    /// What a new node has until it is given its own.
+    no_props: Rc<Props>,
 }
 
 impl Tree {
@@ -66,13 +91,15 @@ impl Tree {
     pub fn copy(&self, root: Id, most: usize, change: &mut dyn FnMut(&Rc<Props>) -> Rc<Props>) -> Option<Self> {
         let (mut copy, mut next) = (Self::default(), vec![root]);
         while let Some(id) = next.pop() {
-            let Node { kind, props, parent, children, is_layer, scrolled, .. } = &self[id];
+            let Node { kind, debug_line, props, parent, children, is_layer, scrolled, .. } = &self[id];
             let children = if props.visibility == Visibility::None { Rc::default() } else { children.clone() };
             next.extend(children.iter());
-            let (kind, props, parent, is_layer, scrolled) =
-                (kind.clone(), change(props), *parent, *is_layer, *scrolled);
-            copy.nodes
-                .insert(id, Box::new(Node { kind, props, parent, children, is_layer, scrolled, ..Node::default() }));
+            let (parent, is_layer, scrolled) = (*parent, *is_layer, *scrolled);
+            let blank = Node::new(kind.clone(), change(props));
+            copy.nodes.insert(
+                id,
+                Box::new(Node { debug_line: debug_line.clone(), parent, children, is_layer, scrolled, ..blank }),
+            );
             if copy.nodes.len() > most {
                 return None;
             }
@@ -82,13 +109,13 @@ impl Tree {
 
     pub fn create(&mut self, kind: String) -> Id {
         self.last_id += 1;
-        self.nodes.insert(self.last_id, Box::new(Node { kind, ..Node::default() }));
+        self.nodes.insert(self.last_id, Box::new(Node::new(kind, self.no_props.clone())));
         self.last_id
     }
 
-    pub fn set(&mut self, id: Id, props: Props) {
+    pub fn set(&mut self, id: Id, props: Rc<Props>) {
         if let Some(node) = self.get_mut(id) {
-            node.props = Rc::new(props);
+            node.props = props;
             self.invalidate(id);
         }
     }

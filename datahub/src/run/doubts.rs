@@ -163,13 +163,16 @@ impl Inquiry<'_> {
         let (mut used, mut futile) = (FxHashSet::default(), FxHashSet::default());
         for pair in self.steps.windows(2) {
             let (before, step) = (&pair[0], &pair[1]);
-            if !self.offer(before).has_controls || !self.touched_control(before, step) {
+            if futile.contains(&step.action) || !self.offer(before).has_controls {
                 continue;
             }
             let is_dead = step.failures.iter().any(|failure| failure.kind == FailureKind::Route);
             // A control that crashes the app has been tested.
             let has_effect = !is_dead && (self.offer(step).has_content || step.faults.iter().any(|it| !it.suspect));
-            if has_effect { &mut used } else { &mut futile }.insert(step.action);
+            let known = if has_effect { &mut used } else { &mut futile };
+            if !known.contains(&step.action) && self.touched_control(before, step) {
+                known.insert(step.action);
+            }
         }
         used.difference(&futile).next().is_some()
     }

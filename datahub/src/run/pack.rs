@@ -4,19 +4,25 @@
 //! frame is compressed against the content of the base, an earlier record that resembles it, so the many screens of
 //! one state cost little more than their differences. A record that is its own base stands alone.
 
+use std::cell::RefCell;
 use std::fs::{File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use zstd::zstd_safe::CParameter;
+use zstd::zstd_safe::{CParameter, DCtx, get_frame_content_size};
 
 const HEADER: usize = 24;
 /// A record that unpacks to more than this is damaged.
 const MAX_RECORD: u64 = 256 << 20;
 /// The writer forgets its bases when they take this much memory.
 const MAX_BASES: usize = 16 << 20;
+
+thread_local! {
+    /// Making one takes longer than unpacking a screen.
+    static DECOMPRESSOR: RefCell<DCtx<'static>> = RefCell::new(DCtx::create());
+}
 
 /// The whole records of a pack. A kill may leave half of one at the end, which is ignored.
 #[derive(Debug, Default)]
@@ -49,9 +55,9 @@ impl Pack {
 
     fn unpack(&self, key: u64, prefix: &[u8]) -> Option<Vec<u8>> {
         let frame = &self.bytes[self.records.get(&key)?.1.clone()];
-        let mut content = Vec::new();
-        let decoder = zstd::Decoder::with_ref_prefix(frame, prefix).ok()?;
-        decoder.take(MAX_RECORD).read_to_end(&mut content).ok()?;
+        let length = get_frame_content_size(frame).ok()?.filter(|&length| length <= MAX_RECORD)?;
+        let mut content = Vec::with_capacity(length as usize);
+        DECOMPRESSOR.with_borrow_mut(|it| it.decompress_using_dict(&mut content, frame, prefix)).ok()?;
         Some(content)
     }
 }

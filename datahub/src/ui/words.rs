@@ -15,7 +15,9 @@ pub fn mentions(text: &str, phrases: &[&str]) -> bool {
     };
     // Short Chinese labels are often spread out, as in `登 录`.
     let packed = spaced.replace(' ', "");
-    phrases.iter().any(|phrase| if phrase.is_ascii() { stands_alone(phrase) } else { packed.contains(phrase) })
+    phrases.iter().any(|phrase| {
+        if phrase.is_ascii() { spaced.contains(phrase) && stands_alone(phrase) } else { packed.contains(phrase) }
+    })
 }
 
 fn spaced(text: &str) -> String {

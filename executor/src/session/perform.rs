@@ -42,6 +42,9 @@ impl Drive {
             other => other,
         };
         self.news.restless = !self.persist(settle).await?;
+        if let Some(refusal) = self.device.driver.late_refusal() {
+            self.trouble(refusal);
+        }
         Ok(())
     }
 
@@ -64,18 +67,11 @@ impl Drive {
     }
 
     async fn perform(&mut self, event: &Event) -> Result<()> {
+        if let Some(input) = single_input(event) {
+            return if self.device.driver.put_off(&input) { Ok(()) } else { self.input(input).await };
+        }
         match event {
-            Event::Click { at } => self.input(Input::Click(*at)).await,
-            Event::DoubleClick { at } => self.input(Input::DoubleClick(*at)).await,
-            Event::LongClick { at } => self.input(Input::LongClick(*at)).await,
-            Event::Swipe { from, to } => self.input(Input::Swipe(*from, *to)).await,
-            Event::Fling { from, to } => self.input(Input::Fling(*from, *to)).await,
-            Event::Drag { from, to } => self.input(Input::Drag(*from, *to)).await,
-            &Event::Pinch { at, from, to } => self.input(Input::Pinch { at, from, to }).await,
             Event::Text { at, text } => self.replace_text(*at, text).await,
-            Event::Key { codes } => self.input(Input::Keys(codes)).await,
-            Event::Back => self.input(Input::Back).await,
-            Event::Home => self.input(Input::Home).await,
             Event::Wait { ms } => self.wait(Duration::from_millis(*ms).min(LONGEST_WAIT)).await,
             Event::Launch { ability, uri } => self.launch(ability.as_deref(), uri.as_deref()).await,
             Event::Stop => self.stop(false).await,
@@ -135,6 +131,22 @@ impl Drive {
         self.changes.has_just_pasted = is_pasted(text);
         if text.is_empty() { Ok(()) } else { self.input(Input::Type(at, text)).await }
     }
+}
+
+fn single_input(event: &Event) -> Option<Input<'_>> {
+    Some(match event {
+        Event::Click { at } => Input::Click(*at),
+        Event::DoubleClick { at } => Input::DoubleClick(*at),
+        Event::LongClick { at } => Input::LongClick(*at),
+        Event::Swipe { from, to } => Input::Swipe(*from, *to),
+        Event::Fling { from, to } => Input::Fling(*from, *to),
+        Event::Drag { from, to } => Input::Drag(*from, *to),
+        &Event::Pinch { at, from, to } => Input::Pinch { at, from, to },
+        Event::Key { codes } => Input::Keys(codes),
+        Event::Back => Input::Back,
+        Event::Home => Input::Home,
+        _ => return None,
+    })
 }
 
 /// Whether doing it twice comes to the same as doing it once.

@@ -42,22 +42,30 @@ pub(crate) enum Input<'a> {
 
 impl Input<'_> {
     pub(super) async fn call(&self, rpc: &mut Rpc) -> Result<()> {
-        let (api, args) = match *self {
+        match (self, self.single_call()) {
+            (&Self::Pinch { at, from, to }, _) => pinch(rpc, at, from, to).await,
+            (_, Some((api, args))) => rpc.call(api, args, self.extra_time(rpc.patience())).await.map(drop),
+            (_, None) => Ok(()),
+        }
+    }
+
+    /// The driver's method and its arguments. A pinch takes several calls.
+    pub(super) fn single_call(&self) -> Option<(&'static str, Value)> {
+        Some(match *self {
             Self::Click(at) => ("Driver.click", json!([at.x, at.y])),
             Self::DoubleClick(at) => ("Driver.doubleClick", json!([at.x, at.y])),
             Self::LongClick(at) => ("Driver.longClick", json!([at.x, at.y])),
             Self::Swipe(from, to) => ("Driver.swipe", json!([from.x, from.y, to.x, to.y, SWIPE_SPEED])),
             Self::Drag(from, to) => ("Driver.drag", json!([from.x, from.y, to.x, to.y, SWIPE_SPEED])),
             Self::Fling(from, to) => ("Driver.fling", json!([from, to, fling_step(from, to), FLING_SPEED])),
-            Self::Pinch { at, from, to } => return pinch(rpc, at, from, to).await,
+            Self::Pinch { .. } => return None,
             Self::Type(at, text) => ("Driver.inputText", json!([at, text])),
             Self::Keys([code]) => ("Driver.triggerKey", json!([code])),
             Self::Keys(codes) => ("Driver.triggerCombineKeys", json!(codes)),
             Self::Back => ("Driver.pressBack", json!([])),
             Self::Home => ("Driver.pressHome", json!([])),
             Self::Rotate(turns) => ("Driver.setDisplayRotation", json!([turns % 4])),
-        };
-        rpc.call(api, args, self.extra_time(rpc.patience())).await.map(drop)
+        })
     }
 
     /// Returns why the input was not made, if it was not.

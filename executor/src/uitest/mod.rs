@@ -80,6 +80,17 @@ impl Driver {
         }
     }
 
+    /// Has the input go out with the [`Self::settle`] that must follow, if the device allows that. Says whether it does.
+    pub(crate) fn put_off(&mut self, input: &Input<'_>) -> bool {
+        let rpc = self.rpc.as_mut().filter(|_| self.link.is_built_in);
+        rpc.zip(input.single_call()).map(|(rpc, (api, args))| rpc.put_off(api, &args)).is_some()
+    }
+
+    /// Why an input that was put off was not made.
+    pub(crate) fn late_refusal(&mut self) -> Option<String> {
+        self.rpc.as_mut()?.take_late_error().map(|error| error.to_string())
+    }
+
     /// The display's quarter turns from upright; 0 if this way of driving cannot tell, and so cannot turn it either.
     pub(crate) async fn rotation(&mut self) -> Result<u8> {
         let Some(rpc) = &mut self.rpc else { return Ok(0) };

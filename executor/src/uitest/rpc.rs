@@ -28,6 +28,11 @@ pub(crate) struct Rpc {
     last_id: u32,
     driver: Value,
     patience: Duration,
+    /// A call that has been put off, to go out with the next.
+    unsent: Vec<u8>,
+    /// Its id and name until it is answered, and then its error if it has one.
+    put_off: Option<(u32, &'static str)>,
+    late_error: Option<Error>,
 }
 
 #[derive(Deserialize)]
@@ -42,7 +47,8 @@ impl Rpc {
         let stream = within(patience, "uitest", async { Ok(TcpStream::connect(address).await?) }).await?;
         stream.set_nodelay(true)?;
         let stream = BufReader::with_capacity(64 << 10, stream);
-        let mut rpc = Self { stream, last_id: FIRST_ID, driver: Value::Null, patience };
+        let (unsent, put_off, late_error) = Default::default();
+        let mut rpc = Self { stream, last_id: FIRST_ID, driver: Value::Null, patience, unsent, put_off, late_error };
         rpc.driver = rpc.call_on(Value::Null, "Driver.create", json!([]), Duration::ZERO).await?;
         Ok(rpc)
     }
@@ -54,6 +60,17 @@ impl Rpc {
     /// Calls a method of the driver. `takes` is how long the call is meant to last.
     pub(crate) async fn call(&mut self, api: &str, args: Value, takes: Duration) -> Result<Value> {
         self.call_on(self.driver.clone(), api, args, takes).await
+    }
+
+    /// Has a call of the driver go out with the next one, which saves a round trip. See [`Self::take_late_error`].
+    pub(crate) fn put_off(&mut self, api: &'static str, args: &Value) {
+        self.unsent = self.frame(HYPIUM, call_params(&self.driver, api, args));
+        self.put_off = Some((self.last_id, api));
+    }
+
+    /// What was wrong with a call that was put off, once a later one has been answered.
+    pub(crate) fn take_late_error(&mut self) -> Option<Error> {
+        self.late_error.take()
     }
 
     /// Calls a method of any object that the agent has handed out.
@@ -118,13 +135,14 @@ impl Rpc {
         Ok(self.stream.write_all(&frame).await?)
     }
 
-    /// The next request.
+    /// The next request, after any that was put off.
     fn frame(&mut self, method: &str, params: Value) -> Vec<u8> {
         self.last_id = self.last_id.checked_add(1).unwrap_or(FIRST_ID);
         let body = json!({ "module": "com.ohos.devicetest.hypiumApiHelper", "method": method, "params": params });
         let body = body.to_string();
         let length = u32::try_from(body.len()).unwrap_or(u32::MAX);
-        [&HEAD[..], &self.last_id.to_be_bytes(), &length.to_be_bytes(), body.as_bytes(), TAIL].concat()
+        let unsent = std::mem::take(&mut self.unsent);
+        [&unsent[..], HEAD, &self.last_id.to_be_bytes(), &length.to_be_bytes(), body.as_bytes(), TAIL].concat()
     }
 
     /// The body of the next frame that answers the last request.
@@ -150,6 +168,9 @@ impl Rpc {
             self.stream.read_exact(&mut mark).await?;
             if &mark != TAIL {
                 return Err(Error::CutOff("a uitest call".to_owned()));
+            }
+            if let Some((_, api)) = self.put_off.take_if(|(put_off, _)| *put_off == id) {
+                self.late_error = result(api, &body).err();
             }
             if ids.contains(&id) {
                 return Ok((id, body));

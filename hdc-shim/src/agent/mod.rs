@@ -112,6 +112,9 @@ pub async fn serve(phone: Rc<Phone>, objects: Rc<Objects>, mut stream: Stream) -
                 // can tell the two replies apart only if they come in separate reads.
                 tokio::time::sleep_until(replied + LAYOUT_TIME).await;
             }
+            if reply.len() > SHORT_REPLY_BYTES {
+                crate::hdc::let_others_answer().await;
+            }
             match delivery {
                 Delivery::Whole => stream.write_all(&reply).await?,
                 Delivery::Cut => return stream.write_all(&reply[..reply.len() / 2]).await,

@@ -66,6 +66,7 @@ impl Channel {
     /// Sends what has been held back, and the empty message that ends it.
     pub async fn end_reply(&mut self) -> io::Result<()> {
         let Some(held) = self.held.as_mut().map(std::mem::take) else { return Ok(()) };
+        super::let_others_answer().await;
         self.deliver(&[held, framed(&[])].concat()).await
     }
 

@@ -41,6 +41,12 @@ pub async fn serve(listener: TcpListener, phones: Vec<Rc<Phone>>) {
     }
 }
 
+/// A client asks for a step's layout, log and coverage at once. If all three answers are ready before the first is
+/// sent, its thread is woken once, and waking it costs more than a small answer does.
+pub async fn let_others_answer() {
+    tokio::task::yield_now().await;
+}
+
 /// The first word of a command line, and the rest.
 fn split_word(line: &str) -> (&str, &str) {
     let line = line.trim_start();

@@ -28,7 +28,7 @@ async fn receive_content(channel: &mut Channel, phone: &Phone, base: u16, size: 
     }
     phone.round_trip().await;
     channel.send_coded(base + BEGIN, &[SANDBOX_FEATURE, 0, 0, 0, 0, 0, 0, 0]).await?;
-    let mut content = Vec::new();
+    let mut content = Vec::with_capacity(size as usize);
     loop {
         let (code, payload) = channel.receive_coded().await?;
         let split = payload.split_at_checked(HEADER_BYTES).filter(|_| code == base + DATA);
@@ -37,7 +37,7 @@ async fn receive_content(channel: &mut Channel, phone: &Phone, base: u16, size: 
         if header.compress_type != 0 {
             return Err(Stop::fail("The virtual device takes no compressed transfer: leave out -z"));
         }
-        content.extend(bytes.iter().take(header.compress_size as usize));
+        content.extend_from_slice(bytes.get(..header.compress_size as usize).unwrap_or(bytes));
         if content.len() as u64 >= size {
             phone.round_trip().await;
             return Ok(content);

@@ -45,11 +45,7 @@ export function pathOf(place: unknown): string {
 
 /** A file's size, -1 for a folder, and `undefined` if there is neither. */
 export function sizeOf(path: string): number | undefined {
-  try {
-    return __files.stat(path);
-  } catch {
-    return undefined;
-  }
+  return __files.statIfAny(path);
 }
 
 /** The host's time stamps would differ from run to run, so the device keeps its own. */
