@@ -224,3 +224,41 @@ fn a_persons_touch_is_read_and_not_made_again() {
     drop(touches);
     assert!(shows(&session.step(&touch).unwrap(), "count 2"));
 }
+
+/// Each attribute that a lean layout leaves out while it has its usual value has another here.
+const UNUSUAL: &str = "@Entry @Component struct Index {
+  @State taps: number = 0;
+  build() { Column() {
+    Button(`Tapped ${this.taps}`).id('count').accessibilityDescription('Counts').onClick(() => { this.taps++; })
+    Button('Off').enabled(this.taps > 0).onClick(() => {})
+    Toggle({ type: ToggleType.Checkbox, isOn: true })
+    TextInput({ placeholder: 'Name' })
+    Stack() {
+      Button('Above').zIndex(1).onClick(() => {})
+      Row().size({ width: 200, height: 60 }).backgroundColor(Color.Red).gesture(LongPressGesture())
+    }
+    Stack() {
+      Button('Beneath').onClick(() => {})
+      Row().size({ width: 200, height: 60 }).onClick(() => {}).hitTestBehavior(HitTestMode.Transparent)
+    }
+    Scroll() { Text('Cut off').height(300) }.height(100)
+  } }
+}";
+
+#[test]
+fn the_built_in_devices_shortcuts_change_nothing_that_a_step_sees() {
+    let scratch = Scratch::new();
+    scratch.app("app", &[("Index", UNUSUAL)]);
+    let [plain, quick] = [Server::new, Server::built_in].map(|server| {
+        let phone = VirtualDevice::start(Options::default()).unwrap();
+        let device = Device::connect(&server(phone.address()), None, &DeviceOptions::default()).unwrap();
+        let mut session = open(&scratch, device, SessionOptions::default());
+        let first = session.step(&Event::LAUNCH).unwrap().screen;
+        let taps = ["Tapped 0", "Name"].map(|label| find(&first, label)).into_iter().chain([Point::new(-5, -5)]);
+        let seen = taps.map(|at| session.step(&Event::Click { at }).unwrap());
+        (Vec::from_iter(seen.map(|seen| (seen.screen, seen.probes, seen.trouble))), first)
+    });
+    assert_eq!(plain, quick);
+    let [(_, probes, None), (typing, _, None), (_, _, Some(_))] = &quick.0[..] else { panic!("{quick:?}") };
+    assert!(!probes.is_empty() && typing.keyboard.is_some());
+}

@@ -113,12 +113,18 @@ impl Package {
 
     /// The file that `specifier` names when `importer` imports it. A stand-in comes before anything else.
     pub(crate) fn resolve(&self, importer: &str, specifier: &str) -> Option<String> {
+        let key = [importer, "\0", specifier].concat();
+        if let Some(known) = lock(&self.resolved).get(&key) {
+            return known.clone();
+        }
+        let found = self.find(importer, specifier);
         let mut resolved = lock(&self.resolved);
         // An app that makes up specifiers without end must not fill the host's memory.
         if resolved.len() >= MOST_RESOLVED {
             resolved.clear();
         }
-        resolved.entry([importer, "\0", specifier].concat()).or_insert_with(|| self.find(importer, specifier)).clone()
+        resolved.insert(key, found.clone());
+        found
     }
 
     fn find(&self, importer: &str, specifier: &str) -> Option<String> {

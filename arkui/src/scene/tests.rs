@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::props::lenient;
 use super::tree::Id;
-use super::{ImageFormat, Scene};
+use super::{Detail, ImageFormat, Scene};
 use crate::{Assets, Profile};
 
 const RED: u32 = 0xffff_0000;

@@ -1,9 +1,11 @@
 //! From a fault in a run to a short script that reproduces it.
 
 mod reduce;
+mod starts;
 mod trial;
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -16,15 +18,14 @@ use hapscope_executor::Session;
 use hapscope_scenarios::{Command, Replay, Script, transcribe};
 
 use self::reduce::{Reducer, Verdict};
+use self::starts::{History, RESTART};
 use self::trial::Trial;
 use crate::network::with_network;
-use crate::run::{starts_clean, starts_process};
+use crate::run::starts_process;
 use crate::{Error, Limits, Run, Screenshots};
 
 /// How many times the final script is run, to say how reliable it is.
 const CONFIRMATIONS: u32 = 3;
-/// How many of a fault's occurrences are tried as starting points.
-const OCCURRENCES: usize = 3;
 /// The most steps that one shortcut stands for.
 const LONGEST_DETOUR: usize = 6;
 /// How long a script waits for a fault that comes by itself.
@@ -84,7 +85,7 @@ impl Shrinker<'_> {
     pub fn shrink(&mut self, fault: &FaultGroup) -> (Script, Repro) {
         let deadline = Instant::now() + self.budget;
         let goal = Goal { cause: &fault.cause, may_be_suspect: fault.fault.suspect };
-        let mut starts = self.starting_points(fault);
+        let mut starts = self.history().starting_points(fault, self.session.may_clear());
         let working = starts.iter().find_map(|steps| {
             let items = self.items(steps, fault);
             match self.attempt(&items, goal, deadline) {
@@ -120,7 +121,8 @@ impl Shrinker<'_> {
     }
 
     fn reduce(&mut self, items: Vec<Item>, goal: Goal<'_>, deadline: Instant) -> (Vec<Item>, bool) {
-        let items = self.ending_in_wait(items, goal, deadline);
+        let mut items = self.ending_in_wait(items, goal, deadline);
+        self.bridge_gaps(&mut items, goal, deadline);
         let mut reducer = Reducer::new(items, |items: &[Item]| self.attempt(items, goal, deadline));
         if reducer.items.len() > 12 {
             let last = reducer.items.len() - 1;
@@ -140,21 +142,40 @@ impl Shrinker<'_> {
         (reducer.items, minimal)
     }
 
-    /// The steps of the shortest way that the run has found from one state to another, by their indices.
-    fn shortest_way(&self, from: Option<StateId>, to: Option<StateId>) -> Option<Vec<usize>> {
-        Some(self.graph.shortest_path(from?, to?)?.iter().map(|transition| transition.first_step - 1).collect())
+    /// The items with the graph's shortest way in place of some of them, if that way is shorter.
+    fn with_shortcut(&self, items: &[Item], Range { start, end }: Range<usize>) -> Option<Vec<Item>> {
+        let way = self.history().shortest_way(items[start].from, items[end].from)?;
+        let way = way.into_iter().map(|index| self.item(index)).collect::<Option<Vec<_>>>()?;
+        (start + way.len() < end).then(|| [&items[..start], &way, &items[end..]].concat())
+    }
+
+    /// Takes out halves, then quarters and so on, and bridges each gap by the graph. A long list loses little otherwise,
+    /// since most cuts leave the app on a page where the next step has no target.
+    fn bridge_gaps(&mut self, items: &mut Vec<Item>, goal: Goal<'_>, deadline: Instant) {
+        let mut size = items.len() / 2;
+        while size > LONGEST_DETOUR {
+            let mut end = items.len() - 1;
+            while end >= size {
+                let tried = self.with_shortcut(items, end - size..end).unwrap_or_default();
+                if !tried.is_empty()
+                    && let Verdict::Holds(used) = self.attempt(&tried, goal, deadline)
+                {
+                    *items = used.into_iter().map(|index| tried[index].clone()).collect();
+                }
+                end = (end - size).min(items.len().saturating_sub(1));
+            }
+            size = size.min(items.len()) / 2;
+        }
     }
 
     /// Puts the graph's shortest way in place of a detour, of which no step could go alone. Says whether it put in any.
     fn take_shortcuts(&mut self, items: &mut Vec<Item>, goal: Goal<'_>, deadline: Instant) -> bool {
         let (length, mut start) = (items.len(), 0);
         while start < items.len() {
-            let shortcut = (start + 2..items.len().min(start + LONGEST_DETOUR + 1)).rev().find_map(|end| {
-                let way = self.shortest_way(items[start].from, items[end].from)?;
-                let way = way.into_iter().map(|index| self.item(index)).collect::<Option<Vec<_>>>()?;
-                let is_shorter = !way.is_empty() && start + way.len() < end;
-                is_shorter.then(|| [&items[..start], &way, &items[end..]].concat())
-            });
+            let ends = (start + 2..items.len().min(start + LONGEST_DETOUR + 1)).rev();
+            // A detour that ends where it began has been tried as a cut.
+            let mut ends = ends.filter(|&end| items[start].from != items[end].from);
+            let shortcut = ends.find_map(|end| self.with_shortcut(items, start..end));
             let shorter =
                 shortcut.filter(|tried| matches!(self.replay(tried, goal, false, deadline), Verdict::Holds(_)));
             match shorter {
@@ -194,42 +215,18 @@ impl Shrinker<'_> {
         }
     }
 
-    /// Step lists that may reproduce a fault, cheapest first. The last is all that followed a clean start.
-    fn starting_points(&self, fault: &FaultGroup) -> Vec<Vec<usize>> {
-        let steps = self.run.steps();
-        let after = |end: usize, is_start: &dyn Fn(usize) -> bool| -> Vec<usize> {
-            ((0..end).rev().find(|&index| is_start(index)).unwrap_or(0) + 1..end).collect()
-        };
-        let ends = || fault.steps.iter().copied().filter(|&end| end <= steps.len());
-        let mut lives: Vec<Vec<usize>> = ends().map(|end| after(end, &|index| starts_process(steps, index))).collect();
-        lives.sort_by_key(Vec::len);
-        lives.truncate(OCCURRENCES);
-        let mut starts: Vec<Vec<usize>> = Vec::new();
-        for life in &lives {
-            starts.extend([3, 12, 48].map(|tail| without_loops(steps, life, tail)));
-            // Most faults depend only on their last steps, and not on the way there.
-            starts.extend([1, 3].into_iter().filter_map(|tail| {
-                let tail = &life[life.len().checked_sub(tail)?..];
-                Some([&self.shortest_way(steps[life[0]].from, steps[tail[0]].from)?, tail].concat())
-            }));
-        }
-        starts.extend(lives);
-        starts.sort_by_key(Vec::len);
-        starts.dedup();
-        // What was saved by an earlier process matters only if it is not there anyway.
-        if self.session.may_clear() {
-            starts.extend(ends().map(|end| after(end, &|index| starts_clean(&steps[index]))).min_by_key(Vec::len));
-        }
-        starts
+    fn history(&self) -> History<'_> {
+        History { steps: self.run.steps(), graph: self.graph }
     }
 
     fn item(&self, index: usize) -> Option<Item> {
         let steps = self.run.steps();
-        let (step, before) = (&steps[index], steps[index - 1].screen);
+        let step = &steps[index];
         // Such a launch would start no process without the crash before it, which need not be a part of the fault.
-        if matches!(step.event, Event::Launch { .. }) && starts_process(steps, index) {
+        if index == RESTART || (matches!(step.event, Event::Launch { .. }) && starts_process(steps, index)) {
             return Some(Item { command: Command::restart(false), from: None, kind: "restart", is_idle: false });
         }
+        let before = steps[index - 1].screen;
         let command = transcribe(step, &self.run.screen(before)?)?;
         let is_idle = step.screen == before && step.new_probes.is_empty();
         Some(Item { command, from: step.from, kind: step.event.name(), is_idle })
@@ -320,23 +317,4 @@ impl Shrinker<'_> {
         // The start is not one of the items. One that comes before it is always made, so the numbers come out the same.
         Verdict::Holds(replay.made().iter().filter_map(|step| step.checked_sub(1)).collect())
     }
-}
-
-/// A process's steps with every return to an earlier state cut out, but for typing and the last few steps.
-fn without_loops(steps: &[Step], life: &[usize], tail: usize) -> Vec<usize> {
-    let (head, tail) = life.split_at(life.len().saturating_sub(tail));
-    let mut path: Vec<usize> = Vec::new();
-    for &index in head {
-        let step = &steps[index];
-        path.push(index);
-        let prepares =
-            matches!(step.event, Event::Text { .. }) || (step.from == step.to && !step.new_probes.is_empty());
-        if let Some(since) = path.iter().position(|&earlier| steps[earlier].from == step.to).filter(|_| !prepares) {
-            // What was done without leaving the state is kept, since the way on may depend on it.
-            let stays = path[since..path.len() - 1].iter().take_while(|&&earlier| steps[earlier].to == step.to).count();
-            path.truncate(since + stays);
-        }
-    }
-    path.extend(tail);
-    path
 }
