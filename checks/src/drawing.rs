@@ -1,9 +1,10 @@
 //! What the checks of looks need to know of a survey: what can be seen of each shape, and what lies over and under it.
 
+use std::cell::OnceCell;
 use std::ops::{Index, Range};
 
 use hapscope_datahub::ui::Role;
-use hapscope_datahub::{Finding, Hub, Rect, Shape, SourcePosition, Survey};
+use hapscope_datahub::{Finding, Hub, Point, Rect, RectIndex, Shape, SourcePosition, Survey};
 
 use crate::quoted;
 
@@ -25,6 +26,8 @@ pub(crate) struct Setting {
 pub(crate) struct Drawing<'a> {
     pub survey: &'a Survey,
     pub settings: Vec<Setting>,
+    /// What can be seen of each shape.
+    places: OnceCell<RectIndex>,
 }
 
 impl Index<usize> for Drawing<'_> {
@@ -60,7 +63,7 @@ impl<'a> Drawing<'a> {
                 settings[parent].end = settings[parent].end.max(settings[index].end);
             }
         }
-        Self { survey, settings }
+        Self { survey, settings, places: OnceCell::new() }
     }
 
     /// The hub's screen, if it has been surveyed on the device that the run began with.
@@ -90,6 +93,12 @@ impl<'a> Drawing<'a> {
         self[index].bounds.intersection(self.settings[index].clip)
     }
 
+    /// The shapes of which something can be seen in an area, in the order in which they are painted.
+    pub fn shapes_in(&self, area: Rect) -> Vec<usize> {
+        let index = || RectIndex::new((0..self.settings.len()).map(|index| self.visible(index)));
+        self.places.get_or_init(index).meeting(area)
+    }
+
     pub fn vp(&self, pixels: i32) -> f32 {
         pixels as f32 / self.survey.density
     }
@@ -106,9 +115,9 @@ impl<'a> Drawing<'a> {
 
     /// Whether a dialog, a mask or a large panel is painted later than a shape, and over the middle of an area.
     pub fn is_covered(&self, index: usize, area: Rect) -> bool {
-        let large = self.survey.bounds.area() / 8;
-        (self.settings[index].end..self.settings.len()).any(|over| {
-            let covers = self.visible(over).area() >= large && self.visible(over).contains(area.center());
+        let (large, Point { x, y }) = (self.survey.bounds.area() / 8, area.center());
+        self.shapes_in(Rect::new(x, y, x + 1, y + 1)).into_iter().any(|over| {
+            let covers = over >= self.settings[index].end && self.visible(over).area() >= large;
             covers && (self.is_painted(over) || self.role(over) == Role::Overlay)
         })
     }

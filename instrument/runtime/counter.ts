@@ -8,6 +8,8 @@ const PROBES = Number('%PROBES%');
 /** One for each thread, shared by the copies of this file in the app's modules. */
 interface Counters {
   counts: Float64Array;
+  /** The probes whose counts are not 0. Most of a large app's are. */
+  hit: number[];
   /** How much of each count the journal has. */
   reported: Float64Array;
   /** How much of each count `_hsOther` has seen. */
@@ -26,6 +28,7 @@ const key = `_hapscope${FINGERPRINT}`;
 
 export const counters: Counters = shared[key] ?? {
   counts: new Float64Array(PROBES),
+  hit: [],
   reported: new Float64Array(PROBES),
   settled: new Float64Array(PROBES),
   timings: new Map(),
@@ -37,7 +40,9 @@ const counts = counters.counts;
 
 /** Counts a probe. Its first hit is written at once, so that no crash can lose it. Always true. */
 export function _hsHit(probe: number): boolean {
-  if (counts[probe]++ === 0 && counters.write) {
+  if (counts[probe]++ > 0) return true;
+  counters.hit.push(probe);
+  if (counters.write) {
     counters.reported[probe] = 1;
     counters.write(`${probe}\n`);
   }
@@ -122,7 +127,7 @@ export function _hsLog(message: string, values?: unknown[]): boolean {
 export function _hsFlush(): void {
   if (!counters.write) return;
   const gains: string[] = [];
-  for (let probe = 0; probe < PROBES; probe++) {
+  for (const probe of counters.hit) {
     if (counts[probe] > counters.reported[probe]) {
       gains.push(`${probe}:${counts[probe] - counters.reported[probe]}`);
       counters.reported[probe] = counts[probe];
@@ -140,8 +145,6 @@ export function _hsFlush(): void {
 export function _hsDump(own: string[]): string[] {
   _hsFlush();
   let totals = `hapscope-counts ${FINGERPRINT}`;
-  for (let probe = 0; probe < PROBES; probe++) {
-    if (counts[probe] > 0) totals += ` ${probe}:${counts[probe]}`;
-  }
+  for (const probe of counters.hit) totals += ` ${probe}:${counts[probe]}`;
   return Array.isArray(own) ? [...own, totals] : [totals];
 }

@@ -89,6 +89,8 @@ export class Modules {
   }
 
   require(importer: string, written: string): Namespace {
+    const own = mocks.size === 0 && written.startsWith('.') ? __host.resolve(importer, written) : undefined;
+    if (own !== undefined && own !== importer) return this.load(own);
     // The compiler's own spellings also turn up in source.
     const specifier = written.replace(/^@ohos:/, '@ohos.');
     const [, module, inner] = /^@bundle:[^/]+\/([^/]+)\/(.+)$/.exec(specifier) ?? [];

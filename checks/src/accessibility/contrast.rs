@@ -63,7 +63,7 @@ fn judge(drawing: &Drawing<'_>, index: usize) -> Option<Finding> {
 
 /// The one colour that has been painted in an area, up to and with a shape's own background.
 fn backdrop(drawing: &Drawing<'_>, index: usize, area: Rect) -> Option<Rgb> {
-    (0..=index).fold(None, |below, under| {
+    drawing.shapes_in(area).into_iter().take_while(|&under| under <= index).fold(None, |below, under| {
         let (shape, opacity) = (&drawing[under], drawing.settings[under].opacity);
         let is_foreign = drawing.role(under) == Role::Surface || drawing.role(under) == Role::Progress;
         match share_in(area, drawing.visible(under)) {

@@ -1,7 +1,7 @@
 //! Texts and controls that lie on each other.
 
 use hapscope_datahub::ui::Role;
-use hapscope_datahub::{Advice, Finding, Hub, Rect};
+use hapscope_datahub::{Advice, Finding, Hub, Rect, RectIndex};
 
 use super::Layouts;
 use crate::drawing::{Drawing, is_readable, share_in};
@@ -77,8 +77,10 @@ fn item(drawing: &Drawing<'_>, index: usize) -> Option<Item> {
 
 fn overlaps(drawing: &Drawing<'_>) -> Vec<Finding> {
     let items: Vec<Item> = drawing.own().filter_map(|index| item(drawing, index)).collect();
-    let pairs =
-        items.iter().enumerate().flat_map(|(at, &lower)| items[at + 1..].iter().map(move |&upper| (lower, upper)));
+    let (items, places) = (&items, RectIndex::new(items.iter().map(|item| item.area)));
+    let pairs = items.iter().enumerate().flat_map(|(at, &lower)| {
+        places.meeting(lower.area).into_iter().filter(move |&other| other > at).map(move |other| (lower, items[other]))
+    });
     let finding = |(lower, upper): (Item, Item)| {
         let is_moved = |item: Item| drawing[item.index].is_placed || drawing[item.index].is_movable;
         let (culprit, other) = if is_moved(lower) && !is_moved(upper) { (lower, upper) } else { (upper, lower) };
