@@ -26,6 +26,7 @@ class Run:
     lines: float
     cpu: float
     wall: float
+    looping: float
 
     @property
     def speed(self) -> float:
@@ -40,7 +41,7 @@ def explore(hapscope: str, app: Path, *flags: object) -> Run:
         summary = json.loads((folder / "summary.json").read_bytes())
     lines = summary["coverage"]["lines"]
     share = 100 * lines["covered"] / lines["total"] if lines else 0
-    return Run(summary["steps"], share, used.cpu, used.wall)
+    return Run(summary["steps"], share, used.cpu, used.wall, summary["seconds"])
 
 
 def cpu(options: argparse.Namespace) -> None:
@@ -65,11 +66,18 @@ def cores(options: argparse.Namespace) -> None:
     for app in options.apps:
         one, two = (explore(options.hapscope, app, "--steps", options.steps, "-j", jobs, *OFFLINE) for jobs in (1, 2))
         old = explore(options.earlier, app, "--steps", options.steps)
-        quick = explore(options.hapscope, app, "--time", f"{old.wall * 200:.0f}ms", "-j", 2, *OFFLINE)
+        # `--time` counts from the first step, so what comes before that is taken off.
+        brief = explore(options.hapscope, app, "--steps", 1, "--no-report", *OFFLINE)
+        seconds = max(old.wall / 5 - (brief.wall - brief.looping), 0.01)
+        quick = explore(options.hapscope, app, "--time", f"{seconds * 1000:.0f}ms", "-j", 2, *OFFLINE)
         rows.append([one.wall / two.wall, one.lines, two.lines, old.lines, quick.lines])
         print(f"| {app.name} |", " | ".join(f"{cell:.2f}" for cell in rows[-1]), "|", flush=True)
     gains, *shares = zip(*rows, strict=True)
     print(f"| Median, and means | {median(gains):.2f} |", " | ".join(f"{mean(it):.1f}" for it in shares), "|")
+    leads = [row[4] - row[3] for row in rows]
+    print(
+        f"In a fifth of the time: {median(leads):+.2f} points at the median, and no less on {sum(it >= 0 for it in leads)}"
+    )
 
 
 def main() -> None:

@@ -106,3 +106,22 @@ fn a_script_takes_the_shortest_way_that_the_run_has_found() {
     scratch.run(&["explore", "app", "--setup", "long.yaml", "--steps", "7", "-o", "run", "--no-report"]).exits(1);
     assert!(scratch.read("run/faults/1/repro.yaml").ends_with("- tapOn: Door\n- tapOn: Fire\n"));
 }
+
+/// `Work` is slow after one `More`, and never ends after two.
+const HEAVY: &str = "@Entry @Component struct Index {
+  level: number = 0;
+  build() { Column() {
+    Button('More').onClick(() => { this.level++; })
+    Button('Work').onClick(() => { for (let left = [0, 60000, Infinity][this.level]; left > 0; left--) new Error(); })
+  } }
+}";
+
+#[test]
+fn a_freezes_script_keeps_what_makes_it_a_freeze_and_not_only_slow() {
+    let scratch = Scratch::new();
+    scratch.app("app", &[("Index", HEAVY)]);
+    let taps = "- tapOn: More\n- tapOn: More\n- tapOn: Work\n";
+    scratch.write("long.yaml", format!("version: 2\nsteps:\n- launchApp\n- tapOn: Work\n{taps}"));
+    scratch.run(&["explore", "app", "--setup", "long.yaml", "--steps", "5", "-o", "run", "--no-report"]).exits(1);
+    assert!(scratch.read("run/faults/1/repro.yaml").ends_with(&format!("clearState: true\n{taps}")));
+}

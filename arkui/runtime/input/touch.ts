@@ -138,7 +138,8 @@ function deliver({ elements, down }: Touch, kind: TouchKind, changed: Finger): v
 
 function setPressed({ elements }: Touch, on: boolean): void {
   for (const element of elements) {
-    if (element.isSpecial && (element.attrs.stateStyles ?? element.attrs.attributeModifier)) element.setUiState('pressed', on);
+    if (element.isSpecial && (element.attrs.stateStyles ?? element.attrs.attributeModifier))
+      element.setUiState('pressed', on);
   }
 }
 

@@ -23,6 +23,7 @@ pub use self::options::{DeviceError, DeviceOptions};
 use self::process::{Process, Reply};
 pub use self::system::PAGE_ADDRESS;
 pub use self::testing::TestRequest;
+use crate::engine::{IMPATIENT_BUDGET_OPERATIONS, TASK_BUDGET_OPERATIONS};
 use crate::native::{Launch, Shared};
 use crate::scene::Scene;
 use crate::{Fault, LogLine, ProcessInfo, Profile, START_TIME_MS, Touch, Want, lock};
@@ -52,6 +53,7 @@ pub struct Device {
     /// The settings that it began with.
     usual: Profile,
     is_watched: bool,
+    task_budget: u64,
     now: i64,
     next_pid: u32,
     apps: BTreeMap<String, App>,
@@ -68,6 +70,7 @@ impl Device {
             rotation: options.profile.rotation,
             usual: options.profile.clone(),
             is_watched: false,
+            task_budget: TASK_BUDGET_OPERATIONS,
             shared: Arc::new(Shared { profile: Mutex::new(options.profile), installed: Mutex::default(), network }),
             data_dir: options.data_dir,
             seed: options.seed,
@@ -108,6 +111,11 @@ impl Device {
         result
     }
 
+    /// Has the processes that start from now on freeze sooner, for whoever provokes a known freeze again and again.
+    pub fn set_impatient(&mut self, is_impatient: bool) {
+        self.task_budget = if is_impatient { IMPATIENT_BUDGET_OPERATIONS } else { TASK_BUDGET_OPERATIONS };
+    }
+
     /// Virtual time, in milliseconds since the epoch.
     pub fn now_ms(&self) -> i64 {
         self.now
@@ -143,6 +151,7 @@ impl Device {
             settings: app.settings.clone(),
             blame: app.blame.clone(),
             is_watched: self.is_watched,
+            task_budget: self.task_budget,
             pid,
             uid,
             now: self.now,

@@ -29,7 +29,7 @@ pub(super) struct Reply {
 
 impl Running {
     fn new(launch: Launch) -> Result<Self, String> {
-        let engine = Engine::new(launch.package.code.clone()).map_err(|error| error.to_string())?;
+        let engine = Engine::new(launch.package.code.clone(), launch.task_budget).map_err(|error| error.to_string())?;
         let host = Rc::new(Host::new(launch, engine.limits.clone()));
         engine.with(|ctx| {
             native::install(ctx, &host)?;

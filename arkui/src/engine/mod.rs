@@ -25,6 +25,9 @@ const OPERATIONS_PER_POLL: u64 = 10_000;
 /// A task of more calls and loop turns than this stands for the six seconds of the system's watchdog.
 pub(crate) const TASK_BUDGET_OPERATIONS: u64 = 80_000_000;
 
+/// It leaves room for the look at a long task.
+pub(crate) const IMPATIENT_BUDGET_OPERATIONS: u64 = 2 * LONG_TASK_OPERATIONS;
+
 /// What a log line, a stack trace, a file call or a statement counts as. Each takes microseconds on a phone too.
 pub(crate) const SYSTEM_CALL_OPERATIONS: u64 = 200;
 
@@ -75,6 +78,7 @@ impl Halt {
 #[derive(Default)]
 pub(crate) struct Limits {
     heap: Rc<Heap>,
+    task_budget: u64,
     operations: Cell<u64>,
     system_calls: Cell<u64>,
     task_began: Cell<u64>,
@@ -129,7 +133,7 @@ impl Limits {
     /// Counts work, and says whether the task is now over its budget.
     pub(crate) fn spend(&self, operations: u64) -> bool {
         self.operations.set(self.operations.get() + operations);
-        self.operations.get() - self.task_began.get() > TASK_BUDGET_OPERATIONS
+        self.operations.get() - self.task_began.get() > self.task_budget
     }
 
     /// The first reason to halt that came up, with its stack trace.
@@ -250,8 +254,8 @@ pub(crate) struct Engine {
 
 impl Engine {
     /// Make it and use it within [`hapscope_arkts::with_deep_stack`].
-    pub(crate) fn new(app_code: Arc<CodeCache>) -> rquickjs::Result<Self> {
-        let limits = Rc::new(Limits::default());
+    pub(crate) fn new(app_code: Arc<CodeCache>, task_budget: u64) -> rquickjs::Result<Self> {
+        let limits = Rc::new(Limits { task_budget, ..Limits::default() });
         let runtime = Runtime::new_with_alloc(CappedAllocator(limits.heap.clone()))?;
         runtime.set_max_stack_size(STACK_LIMIT_BYTES);
         // Start-up makes little garbage, and the default would collect a dozen times during it.
@@ -316,7 +320,7 @@ mod tests {
 
     /// How a task ends that calls `pause` between two short loops.
     fn halt_after(pause: fn()) -> Option<Halt> {
-        let engine = Engine::new(Arc::default()).unwrap();
+        let engine = Engine::new(Arc::default(), TASK_BUDGET_OPERATIONS).unwrap();
         let _ = engine.with(|ctx| {
             ctx.globals().set("pause", Function::new(ctx.clone(), pause)?)?;
             ctx.eval::<(), _>("for (let i = 0; i < 5e4; i++); pause(); for (let i = 0; i < 1e6; i++);")

@@ -140,6 +140,13 @@ impl OpenFiles {
         Ok(())
     }
 
+    /// The files that the app has deleted go with its process.
+    pub(super) fn close_all(mut self, root: &Path) {
+        while let Some((&descriptor, _)) = self.open.last_key_value() {
+            _ = self.close(descriptor, root);
+        }
+    }
+
     fn host_file(&mut self, descriptor: i32) -> Outcome<&mut File> {
         if matches!(self.get(descriptor)?.content, Content::Sandbox { file: None, .. }) {
             if self.holding.len() >= MAX_HOST_FILES

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{Bytes, Host, Natives, Text, fail, native};
 use crate::device::assets::Assets;
-use crate::engine::{Halt, SYSTEM_CALL_OPERATIONS, TASK_BUDGET_OPERATIONS, runtime_files, stack};
+use crate::engine::{Halt, SYSTEM_CALL_OPERATIONS, runtime_files, stack};
 use crate::{LogLevel, LogLine, Profile, RESERVED_PREFIX, START_TIME_MS, UTC_OFFSET_MINUTES, Want, caps, lock};
 
 /// hilog cuts a message here.
@@ -26,7 +26,7 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, host: &Rc<Host>) -> rquickjs::Result<
     natives.0.set("startedAt", host.launch.now as f64)?;
     natives.0.set("bootedAt", (START_TIME_MS - 3_600_000) as f64)?;
     natives.0.set("utcOffsetMinutes", UTC_OFFSET_MINUTES)?;
-    natives.0.set("taskBudget", TASK_BUDGET_OPERATIONS as f64)?;
+    natives.0.set("taskBudget", host.launch.task_budget as f64)?;
     // Timing probes need the host's clock, in microseconds. No app knows this name, so traces stay repeatable.
     let began = std::time::Instant::now();
     ctx.globals()

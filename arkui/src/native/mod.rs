@@ -54,6 +54,8 @@ pub(crate) struct Launch {
     pub(crate) blame: SharedBlame,
     /// Whether it is to log its signs.
     pub(crate) is_watched: bool,
+    /// The operations after which a task is a freeze.
+    pub(crate) task_budget: u64,
     pub(crate) pid: u32,
     pub(crate) uid: u32,
     pub(crate) now: i64,
@@ -142,7 +144,7 @@ impl Host {
     }
 
     pub(crate) fn close_files(&self) {
-        self.files.take();
+        self.files.take().close_all(self.launch.sandbox.root());
         self.databases.take();
     }
 }

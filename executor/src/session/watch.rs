@@ -11,10 +11,20 @@ impl Session {
     /// Asks the device to log [signs](hapscope_datahub::Sign) of the processes that it starts from now on. Says
     /// whether it does, and so whether it gives [surveys](Self::surveys).
     pub fn watch(&mut self) -> Result<bool> {
-        let begin = format!("{TOOL} begin 2>/dev/null");
-        let said = self.runtime.block_on(self.drive.persist(async |drive| drive.link.shell(&begin).await))?;
-        self.drive.is_watched = said.trim() == "done";
+        self.drive.is_watched = self.ask_watch("begin")?;
         Ok(self.drive.is_watched)
+    }
+
+    /// Asks the device to take a task for a freeze after an eighth of the usual work, in the processes that it starts
+    /// from now on; or to stop that. Says whether it does.
+    pub fn set_impatient(&mut self, is_impatient: bool) -> Result<bool> {
+        self.ask_watch(if is_impatient { "impatient" } else { "patient" })
+    }
+
+    fn ask_watch(&mut self, request: &str) -> Result<bool> {
+        let command = format!("{TOOL} {request} 2>/dev/null");
+        let said = self.runtime.block_on(self.drive.persist(async |drive| drive.link.shell(&command).await))?;
+        Ok(said.trim() == "done")
     }
 
     /// How the screen is drawn and, `with_previews`, how it would be on changed devices. Empty unless it is watched.

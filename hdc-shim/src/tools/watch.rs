@@ -8,8 +8,12 @@ pub fn run(call: &Call) -> Outcome {
             call.phone.act(|device| device.watch());
             call.say("done")
         }
+        [word @ ("impatient" | "patient")] => {
+            call.phone.act(|device| device.set_impatient(word == "impatient"));
+            call.say("done")
+        }
         ["survey"] => call.say(call.phone.act(|device| device.surveys(false))),
         ["survey", "--previews"] => call.say(call.phone.act(|device| device.surveys(true))),
-        _ => call.refuse("usage: hapscope-watch begin | survey [--previews]"),
+        _ => call.refuse("usage: hapscope-watch begin | impatient | patient | survey [--previews]"),
     }
 }

@@ -50,25 +50,34 @@ pub fn write_full_html(analysis: &Analysis<'_>, dir: &Path) -> Result<PathBuf> {
 fn write(analysis: &Analysis<'_>, dir: &Path, budget: Budget) -> Result<PathBuf> {
     let site = Site::create(dir, &analysis.run.report_dir())?;
     let report = Report::new(analysis, &site);
-    coverage::write(&report, &site)?;
-    graph::write(&report, &site)?;
-    steps::write(&report, &site, budget)?;
+    // The steps are about half of the work.
+    std::thread::scope(|scope| {
+        let steps = scope.spawn(|| steps::write(&report, &site, budget));
+        let pages = write_pages(&report, &site);
+        steps.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(pages)
+    })
+}
+
+fn write_pages(report: &Report<'_>, site: &Site) -> Result<PathBuf> {
+    let analysis = report.analysis;
+    coverage::write(report, site)?;
+    graph::write(report, site)?;
     let context = json!({
         "summary": report.summary,
-        "overview": overview::context(&report)?,
-        "advice": advice::list(&report),
-        "faults": faults::faults(&report),
+        "overview": overview::context(report)?,
+        "advice": advice::list(report),
+        "faults": faults::faults(report),
         "objections": report.summary.objections,
-        "findings": findings::findings(&report, &site),
-        "privacy": findings::privacy(&report),
-        "simulated": faults::tallies(&report, &analysis.simulated),
-        "requests": faults::requests(&report),
-        "gaps": faults::tallies(&report, &analysis.gaps),
-        "scripts": faults::scripts(&report, &site),
-        "tests": test_cases::cases(&report),
-        "remedies": uncovered::remedies(&report),
-        "unmeasured": coverage::unmeasured(&report),
-        "performance": performance::context(&report)?,
+        "findings": findings::findings(report, site),
+        "privacy": findings::privacy(report),
+        "simulated": faults::tallies(report, &analysis.simulated),
+        "requests": faults::requests(report),
+        "gaps": faults::tallies(report, &analysis.gaps),
+        "scripts": faults::scripts(report, site),
+        "tests": test_cases::cases(report),
+        "remedies": uncovered::remedies(report),
+        "unmeasured": coverage::unmeasured(report),
+        "performance": performance::context(report)?,
     });
     site.pages("run.html", &context)
 }

@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 
 use hapscope_checks::Checks;
 use hapscope_datahub::{
-    Event, Fault, FaultGroup, Hub, NetworkState, PageGraph, Repro, RunFolder, Secrets, StateId, Step, stable_hash,
+    Event, Fault, FaultGroup, FaultKind, Hub, NetworkState, PageGraph, Repro, RunFolder, Secrets, StateId, Step,
+    stable_hash,
 };
 use hapscope_executor::Session;
 use hapscope_scenarios::{Command, Replay, Script, transcribe};
@@ -85,28 +86,20 @@ impl Shrinker<'_> {
     pub fn shrink(&mut self, fault: &FaultGroup) -> (Script, Repro) {
         let deadline = Instant::now() + self.budget;
         let goal = Goal { cause: &fault.cause, may_be_suspect: fault.fault.suspect };
-        let mut starts = self.history().starting_points(fault, self.session.may_clear());
-        let working = starts.iter().find_map(|steps| {
-            let items = self.items(steps, fault);
-            match self.attempt(&items, goal, deadline) {
-                Verdict::Holds(used) => Some(used.into_iter().map(|index| items[index].clone()).collect()),
-                _ => None,
-            }
-        });
-        let (items, minimal) = match working {
-            Some(items) => self.reduce(items, goal, deadline),
-            None => (self.items(&starts.pop().unwrap_or_default(), fault), false),
-        };
-        let mut script = self.script(&items);
-        let (mut reproduced, mut attempts) = (0, 0);
-        let deadline = Instant::now() + self.budget;
-        while attempts < CONFIRMATIONS {
-            match self.replay(&items, goal, false, deadline) {
-                Verdict::GaveUp => break,
-                verdict => reproduced += u32::from(matches!(verdict, Verdict::Holds(_))),
-            }
-            attempts += 1;
+        // Each try that freezes takes seconds, unless the device gives up sooner. The result must hold without that.
+        let is_hurried = fault.fault.kind == FaultKind::Freeze && !self.budget.is_zero() && self.set_impatient(true);
+        let (mut items, mut minimal) = self.shorten(fault, goal, deadline);
+        if is_hurried {
+            self.set_impatient(false);
         }
+        let left = deadline.saturating_duration_since(Instant::now());
+        let (mut reproduced, mut attempts) = self.confirm(&items, goal);
+        if is_hurried && reproduced == 0 && attempts > 0 {
+            self.failed.clear();
+            (items, minimal) = self.shorten(fault, goal, Instant::now() + left);
+            (reproduced, attempts) = self.confirm(&items, goal);
+        }
+        let (mut script, deadline) = (self.script(&items), Instant::now() + self.budget);
         if reproduced > 0 && script.has_server && self.failure.is_none() {
             let mut answers =
                 self.session.recent_answers().map_err(|error| self.failure = Some(error.into())).unwrap_or_default();
@@ -118,6 +111,41 @@ impl Shrinker<'_> {
         let cleared = goal.may_be_suspect && matches!(self.replay(&items, unaided, false, deadline), Verdict::Holds(_));
         let steps = script.steps.len();
         (script, Repro { steps, reproduced, attempts, minimal: minimal && reproduced > 0, cleared })
+    }
+
+    /// Says whether the device has taken it up.
+    fn set_impatient(&mut self, is_impatient: bool) -> bool {
+        self.failure.is_none()
+            && self.session.set_impatient(is_impatient).map_err(|error| self.failure = Some(error.into())) == Ok(true)
+    }
+
+    /// The fewest steps that were found to show a fault, and whether they are minimal.
+    fn shorten(&mut self, fault: &FaultGroup, goal: Goal<'_>, deadline: Instant) -> (Vec<Item>, bool) {
+        let mut starts = self.history().starting_points(fault, self.session.may_clear());
+        let working = starts.iter().find_map(|steps| {
+            let items = self.items(steps, fault);
+            match self.attempt(&items, goal, deadline) {
+                Verdict::Holds(used) => Some(used.into_iter().map(|index| items[index].clone()).collect()),
+                _ => None,
+            }
+        });
+        match working {
+            Some(items) => self.reduce(items, goal, deadline),
+            None => (self.items(&starts.pop().unwrap_or_default(), fault), false),
+        }
+    }
+
+    /// How many replays showed the fault, and how many there was time for.
+    fn confirm(&mut self, items: &[Item], goal: Goal<'_>) -> (u32, u32) {
+        let (deadline, mut reproduced, mut attempts) = (Instant::now() + self.budget, 0, 0);
+        while attempts < CONFIRMATIONS {
+            match self.replay(items, goal, false, deadline) {
+                Verdict::GaveUp => break,
+                verdict => reproduced += u32::from(matches!(verdict, Verdict::Holds(_))),
+            }
+            attempts += 1;
+        }
+        (reproduced, attempts)
     }
 
     fn reduce(&mut self, items: Vec<Item>, goal: Goal<'_>, deadline: Instant) -> (Vec<Item>, bool) {

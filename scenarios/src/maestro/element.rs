@@ -186,6 +186,9 @@ impl Relation {
     }
 }
 
+/// A web page or a word processor puts it into text that is copied, where nobody sees it.
+const NO_BREAK_SPACE: char = '\u{a0}';
+
 /// Matches a whole text in any case: as a regular expression, or as it is written.
 struct Pattern<'a> {
     written: &'a str,
@@ -199,19 +202,22 @@ impl<'a> Pattern<'a> {
             Regex::new(pattern).ok()?;
             RegexBuilder::new(&format!(r"\A(?ims:{pattern})\z")).build().ok()
         };
+        let spaced = written.replace(NO_BREAK_SPACE, " ");
         let quoted = |found: &Captures<'_>| regex::escape(&found[1]);
-        let regex = build(&pattern!(r"(?s-i)\\\x51(.*?)(?:\\E|\z)").replace_all(written, quoted));
+        let regex = build(&pattern!(r"(?s-i)\\\x51(.*?)(?:\\E|\z)").replace_all(&spaced, quoted));
         if regex.is_none() && pattern!(r"\(\?(?:[=!>]|<[=!])|\).*\\[1-9]").is_match(written) {
             return Err(format!(
                 "{written:?} looks ahead, behind or back, which hapscope's regular expressions cannot"
             ));
         }
-        Ok(Self { written, regex: regex.or_else(|| build(&regex::escape(written))) })
+        Ok(Self { written, regex: regex.or_else(|| build(&regex::escape(&spaced))) })
     }
 
     fn matches(&self, text: &str) -> bool {
         let matches = |text: &str| text == self.written || self.regex.as_ref().is_some_and(|it| it.is_match(text));
-        !text.is_empty() && (matches(text) || (text.contains('\n') && matches(&text.replace('\n', " "))))
+        let is_unusual_space = |c: char| matches!(c, '\n' | NO_BREAK_SPACE);
+        !text.is_empty()
+            && (matches(text) || (text.contains(is_unusual_space) && matches(&text.replace(is_unusual_space, " "))))
     }
 }
 

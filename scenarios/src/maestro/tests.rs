@@ -47,6 +47,7 @@ fn a_text_is_a_whole_regular_expression_in_any_case_or_itself() {
         ("Cart (2)", Some(1)),
         (r"\QCart (\E\d.", Some(1)),
         ("Two lines", Some(2)),
+        ("Cart\u{a0}(2)", Some(1)),
         ("id: n.te", Some(2)),
         ("'+'", Some(3)),
         ("007", Some(4)),
