@@ -46,8 +46,8 @@ impl Server {
         Self { address, is_built_in: false }
     }
 
-    /// The server of a built-in virtual device. It is asked for two shortcuts that a phone lacks: connections that last
-    /// for many commands, and layouts without the parts that nobody reads.
+    /// The server of a built-in virtual device. It allows shortcuts that a phone does not: connections that last for
+    /// many commands, inputs that are not awaited, and layouts without the parts that nobody reads.
     #[must_use]
     pub fn built_in(address: SocketAddr) -> Self {
         Self { address, is_built_in: true }
