@@ -142,6 +142,7 @@ impl OpenFiles {
 
     /// The files that the app has deleted go with its process.
     pub(super) fn close_all(mut self, root: &Path) {
+        self.flush_journal();
         while let Some((&descriptor, _)) = self.open.last_key_value() {
             _ = self.close(descriptor, root);
         }

@@ -24,7 +24,7 @@ const BLANK_ATTRIBUTES: &str = "accessibilityId backgroundColor backgroundImage 
 pub enum Detail {
     /// All that a phone's says.
     Full,
-    /// What a driver needs, without empty and usual values. That is a fifth as long.
+    /// What a driver needs, without empty and usual values.
     Lean,
 }
 

@@ -17,8 +17,10 @@ impl Session {
 
     /// Asks the device to take a task for a freeze after an eighth of the usual work, in the processes that it starts
     /// from now on; or to stop that. Says whether it does.
+    ///
+    /// Only a built-in device is asked. Another would outlive a run that is killed, and show false freezes to the next.
     pub fn set_impatient(&mut self, is_impatient: bool) -> Result<bool> {
-        self.ask_watch(if is_impatient { "impatient" } else { "patient" })
+        Ok(self.drive.link.is_built_in && self.ask_watch(if is_impatient { "impatient" } else { "patient" })?)
     }
 
     fn ask_watch(&mut self, request: &str) -> Result<bool> {
