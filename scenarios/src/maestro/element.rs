@@ -190,13 +190,13 @@ impl Relation {
 const NO_BREAK_SPACE: char = '\u{a0}';
 
 /// Matches a whole text in any case: as a regular expression, or as it is written.
-struct Pattern<'a> {
-    written: &'a str,
+struct Pattern {
+    spaced: String,
     regex: Option<Regex>,
 }
 
-impl<'a> Pattern<'a> {
-    fn new(written: &'a str) -> Result<Self, String> {
+impl Pattern {
+    fn new(written: &str) -> Result<Self, String> {
         let build = |pattern: &str| {
             // Alone, so that a stray bracket cannot pair with ours.
             Regex::new(pattern).ok()?;
@@ -210,11 +210,11 @@ impl<'a> Pattern<'a> {
                 "{written:?} looks ahead, behind or back, which hapscope's regular expressions cannot"
             ));
         }
-        Ok(Self { written, regex: regex.or_else(|| build(&regex::escape(&spaced))) })
+        Ok(Self { regex: regex.or_else(|| build(&regex::escape(&spaced))), spaced })
     }
 
     fn matches(&self, text: &str) -> bool {
-        let matches = |text: &str| text == self.written || self.regex.as_ref().is_some_and(|it| it.is_match(text));
+        let matches = |text: &str| text == self.spaced || self.regex.as_ref().is_some_and(|it| it.is_match(text));
         let is_unusual_space = |c: char| matches!(c, '\n' | NO_BREAK_SPACE);
         !text.is_empty()
             && (matches(text) || (text.contains(is_unusual_space) && matches(&text.replace(is_unusual_space, " "))))
